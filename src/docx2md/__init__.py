@@ -1,0 +1,1 @@
+"""Keep Word files byte for byte, and read them as Markdown and typed observations."""

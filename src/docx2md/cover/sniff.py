@@ -1,0 +1,77 @@
+"""Naming what a file is, when it is not a ZIP."""
+
+import re
+
+from docx2md.cover.records import LOCAL_SIGNATURE
+from docx2md.errors import Encrypted, Error, InvalidZipStructure, UnsupportedFeature
+from docx2md.source import Source
+
+_COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_DIRECTORY_ENTRY = 128
+
+WORD_97 = "a Word 97-2003 binary file (.doc)"
+OWNER_FILE = "the owner file that Word keeps beside an open document"
+# In order of precedence, since a .doc may embed any of the others.
+_STREAMS = {
+    "worddocument": WORD_97,
+    "encryptedpackage": "a document that needs a password",
+    "workbook": "an Excel 97-2003 file (.xls)",
+    "powerpoint document": "a PowerPoint 97-2003 file (.ppt)",
+}
+_OPENINGS = (
+    (rb"%PDF-", "a PDF"),
+    (rb"\{\\rtf", "an RTF file"),
+    (rb"<.*schemas\.microsoft\.com/office/2006/xmlPackage", "a Flat OPC XML file"),
+    (rb"<.*schemas\.microsoft\.com/office/word/2003/wordml", "a Word 2003 XML file"),
+    (rb"(?i:(<.*)?<(!doctype html|html))", "an HTML page"),
+    (rb"<\?xml", "an XML file"),
+    (rb"(?i:mime-version:)", "an MHTML web archive"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8", "an image"),
+    (rb"\x00\x05\x16\x07", "an AppleDouble (._) file"),
+    (rb"\x89DOCXCOV", "a docx2md descriptor (name it .docxcover or pass --descriptor)"),
+    (rb"SQLite format 3", "an SQLite database"),
+)
+
+
+def compound_file(source: Source) -> Error | None:
+    """The reason to decline an OLE compound file, or None if this is not one."""
+    if source.read(0, 8) != _COMPOUND_SIGNATURE:
+        return None
+    name = _compound_format(source)
+    if name == _STREAMS["encryptedpackage"]:
+        return Encrypted("the file needs a password; open it in Word and save it without one")
+    return UnsupportedFeature(f"this is {name}, not a DOCX file")
+
+
+def other_format(source: Source) -> Error | None:
+    name = format_name(source)
+    return UnsupportedFeature(f"this is {name}, not a DOCX file") if name else None
+
+
+def no_end_record(source: Source) -> Error:
+    if not source.length:
+        return InvalidZipStructure("the file is empty")
+    if source.read(0, 4) == LOCAL_SIGNATURE:
+        return InvalidZipStructure("the ZIP has no directory: it is cut short or damaged")
+    return InvalidZipStructure("this is not a ZIP file, so not a DOCX file")
+
+
+def format_name(source: Source) -> str | None:
+    head = source.read(0, 2048)
+    if head.startswith(_COMPOUND_SIGNATURE):
+        return _compound_format(source)
+    if source.length == 162 and 0 < head[0] < 54:  # A user's name, after its length.
+        return OWNER_FILE
+    head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
+    return next((name for opening, name in _OPENINGS if re.match(opening, head, re.S)), None)
+
+
+def _compound_format(source: Source) -> str:
+    """Directory entries are aligned and start with their name, so no sector chain is followed."""
+    names = {(stream + "\0").encode("utf-16-le"): stream for stream in _STREAMS}
+    found = set()
+    for piece in source.pieces(0, source.length):
+        for match in re.finditer(b"|".join(names), piece.lower()):
+            if match.start() % _DIRECTORY_ENTRY == 0:
+                found.add(names[match[0]])
+    return next((_STREAMS[name] for name in _STREAMS if name in found), "an OLE compound file")
