@@ -11,10 +11,10 @@ _DIRECTORY_ENTRY = 128
 
 WORD_97 = "a Word 97-2003 binary file (.doc)"
 OWNER_FILE = "the owner file that Word keeps beside an open document"
-# In order of precedence, since a .doc may embed any of the others.
+# In order of precedence: a .doc may embed a workbook, and an encrypted file may carry a stub .doc.
 _STREAMS = {
-    "worddocument": WORD_97,
     "encryptedpackage": "a document that needs a password",
+    "worddocument": WORD_97,
     "workbook": "an Excel 97-2003 file (.xls)",
     "powerpoint document": "a PowerPoint 97-2003 file (.ppt)",
 }

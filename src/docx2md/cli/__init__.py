@@ -1,0 +1,87 @@
+"""The command line. Each command is a module with a typer `app`, imported only when it is run."""
+
+import importlib
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from docx2md.cli import console
+from docx2md.errors import Error, Usage, io_error
+from docx2md.version import VERSION
+
+COMMANDS = {
+    "convert": "Write a document as Markdown.",
+    "observe": "Ask a document a precise question.",
+    "audit": "Show what a file holds that a reader would not see.",
+    "chunk": "Cut a document into pieces for retrieval.",
+    "materialize": "Rebuild a file from its cover, and prove that it is exact.",
+    "encode": "Write a self-contained descriptor of a file.",
+    "archive": "Keep files in an exact, de-duplicated, searchable store.",
+    "capabilities": "List selectors, formats, profiles, limits and exit codes as JSON.",
+}
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+
+
+def main() -> NoReturn:
+    try:
+        try:
+            code = _dispatch(sys.argv[1:])
+            console.flush()
+        except typer.TyperException as error:
+            raise Usage(f"{error.format_message().rstrip('.')}; see --help") from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise io_error("go on", error, error.filename) from error
+    except Error as error:
+        console.error(error)
+        code = error.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        code = _INTERRUPTED
+    except BrokenPipeError:
+        code = _PIPE_CLOSED
+    console.abandon_output()
+    sys.exit(code)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments in ([], ["--help"], ["-h"]):
+        console.write(_help())
+        return 0 if arguments else Usage.exit_code
+    if arguments == ["--version"]:
+        console.write(f"docx2md {VERSION}\n")
+        return 0
+    name, rest = _command(arguments)
+    command = typer.main.get_command(importlib.import_module(f"docx2md.cli.{name}").app)
+    try:
+        # Not `command.main`, which would turn a closed pipe and Ctrl-C into exit code 1.
+        with command.make_context(f"docx2md {name}", rest) as context:
+            return command.invoke(context) or 0
+    except typer.Exit as stop:
+        return stop.exit_code
+
+
+def _command(arguments: list[str]) -> tuple[str, list[str]]:
+    """The command that the words name, and the words that are left for it."""
+    first = arguments[0]
+    if first in COMMANDS:
+        return first, arguments[1:]
+    if first.startswith("-") or any(mark in first for mark in (".", "/", os.sep)):
+        return "convert", arguments
+    raise Usage(
+        f"no command {first!r}; choose from {', '.join(COMMANDS)}, "
+        f"or write ./{first} to convert a file of that name"
+    )
+
+
+def _help() -> str:
+    listed = "".join(f"  {name:<14}{summary}\n" for name, summary in COMMANDS.items())
+    return (
+        "Keep Word files byte for byte, and read them as Markdown and typed observations.\n\n"
+        "Usage: docx2md FILE.docx [OPTIONS]    short for `convert`\n"
+        "       docx2md COMMAND [ARGUMENTS]\n"
+        "       docx2md --version\n\n"
+        f"Commands:\n{listed}\nRun `docx2md COMMAND --help` for a command's options.\n"
+    )

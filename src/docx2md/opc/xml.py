@@ -1,0 +1,158 @@
+"""The one XML parser: no DTD, no entities, no network, and only UTF-8 or UTF-16."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from docx2md.errors import Error, InvalidXmlStructure, ResourceLimit, UnsupportedFeature
+from docx2md.limits import FIXED
+
+Element: TypeAlias = etree._Element
+
+# A comment or processing instruction would cut an element's `.text` short, so both are removed.
+_OPTIONS: dict[str, Any] = {
+    "resolve_entities": False,
+    "load_dtd": False,
+    "no_network": True,
+    "huge_tree": False,
+    "remove_comments": True,
+    "remove_pis": True,
+    "collect_ids": False,
+}
+# The root follows the declaration at once, so there is no room for a DTD. Nearly every part does.
+_PLAIN_PROLOG = re.compile(
+    rb"""(\xef\xbb\xbf)?(<\?xml version=["']1\.0["']( encoding=["'](UTF|utf)-8["'])?"""
+    rb"""( standalone=["'](yes|no)["'])? ?\?>)?\s*<[A-Za-z][^\0]"""
+)
+_DECLARED = re.compile(r"""\ufeff?<\?xml\s[^>]*?encoding\s*=\s*["']([^"']*)""")
+_OPENINGS = (
+    (b"\xff\xfe\0\0", "utf-32"),
+    (b"\0\0", "utf-32"),
+    (b"<\0\0\0", "utf-32"),
+    (b"\x4c\x6f\xa7\x94", "ebcdic"),
+    (codecs.BOM_UTF16_LE, "utf-16le"),
+    (b"<\0", "utf-16le"),
+    (codecs.BOM_UTF16_BE, "utf-16be"),
+    (b"\0<", "utf-16be"),
+)
+_LIMITS = {
+    "depth": f"nests deeper than the fixed limit xml_depth of {FIXED['xml_depth']}",
+    "": f"has a text or value past the fixed limit xml_text_bytes of {FIXED['xml_text_bytes']}",
+}
+_OVER_LIMIT = ("excessive depth", "huge text", "too long", "limit exceeded", "huge input")
+
+
+def parse(data: bytes, name: str) -> Element:
+    """The root of the part `name`."""
+    parser = etree.XMLParser(encoding=_admit(data, name), **_OPTIONS)
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise _refusal(error, name) from error
+
+
+def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
+    """The root of a part after each piece of it, for a caller that drops what it has read.
+
+    Only an element's last child can be unfinished. After a fault, the root is yielded once more
+    with what came before the fault.
+    """
+    pieces = iter(pieces)
+    first = next(pieces, b"")
+    encoding = _admit(first, name)
+    tag = root_tag(first, name)
+    parser = etree.XMLPullParser(["start"], tag=tag, encoding=encoding, **_OPTIONS)
+    root = None
+    piece: bytes | None = first
+    while True:
+        fault = None
+        try:
+            parser.close() if piece is None else parser.feed(piece)
+        except etree.XMLSyntaxError as error:
+            fault = _refusal(error, name)
+        for _, element in parser.read_events():
+            root = element if root is None else root
+        if root is not None:
+            yield root
+        if fault:
+            raise fault
+        if piece is None:
+            return
+        piece = next(pieces, None)
+
+
+def root_tag(opening: bytes, name: str) -> str:
+    """The root's tag, from the first bytes of a part and without parsing any further."""
+    parser = etree.XMLPullParser(["start"], encoding=_admit(opening, name), **_OPTIONS)
+    for start in range(0, len(opening), 512):
+        fault = None
+        try:
+            parser.feed(opening[start : start + 512])
+        except etree.XMLSyntaxError as error:
+            fault = _refusal(error, name)
+        for _, element in parser.read_events():
+            return str(element.tag)
+        if fault:
+            raise fault
+    raise InvalidXmlStructure(f"{name} is not well-formed XML: it has no root element")
+
+
+def local_name(element: Element) -> str:
+    return tag_of(element).rpartition("}")[2]
+
+
+def tag_of(element: Element) -> str:
+    """With comments and instructions removed, every tag is a string."""
+    return element.tag  # type: ignore[return-value]
+
+
+def _admit(opening: bytes, name: str) -> str:
+    """The part's encoding, once it is known to be allowed and to have no DTD."""
+    if _PLAIN_PROLOG.match(opening):
+        return "utf-8"
+    encoding = next((e for mark, e in _OPENINGS if opening.startswith(mark)), "utf-8")
+    named = encoding
+    if encoding.startswith(("utf-8", "utf-16")):
+        declared = _DECLARED.match(opening[:1024].decode(encoding, "replace"))
+        named = declared[1] if declared else encoding
+    # Writers often declare the one and store the other; the first bytes leave no doubt which.
+    if not re.fullmatch("utf-?(8|16([lb]e)?)|(us-)?ascii", named, re.IGNORECASE):
+        raise UnsupportedFeature(f"{name} is encoded as {named}; a part must be UTF-8 or UTF-16")
+    _refuse_dtd(opening, encoding, name)
+    return encoding
+
+
+class _RootReached(Exception):
+    pass
+
+
+class _Prolog:
+    def start(self, *_: object) -> None:
+        raise _RootReached
+
+
+def _refuse_dtd(opening: bytes, encoding: str, name: str) -> None:
+    """lxml has no switch that refuses a DOCTYPE, and expands its entities in attributes."""
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+    gate = DefusedXMLParser(target=_Prolog(), encoding=encoding, forbid_dtd=True)
+    try:
+        gate.feed(opening[: 1 << 20])
+    except _RootReached:
+        return
+    except DefusedXmlException as error:
+        raise InvalidXmlStructure(f"{name} has a DTD, which a package may not") from error
+    except ParseError as error:
+        raise InvalidXmlStructure(f"{name} is not well-formed XML: {error}") from error
+    raise InvalidXmlStructure(f"{name} is not well-formed XML: it has no root element")
+
+
+def _refusal(error: etree.XMLSyntaxError, name: str) -> Error:
+    said = " ".join(str(error.msg).split())
+    if any(sign in said.lower() for sign in _OVER_LIMIT):
+        return ResourceLimit(f"{name} {_LIMITS['depth' if 'depth' in said else '']}")
+    return InvalidXmlStructure(f"{name} is not well-formed XML: {said}")
