@@ -1,0 +1,207 @@
+"""The bytes of files, by SHA-256: covers, pieces and spares. Nothing here knows of paths."""
+
+import hashlib
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from docx2md.archive.database import Database
+from docx2md.cover.descriptor import LARGEST_PIECE, KeptSource, PackedCover, Piece, pack
+from docx2md.cover.scan import scan
+from docx2md.errors import IntegrityMismatch
+from docx2md.limits import Limits
+from docx2md.source import Source
+
+# A piece this small that this many files share has a spare. `users` is counted no further.
+_SMALL, _POPULAR = 64 << 10, 10
+_SAMPLE = 8 << 10
+_WORTHWHILE = 0.97
+
+
+class Stored(KeptSource):
+    """A file in a store. Given several stores, it takes each piece from the first that has it."""
+
+    def __init__(self, stores: Sequence[Database], sha256: str, path: str | None = None) -> None:
+        covers = (_cover(store, sha256) for store in stores)
+        if not (cover := next(filter(None, covers), None)):
+            raise IntegrityMismatch("its cover is damaged or missing", path)
+        super().__init__(cover, path)
+        self._stores = stores
+
+    def _fetch(self, piece: Piece) -> bytes:
+        for store in self._stores:
+            for table in ("pieces", "spares"):
+                if (data := _piece(store, table, piece.sha256)) and len(data) == piece.size:
+                    return data
+        raise IntegrityMismatch(
+            f"its piece {piece.sha256.hex()[:12]} is damaged or missing", self.path
+        )
+
+
+def fault(store: Database, sha256: str) -> str | None:
+    """Why the file cannot be rebuilt, or None if it can."""
+    try:
+        Stored([store], sha256).check()
+    except IntegrityMismatch as error:
+        return error.message
+    return None
+
+
+def keep(store: Database, source: Source) -> bool:
+    """Within a transaction, make the store hold `source`, and prove it. True if that mended any."""
+    key = bytes.fromhex(source.sha256)
+    is_known = bool(store.value("SELECT 1 FROM covers WHERE sha256 = ?", key))
+    if is_known and not fault(store, source.sha256):
+        small = {
+            p.sha256 for p in Stored([store], source.sha256).cover.pieces() if p.size <= _SMALL
+        }
+        return mend_spares(store, (digest for digest in small if _is_popular(store, digest)))
+
+    mended, seen = is_known, set()
+
+    def keep_piece(digest: bytes, data: bytes) -> None:
+        nonlocal mended
+        if digest not in seen:
+            seen.add(digest)
+            mended |= _keep_piece(store, digest, data, new_users=0 if is_known else 1)
+
+    cover = pack(source, scan(source, Limits()).spans, keep_piece)
+    if is_known:
+        _delete(store, "covers", key)
+    store.insert("covers", key, cover)
+    if reason := fault(store, source.sha256):
+        raise IntegrityMismatch(f"it does not rebuild from what was stored: {reason}", source.path)
+    return mended
+
+
+def _keep_piece(store: Database, digest: bytes, data: bytes, new_users: int) -> bool:
+    found = store.rows("SELECT CAST(users AS INTEGER) FROM pieces WHERE sha256 = ?", digest)
+    before = (found[0][0] or 0) if found else 0
+    users = min(before + new_users, _POPULAR) if len(data) <= _SMALL else 0
+    is_damaged = bool(found) and _piece(store, "pieces", digest) is None
+    if is_damaged:
+        _delete(store, "pieces", digest)
+    if is_damaged or not found:
+        store.insert("pieces", digest, users, *_encode(data))
+    elif users != before:
+        store.run("UPDATE pieces SET users = ? WHERE sha256 = ?", users, digest)
+    has_new_spare = users == _POPULAR and mend_spares(store, [digest])
+    return is_damaged or (has_new_spare and before == _POPULAR)
+
+
+def weakened(store: Database) -> Iterator[bytes]:
+    """The pieces that should be there twice, and are not."""
+    counted = (row[1:] for row in store.scan("pieces", "sha256, users") if row)
+    digests = {digest for digest, users in counted if users == _POPULAR}
+    digests |= {row[1] for row in store.scan("spares", "sha256") if row}
+    for digest in (digest for digest in digests if isinstance(digest, bytes)):
+        with store.reading():
+            copies = [_piece(store, table, digest) for table in ("pieces", "spares")]
+        if any(copies) and not all(copies):
+            yield digest
+
+
+def mend_spares(store: Database, digests: Iterable[bytes]) -> bool:
+    """Write either copy of each piece from the other. True if one needed it."""
+    mended = False
+    for digest in digests:
+        first, spare = _piece(store, "pieces", digest), _piece(store, "spares", digest)
+        if first and not spare:
+            _delete(store, "spares", digest)
+            store.insert("spares", digest, *_encode(first))
+        elif spare and not first:
+            _delete(store, "pieces", digest)
+            store.insert("pieces", digest, _POPULAR, *_encode(spare))
+        mended |= first != spare
+    return mended
+
+
+def hashes(store: Database) -> set[str]:
+    """The SHA-256 of every file that has a cover, named in the catalogue or not."""
+    keys = (row[1] for row in store.scan("covers", "sha256") if row)
+    return {key.hex() for key in keys if isinstance(key, bytes) and len(key) == 32}
+
+
+def forget(store: Database, sha256: str) -> None:
+    _delete(store, "covers", bytes.fromhex(sha256))
+
+
+def sweep(store: Database, catalogued: set[str]) -> bool:
+    """Delete the pieces that no cover names. False if a damaged cover makes that unknowable.
+
+    The covers are read afresh, since a reference count with one bad bit would free what is in use.
+    """
+    store.require_sound()
+    users: Counter[bytes] = Counter()
+    large: set[bytes] = set()
+    for sha256 in catalogued | hashes(store):
+        if not (cover := _cover(store, sha256)):
+            return False
+        users.update({piece.sha256 for piece in cover.pieces() if piece.size <= _SMALL})
+        large.update(piece.sha256 for piece in cover.pieces() if piece.size > _SMALL)
+    spared = {digest for (digest,) in store.rows("SELECT sha256 FROM spares")}
+    popular = {digest for digest, count in users.items() if count >= _POPULAR}
+    # A spare that is about to go may be the only sound copy.
+    mend_spares(store, popular | (spared & users.keys()))
+    for rowid, digest, counted in store.rows("SELECT rowid, sha256, users FROM pieces"):
+        if digest not in users and digest not in large:
+            store.run("DELETE FROM pieces WHERE rowid = ?", rowid)
+        elif counted != (count := min(users[digest], _POPULAR)):
+            store.run("UPDATE pieces SET users = ? WHERE rowid = ?", count, rowid)
+    for rowid, digest in store.rows("SELECT rowid, sha256 FROM spares"):
+        if digest not in popular:
+            store.run("DELETE FROM spares WHERE rowid = ?", rowid)
+    return True
+
+
+def decode(deflated: object, data: object) -> bytes | None:
+    """A piece's bytes from its columns, which damage may have given any type."""
+    if not isinstance(data, bytes):
+        return None
+    if not deflated:
+        return data
+    inflater = zlib.decompressobj()
+    try:
+        plain = inflater.decompress(data, LARGEST_PIECE + 1)
+    except zlib.error:
+        return None
+    return plain if inflater.eof else None
+
+
+def _encode(data: bytes) -> tuple[bool, bytes]:
+    """Most pieces are compressed already, so a large one is sampled before time is spent on it."""
+    if len(data) > _SMALL:
+        starts = (0, len(data) // 2, len(data) - _SAMPLE)
+        sample = b"".join(data[start : start + _SAMPLE] for start in starts)
+        if len(zlib.compress(sample, 1)) > len(sample) * _WORTHWHILE:
+            return False, data
+    deflated = zlib.compress(data)
+    return (True, deflated) if len(deflated) < len(data) * _WORTHWHILE else (False, data)
+
+
+def _piece(store: Database, table: str, digest: bytes) -> bytes | None:
+    with suppress(IntegrityMismatch):
+        for row in store.rows(f"SELECT deflated, data FROM {table} WHERE sha256 = ?", digest):
+            if (data := decode(*row)) and hashlib.sha256(data).digest() == digest:
+                return data
+    return None
+
+
+def _cover(store: Database, sha256: str) -> PackedCover | None:
+    with suppress(IntegrityMismatch):
+        packed = store.value("SELECT cover FROM covers WHERE sha256 = ?", bytes.fromhex(sha256))
+        if isinstance(packed, bytes) and (cover := PackedCover(packed)).sha256 == sha256:
+            return cover
+    return None
+
+
+def _is_popular(store: Database, digest: bytes) -> bool:
+    """A piece with no row counts too, since it can only have been read from its spare."""
+    return store.value("SELECT users FROM pieces WHERE sha256 = ?", digest) in (_POPULAR, None)
+
+
+def _delete(store: Database, table: str, key: bytes) -> None:
+    if store.value(f"SELECT 1 FROM {table} WHERE sha256 = ?", key):
+        store.require_sound()
+        store.run(f"DELETE FROM {table} WHERE sha256 = ?", key)

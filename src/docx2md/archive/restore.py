@@ -1,0 +1,83 @@
+"""From the store back to a tree of files. A recorded path is not trusted to stay in the folder."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from docx2md import files
+from docx2md.archive import catalogue, fixity
+from docx2md.archive.contents import Stored
+from docx2md.archive.database import Database
+from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
+from docx2md.archive.walk import native
+from docx2md.errors import IntegrityMismatch, InvalidContainer, Io, Usage, io_error
+from docx2md.source import open_source
+
+
+def restore(store: Database, ids: Sequence[str], folder: str, overwrite: bool) -> Iterator[Outcome]:
+    if ids:
+        entries, losses = _named(store, ids), []
+    else:
+        survey = fixity.survey(store)
+        entries, losses = catalogue.latest(survey.catalogue.entries), survey.losses(store)
+        # What was lost may have been the latest version, and an older one must not pass for it.
+        doubtful = {damage.path for damage in survey.lost}
+        entries = [entry for entry in entries if entry.path not in doubtful]
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise io_error("make the folder", error, folder) from error
+    for entry in entries:
+        try:
+            yield _restore(store, entry, folder, overwrite)
+        except IntegrityMismatch as error:
+            yield fixity.unmendable(Damage(error.message, entry.path, entry.sha256, entry.length))
+        except (InvalidContainer, Io, Usage) as error:
+            yield declined(entry, error)
+    yield from losses
+
+
+def write(store: Database, entry: Entry, target: str) -> None:
+    """The file gets its name only once it has matched its hash."""
+    source = Stored([store], entry.sha256, entry.path)
+    with files.whole_file(target, durable=True) as file:
+        file.writelines(source.rebuilt())
+        file.flush()
+        os.utime(file.name, ns=(entry.modified_ns, entry.modified_ns))
+
+
+def _named(store: Database, ids: Sequence[str]) -> list[Entry]:
+    chosen: dict[str, Entry] = {}
+    for id in ids:
+        for entry in catalogue.latest(catalogue.find(store, id)):
+            if chosen.setdefault(entry.path, entry).sha256 != entry.sha256:
+                raise Usage("two versions are named; restore each to its own folder", entry.path)
+    return list(chosen.values())
+
+
+def _restore(store: Database, entry: Entry, folder: str, overwrite: bool) -> Outcome:
+    target = _target(folder, entry.path)
+    if os.path.lexists(target):
+        if os.path.islink(target) or not os.path.isfile(target):
+            raise Io("cannot write: a folder, link or device has this name", target)
+        files.refuse_to_replace(target, [store.path])
+        with open_source(target) as present:
+            if present.length == entry.length and present.sha256 == entry.sha256:
+                return skipped(entry, "already there")
+        if not overwrite:
+            raise Usage("a different file is there; pass --overwrite to replace it", target)
+    write(store, entry, target)
+    return succeeded(entry, "restored")
+
+
+def _target(folder: str, path: str) -> str:
+    names = native(path).split("/")
+    forbidden = '\0\\:*?"<>|' if os.name == "nt" else "\0"
+    if {"", ".", ".."} & set(names):
+        raise InvalidContainer("this recorded path would lead out of the folder", path)
+    if any(mark in path for mark in forbidden):
+        raise Io("cannot write: no file can have this name here; use `materialize --out`", path)
+    target = os.path.join(folder, *names)
+    inside = os.path.join(os.path.realpath(folder), "")
+    if not os.path.realpath(target).startswith(inside):
+        raise Io("cannot write: a link leads out of the folder", target)
+    return target

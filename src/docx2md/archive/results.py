@@ -1,0 +1,135 @@
+"""What the archive answers with. Plain data, which can cross between processes."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from docx2md.errors import Error
+
+EventKind = Literal["ingest", "verify", "repair", "removal", "loss"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One version of one path."""
+
+    path: str
+    version: int
+    """Counted from 1 for each path. The highest is the latest."""
+    sha256: str
+    length: int
+    modified_ns: int
+    """The file's modification time, in nanoseconds since 1970."""
+    added: str
+    """The time of ingest, in ISO 8601."""
+    origin: str
+    """Where the file was when it was added."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": "docx2md.archive.entry/1",
+            "source": _source(self),
+            "version": self.version,
+            "modified": iso_time(self.modified_ns),
+            "modified_ns": self.modified_ns,
+            "added": self.added,
+            "origin": self.origin,
+        }
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one file in a run over many."""
+
+    status: Literal["ok", "skipped", "declined"]
+    path: str | None
+    """The recorded path. None where it is lost, or where the store as a whole is meant."""
+    sha256: str | None = None
+    length: int | None = None
+    note: str = ""
+    """What was done, or why nothing was."""
+    error: Error | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": "docx2md.archive.outcome/1",
+            "source": _source(self),
+            "status": self.status,
+            "error": type(self.error).__name__ if self.error else None,
+            "message": self.error.message if self.error else self.note,
+        }
+
+
+@dataclass(frozen=True)
+class Damage:
+    """A document that cannot be given back, or with no `sha256`, a fault that has cost none yet."""
+
+    reason: str
+    path: str | None = None
+    sha256: str | None = None
+    length: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": "docx2md.archive.damage/1",
+            "source": _source(self),
+            "reason": self.reason,
+        }
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A paragraph that matches a query."""
+
+    entry: Entry
+    story: str
+    block: str
+    snippet: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": "docx2md.archive.hit/1",
+            "source": _source(self.entry),
+            "version": self.entry.version,
+            "story": self.story,
+            "block": self.block,
+            "snippet": self.snippet,
+        }
+
+
+@dataclass(frozen=True)
+class Event:
+    """A line of the store's log. It has a `path` and `sha256` if it concerns one document."""
+
+    time: str
+    kind: EventKind
+    outcome: Literal["success", "failure"]
+    path: str | None
+    sha256: str | None
+    detail: str
+    agent: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"schema": "docx2md.archive.event/1", **vars(self)}
+
+
+def succeeded(entry: Entry, note: str) -> Outcome:
+    return Outcome("ok", entry.path, entry.sha256, entry.length, note)
+
+
+def skipped(entry: Entry, note: str) -> Outcome:
+    return Outcome("skipped", entry.path, entry.sha256, entry.length, note)
+
+
+def declined(subject: Entry | Damage, error: Error) -> Outcome:
+    return Outcome("declined", subject.path, subject.sha256, subject.length, error=error)
+
+
+def iso_time(nanoseconds: int) -> str:
+    # Not `fromtimestamp`, which refuses times before 1970 on Windows.
+    moment = datetime(1970, 1, 1) + timedelta(microseconds=nanoseconds // 1000)
+    return moment.isoformat(timespec="seconds") + "Z"
+
+
+def _source(subject: Entry | Outcome | Damage) -> dict[str, Any]:
+    return {"path": subject.path, "sha256": subject.sha256, "length": subject.length}

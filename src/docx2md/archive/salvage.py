@@ -1,0 +1,108 @@
+"""Damage to the database itself, which no statement can mend: its first page and its trees."""
+
+import hashlib
+import os
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+
+from docx2md.archive import contents, schema
+from docx2md.archive.database import Database, Row, scratch_beside, translated
+from docx2md.cover.descriptor import PackedCover
+from docx2md.errors import IntegrityMismatch, InvalidContainer
+
+# Of the header: the change counter, the schema's counter, and the last writer's version.
+_FREE_TO_DIFFER = (slice(24, 28), slice(40, 44), slice(92, 100))
+_PAGE_COUNT = slice(28, 32)
+# A first page that is further from ours than this is taken for another program's.
+_MOST_BAD_BITS = 8
+
+
+def has_mendable_first_page(path: str) -> bool:
+    with suppress(OSError):
+        return _true_first_page(path) is not None
+    return False
+
+
+def _true_first_page(path: str) -> bytes | None:
+    """What the first page should be, if it is only a few bits from that.
+
+    It holds the schema and little else, so it is the same in every store. That matters because one
+    bad bit in it makes SQLite refuse the whole file.
+    """
+    with open(path, "rb") as file:
+        page = file.read(schema.PAGE_SIZE)
+    true = bytearray(schema.first_page())
+    for field in _FREE_TO_DIFFER:
+        true[field] = page[field].ljust(field.stop - field.start)
+    true[_PAGE_COUNT] = (os.path.getsize(path) // schema.PAGE_SIZE % (1 << 32)).to_bytes(4)
+    distance = (int.from_bytes(page) ^ int.from_bytes(true)).bit_count()
+    return bytes(true) if 0 < distance <= _MOST_BAD_BITS else None
+
+
+def mend_first_page(path: str) -> bool:
+    """True if that page was all that was wrong, which is tried on a copy first."""
+    if not (page := _true_first_page(path)):
+        return False
+    with scratch_beside(path) as trial:
+        shutil.copyfile(path, trial)
+        _overwrite(trial, page)
+        if not is_sound(trial):
+            return False
+    _overwrite(path, page)
+    return True
+
+
+def is_sound(path: str) -> bool:
+    with suppress(InvalidContainer, IntegrityMismatch), Database(path) as store:
+        return store.is_sound()
+    return False
+
+
+def rebuild(store: Database) -> str:
+    """Replace the store's pages with a new database of every row that can still be read.
+
+    Returns the name of a copy of the old pages, where a specialist might yet find more. The file
+    stays the same file throughout, so other processes only wait, and a crash is rolled back.
+    """
+    aside = f"{store.path}.damaged-{os.urandom(4).hex()}"
+    store.run("PRAGMA locking_mode = EXCLUSIVE")
+    store.run("BEGIN EXCLUSIVE")
+    store.run("ROLLBACK")
+    with translated(store.path), scratch_beside(store.path) as scratch:
+        schema.initialise(scratch)
+        with Database(scratch) as fresh:
+            with fresh.writing():
+                _copy_rows(store, fresh)
+            with closing(sqlite3.connect(aside)) as copy:
+                store.connection.backup(copy)
+            fresh.connection.backup(store.connection)
+    return aside
+
+
+def _copy_rows(store: Database, fresh: Database) -> None:
+    fresh.run("DELETE FROM readme")
+    for table in schema.TABLES:
+        for row in filter(None, store.scan(table)):
+            with suppress(IntegrityMismatch):  # A second row with the same key.
+                fresh.insert(table, *_keyed(table, row[1:]))
+    fresh.run("DELETE FROM sqlite_sequence")
+    for row in filter(None, store.scan("sqlite_sequence")):
+        fresh.insert("sqlite_sequence", *row[1:])
+
+
+def _keyed(table: str, row: Row) -> Row:
+    """A row under the key that its content gives, since the damage may be in the key."""
+    if table in ("pieces", "spares") and (data := contents.decode(*row[-2:])):
+        return hashlib.sha256(data).digest(), *row[1:]
+    if table == "covers" and isinstance(row[1], bytes):
+        with suppress(IntegrityMismatch):
+            return bytes.fromhex(PackedCover(row[1]).sha256), row[1]
+    return row
+
+
+def _overwrite(path: str, page: bytes) -> None:
+    with open(path, "r+b") as file:
+        file.write(page)
+        file.flush()
+        os.fsync(file.fileno())

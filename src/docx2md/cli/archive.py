@@ -1,0 +1,187 @@
+"""`docx2md archive`: the commands that work on a store."""
+
+from typing import Annotated
+
+import typer
+
+from docx2md.archive import Archive
+from docx2md.cli import options
+from docx2md.cli.archive_output import Printer, counted
+from docx2md.errors import IntegrityMismatch
+
+app = options.new_app()
+app.info.help = "Keep files in an exact, de-duplicated, searchable store."
+
+Store = Annotated[str, typer.Argument(metavar="STORE", help="The store: one SQLite file.")]
+Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="text, json or jsonl.")]
+NewVersion = Annotated[
+    bool,
+    typer.Option("--new-version", help="Let a different file succeed the one that has its path."),
+]
+_IDS = "A SHA-256, a unique prefix of one, or a recorded path."
+
+
+@app.command()
+def add(
+    store: Store,
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    prefix: Annotated[
+        str | None,
+        typer.Option("--as", metavar="PREFIX", help="Record under this, not the folder's name."),
+    ] = None,
+    new_version: NewVersion = False,
+    checksums: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Check against a sha256sum list or BagIt manifest."),
+    ] = None,
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> int:
+    """Keep files, and every file under folders. Makes the store if need be."""
+    with Printer(format, quiet) as printer:
+        outcomes = Archive(store).add(
+            *paths,
+            prefix=prefix,
+            new_version=new_version,
+            checksums=checksums,
+            progress=printer.outcome,
+        )
+    return printer.conclude(outcomes, "kept")
+
+
+@app.command("list")
+def list_(store: Store, format: Format = "text", quiet: options.Quiet = False) -> None:
+    """List every version of every path."""
+    with Printer(format, quiet) as printer:
+        for entry in Archive(store, create=False).entries():
+            printer.record(entry)
+
+
+@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def search(
+    store: Store,
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="Words. Punctuation is text.")],
+    max_hits: Annotated[int | None, typer.Option(metavar="N", help="Only the best N.")] = None,
+    format: Format = "text",
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print no messages but errors.")] = False,
+) -> None:
+    """Find the paragraphs that have every word of a query."""
+    with Printer(format, quiet) as printer:
+        hits = Archive(store, create=False).search(query, max_hits=max_hits)
+        for hit in hits:
+            printer.record(hit)
+    if not hits:
+        printer.message("no paragraph matches")
+
+
+@app.command()
+def verify(store: Store, format: Format = "text", quiet: options.Quiet = False) -> None:
+    """Rebuild every document, and name each that is damaged."""
+    with Printer(format, quiet) as printer:
+        archive = Archive(store, create=False)
+        found = archive.verify()
+        documents = [damage for damage in found if damage.sha256]
+        for damage in documents:
+            printer.record(damage)
+    if found:
+        faults = [damage.reason for damage in found if not damage.sha256]
+        for fault in faults[1:]:
+            printer.message(fault)
+        summary = "; ".join([f"{counted(len(documents), 'document')} damaged", *faults[:1]])
+        raise IntegrityMismatch(f"{summary}; run `archive repair`", store)
+    printer.message(f"{counted(sum(1 for _ in archive.entries()), 'document')} verified")
+
+
+@app.command()
+def repair(
+    store: Store,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="STORE_OR_FOLDER", help="A replica, or the originals."),
+    ] = None,
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> int:
+    """Mend damage, from the store's own second copies and from another source."""
+    with Printer(format, quiet) as printer:
+        outcomes = Archive(store, create=False).repair(source)
+        for outcome in outcomes:
+            printer.outcome(outcome)
+    if any(outcome.error for outcome in outcomes):
+        return IntegrityMismatch.exit_code
+    printer.message("the store is sound" if outcomes else "nothing needed mending")
+    return 0
+
+
+@app.command()
+def restore(
+    store: Store,
+    out_dir: Annotated[str, typer.Option(metavar="DIR", help="The folder to write under.")],
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help=_IDS)] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace files that differ.")
+    ] = False,
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> int:
+    """Write files back with their times: the latest of each path, or those named."""
+    with Printer(format, quiet) as printer:
+        outcomes = Archive(store, create=False).restore(
+            out_dir, *ids or (), overwrite=overwrite, progress=printer.outcome
+        )
+    code = printer.conclude(outcomes, "restored")
+    return outcomes[0].error.exit_code if len(outcomes) == 1 and outcomes[0].error else code
+
+
+@app.command()
+def remove(
+    store: Store,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help=_IDS)],
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> int:
+    """Remove documents, and free what no other uses. A path means all its versions."""
+    with Printer(format, quiet) as printer:
+        outcomes = Archive(store, create=False).remove(*ids)
+        for outcome in outcomes:
+            printer.outcome(outcome)
+    return printer.conclude(outcomes, "removed")
+
+
+@app.command()
+def merge(
+    store: Store,
+    others: Annotated[list[str], typer.Argument(metavar="OTHER...", help="Stores to read.")],
+    new_version: NewVersion = False,
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> int:
+    """Take in what other stores hold. Makes the store if need be."""
+    with Printer(format, quiet) as printer:
+        for other in others:  # So that a mistyped name leaves no empty store behind.
+            Archive(other, create=False)
+        outcomes = Archive(store).merge(*others, new_version=new_version, progress=printer.outcome)
+    return printer.conclude(outcomes, "merged")
+
+
+@app.command()
+def export(
+    store: Store,
+    bagit: Annotated[str, typer.Option(metavar="DIR", help="A new or empty folder for the bag.")],
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> int:
+    """Write everything as a BagIt bag, with the log as PREMIS."""
+    with Printer(format, quiet) as printer:
+        outcomes = Archive(store, create=False).export_bagit(bagit)
+        for outcome in outcomes:
+            printer.outcome(outcome)
+    return printer.conclude(outcomes, "exported")
+
+
+@app.command()
+def log(store: Store, format: Format = "text", quiet: options.Quiet = False) -> None:
+    """List every ingest, verification, repair and removal."""
+    with Printer(format, quiet) as printer:
+        for event in Archive(store, create=False).events():
+            printer.record(event)
