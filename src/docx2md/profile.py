@@ -59,7 +59,7 @@ class Profile:
         changed = {option: value for option, value in self.options.items() if value != own[option]}
         return canonical_hash({"name": self.name, "version": self.version, "options": changed})
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         """The `profile` field of a record."""
         return {
             "name": self.name,

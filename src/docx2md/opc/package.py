@@ -1,7 +1,6 @@
 """Members as parts: found by name, typed, related, and read within the limits."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from docx2md.errors import (
     IntegrityMismatch,
     InvalidPackageStructure,
     InvalidXmlStructure,
+    ResourceLimit,
     UnsupportedFeature,
 )
 from docx2md.limits import Limits
@@ -30,6 +30,9 @@ PART_FAULTS = (
     UnsupportedFeature,
 )
 """What can be wrong with one part alone. A limit or a failed read is never shrugged off."""
+
+DECLINES = (*PART_FAULTS, ResourceLimit)
+"""Every reason for which a part goes unread although the file's bytes can be had."""
 
 # Relationship types of Transitional, Strict and Microsoft's extensions end in the same word.
 _RELATIONSHIP_FAMILIES = (
@@ -109,11 +112,15 @@ class Package:
         pairs = zip_longest(*(_even(self.pieces(member)) for member in (first, second)))
         return all(a == b for a, b in pairs)
 
+    def charge(self, members: Iterable[Member]) -> None:
+        """Count what these members declare towards the total, each once, before any is inflated."""
+        new = {m.ordinal: m.size for m in members if m.ordinal not in self._charged}
+        self.budget.spend("total_bytes", sum(new.values()), "the decoded members")
+        self._charged.update(new)
+
     def pieces(self, member: Member) -> Iterator[bytes]:
-        """A member's decoded bytes. Each member counts once towards the total."""
-        if member.ordinal not in self._charged:
-            self.budget.spend("total_bytes", member.size, "the decoded members")
-            self._charged.add(member.ordinal)
+        """A member's decoded bytes."""
+        self.charge([member])
         return inflate.decoded(self.source, member)
 
     def content(self, member: Member) -> Iterator[bytes]:
@@ -216,16 +223,14 @@ class Package:
                 defaults[suffix.lower()] = element.get("ContentType", "")
         return overrides, defaults
 
-    def sha256(self, member: Member) -> str | None:
-        """The hash of the decoded bytes, or None if they cannot be had."""
+    def sha256(self, member: Member) -> str:
+        """The hash of the decoded bytes."""
         import hashlib
 
         digest = hashlib.sha256()
-        with suppress(*PART_FAULTS):
-            for piece in self.pieces(member):
-                digest.update(piece)
-            return digest.hexdigest()
-        return None
+        for piece in self.pieces(member):
+            digest.update(piece)
+        return digest.hexdigest()
 
 
 def _even(pieces: Iterator[bytes], size: int = 1 << 18) -> Iterator[bytes]:

@@ -38,20 +38,17 @@ _OPENINGS = (
     (codecs.BOM_UTF16_BE, "utf-16be"),
     (b"\0<", "utf-16be"),
 )
-_LIMITS = {
-    "depth": f"nests deeper than the fixed limit xml_depth of {FIXED['xml_depth']}",
-    "": f"has a text or value past the fixed limit xml_text_bytes of {FIXED['xml_text_bytes']}",
-}
 _OVER_LIMIT = ("excessive depth", "huge text", "too long", "limit exceeded", "huge input")
 
 
 def parse(data: bytes, name: str) -> Element:
     """The root of the part `name`."""
-    parser = etree.XMLParser(encoding=_admit(data, name), **_OPTIONS)
+    parser = etree.XMLParser(encoding=admit(data, name), **_OPTIONS)
     try:
-        return etree.fromstring(data, parser)
+        root: Element = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         raise _refusal(error, name) from error
+    return root
 
 
 def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
@@ -62,7 +59,7 @@ def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
     """
     pieces = iter(pieces)
     first = next(pieces, b"")
-    encoding = _admit(first, name)
+    encoding = admit(first, name)
     tag = root_tag(first, name)
     parser = etree.XMLPullParser(["start"], tag=tag, encoding=encoding, **_OPTIONS)
     root = None
@@ -86,7 +83,7 @@ def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
 
 def root_tag(opening: bytes, name: str) -> str:
     """The root's tag, from the first bytes of a part and without parsing any further."""
-    parser = etree.XMLPullParser(["start"], encoding=_admit(opening, name), **_OPTIONS)
+    parser = etree.XMLPullParser(["start"], encoding=admit(opening, name), **_OPTIONS)
     for start in range(0, len(opening), 512):
         fault = None
         try:
@@ -100,6 +97,19 @@ def root_tag(opening: bytes, name: str) -> str:
     raise InvalidXmlStructure(f"{name} is not well-formed XML: it has no root element")
 
 
+def parse_html(text: str, name: str) -> Element | None:
+    """The root of an imported page. This parser mends bad markup, and knows no DTD's entities."""
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True
+    )
+    root: Element | None = etree.fromstring(text.encode() or b" ", parser)
+    for entry in parser.error_log:
+        # At a limit the parser stops and gives what it has, which would lose the rest unsaid.
+        if limit := _limit(entry.message, name):
+            raise limit
+    return root
+
+
 def local_name(element: Element) -> str:
     return tag_of(element).rpartition("}")[2]
 
@@ -109,7 +119,7 @@ def tag_of(element: Element) -> str:
     return element.tag  # type: ignore[return-value]
 
 
-def _admit(opening: bytes, name: str) -> str:
+def admit(opening: bytes, name: str) -> str:
     """The part's encoding, once it is known to be allowed and to have no DTD."""
     if _PLAIN_PROLOG.match(opening):
         return "utf-8"
@@ -151,8 +161,13 @@ def _refuse_dtd(opening: bytes, encoding: str, name: str) -> None:
     raise InvalidXmlStructure(f"{name} is not well-formed XML: it has no root element")
 
 
+def _limit(said: str, name: str) -> ResourceLimit | None:
+    if not any(sign in said.lower() for sign in _OVER_LIMIT):
+        return None
+    limit = "xml_depth" if "depth" in said else "xml_text_bytes"
+    return ResourceLimit(f"{name} is past the fixed limit {limit} of {FIXED[limit]}")
+
+
 def _refusal(error: etree.XMLSyntaxError, name: str) -> Error:
     said = " ".join(str(error.msg).split())
-    if any(sign in said.lower() for sign in _OVER_LIMIT):
-        return ResourceLimit(f"{name} {_LIMITS['depth' if 'depth' in said else '']}")
-    return InvalidXmlStructure(f"{name} is not well-formed XML: {said}")
+    return _limit(said, name) or InvalidXmlStructure(f"{name} is not well-formed XML: {said}")

@@ -1,0 +1,1 @@
+"""What a document says, as plain data: no XML below it and no Markdown in it."""

@@ -1,0 +1,174 @@
+"""Stories, their blocks, and the flat runs of a paragraph."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from docx2md.model.annotations import Annotations
+
+Marks: TypeAlias = frozenset[str]
+"""Any of bold, italic, strike, underline, superscript, subscript, code, inserted and deleted."""
+
+PLAIN: Marks = frozenset()
+
+XmlSpan: TypeAlias = tuple[int, int]
+
+
+class Link(NamedTuple):
+    """An address, or the name of a bookmark in this document."""
+
+    target: str
+    internal: bool
+
+
+class Picture(NamedTuple):
+    """`part` holds the image, or `url` links to it. With neither, only the alt text is left."""
+
+    part: str | None
+    url: str | None
+    alt: str
+    size_emu: tuple[int, int] | None = None
+
+
+class NoteMark(NamedTuple):
+    """The place that a footnote, endnote or comment belongs to."""
+
+    story: str
+
+
+class Equation(NamedTuple):
+    """The run's text is LaTeX, made from `characters` characters of the document."""
+
+    display: bool
+    characters: int
+
+
+@dataclass(slots=True)
+class Run:
+    """Text with one set of marks. A tab is `\\t` and a break `\\n`."""
+
+    text: str
+    marks: Marks = PLAIN
+    link: Link | None = None
+    item: Picture | NoteMark | Equation | None = None
+    literal: bool = False
+    """The text stands in the story's XML as characters, so the text ledger counts it."""
+
+
+class Trace(NamedTuple):
+    """Marks something whose form is not reproduced."""
+
+    name: str
+    picture: Picture | None = None
+
+
+class Style(NamedTuple):
+    """What a paragraph's style and direct properties come to."""
+
+    name: str | None = None
+    heading: int | None = None
+    basis: Literal["outline", "name"] | None = None
+    role: Literal["quote", "code"] | None = None
+    marks: Marks = PLAIN
+    """The marks that the style gives to all its text."""
+
+
+class ListItem(NamedTuple):
+    """A paragraph's numbering. `label` is as Word shows it, and may be empty."""
+
+    label: str
+    bullet: bool
+    list_id: str
+    level: int
+    indent: int = 0
+
+
+@dataclass(slots=True)
+class Paragraph:
+    id: str
+    runs: list[Run]
+    style: Style = Style()  # noqa: RUF009 - a tuple
+    numbering: ListItem | None = None
+    bookmarks: Sequence[str] = ()
+    traces: Sequence[Trace] = ()
+    attachments: Sequence["Story"] = ()
+    """The text boxes and drawings that are anchored here."""
+    xml_span: XmlSpan | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join([run.text for run in self.runs])
+
+
+@dataclass(slots=True)
+class Cell:
+    """A physical cell, which starts at grid column `column` (from 0)."""
+
+    blocks: list["Block"]
+    column: int
+    column_span: int = 1
+    row_span: int = 1
+    covered: Literal["above", "left"] | None = None
+    """Where the cell is that this one is merged into."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(paragraph.text for paragraph in paragraphs(self.blocks))
+
+
+@dataclass(slots=True)
+class Row:
+    cells: list[Cell]
+    header: bool = False
+
+
+@dataclass(slots=True)
+class Table:
+    id: str
+    rows: list[Row]
+    columns: int
+    style: str | None = None
+    xml_span: XmlSpan | None = None
+
+
+Block: TypeAlias = Paragraph | Table
+
+
+@dataclass(slots=True, eq=False)
+class Story:
+    """A flow of blocks. Its `id` starts with its kind, as in `footnote:2`."""
+
+    id: str
+    part: str
+    blocks: list[Block] = field(default_factory=list)
+    annotations: Annotations = field(default_factory=Annotations, repr=False)
+    attachments: list["Story"] = field(default_factory=list, repr=False)
+
+    @property
+    def kind(self) -> str:
+        return self.id.partition(":")[0]
+
+
+def walk(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Every block in reading order, a table before the blocks in its cells."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Table):
+            yield from walk(b for row in block.rows for cell in row.cells for b in cell.blocks)
+
+
+def paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield block
+        else:
+            for row in block.rows:
+                for cell in row.cells:
+                    yield from paragraphs(cell.blocks)
+
+
+def with_attachments(story: Story) -> Iterator[Story]:
+    """A story, then the text boxes and drawings in it at any depth."""
+    yield story
+    for attachment in story.attachments:
+        yield from with_attachments(attachment)

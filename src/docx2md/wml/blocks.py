@@ -1,0 +1,199 @@
+"""The walk over a story: paragraphs, tables, section breaks and imported documents."""
+
+from collections.abc import Iterable
+
+from docx2md.model.blocks import Block, ListItem, Paragraph, Story
+from docx2md.opc.xml import Element
+from docx2md.wml import properties, wrappers
+from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.inline import InlineReader
+from docx2md.wml.names import VAL, W, child, switched_on
+from docx2md.wml.properties import RunProperties
+from docx2md.wml.sections import read_section
+from docx2md.wml.styles import Definition
+from docx2md.wml.tables import TableReader
+from docx2md.wml.wrappers import IGNORED, REMOVED, REVISIONS, WRAPPERS
+
+_PARAGRAPH, _PROPERTIES = W + "p", W + "pPr"
+_ON_THE_MARK = frozenset({*REVISIONS, W + "specVanish", W + "rPrChange"})
+
+
+def read_story(story_id: str, scope: Scope, elements: Iterable[Element]) -> Story:
+    story = Story(story_id, scope.document.prefix + scope.part)
+    BlockReader(Draft(story, scope)).read_all(elements)
+    return story
+
+
+class BlockReader:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self._inline = InlineReader(draft, self._text_box)
+        self._joining: list[tuple[Element, dict[str, Element]]] = []
+        """Paragraphs whose mark is gone. They are read with the properties of the one they join."""
+
+    def read_all(self, elements: Iterable[Element]) -> None:
+        draft = self.draft
+        self.read(elements, draft.story.blocks, ())
+        self._inline.fields.finish()
+        if draft.bookmarks:
+            self._close(draft.story.blocks, None)
+
+    def read(self, elements: Iterable[Element], blocks: list[Block], table: RunProperties) -> None:
+        """Append to `blocks`. `table` is what a table style gives the cell that they are in."""
+        draft = self.draft
+        for element in elements:
+            tag: str = element.tag  # type: ignore[assignment]
+            if tag == _PARAGRAPH:
+                self._paragraph(element, blocks, table)
+            elif tag in IGNORED:
+                pass
+            elif tag == W + "tbl":
+                self._settle(blocks, table)
+                if found := TableReader(draft, self.read, self._inline.read).read(element):
+                    blocks.append(found)
+            elif tag in (W + "sdtContent", W + "customXml"):
+                self.read(element, blocks, table)
+            elif wrapper := WRAPPERS.get(tag):
+                self._settle(blocks, table)
+                for inner in wrapper(draft, element):
+                    self.read([inner], blocks, table)
+            elif tag == W + "sectPr":
+                self._settle(blocks, table)
+                read_section(draft, element)
+            elif tag == W + "altChunk":
+                from docx2md.wml.alt_chunk import read_alt_chunk
+
+                self._settle(blocks, table)
+                read_alt_chunk(draft, element, blocks, self.read)
+            else:
+                self._inline.read([element])
+                if draft.traces and not draft.runs:
+                    self._close(blocks, element)
+        self._settle(blocks, table)
+
+    def _paragraph(self, element: Element, blocks: list[Block], table: RunProperties) -> None:
+        draft = self.draft
+        if draft.runs:
+            self._close(blocks, None)
+        settings = {}
+        if len(element) and (first := element[0]).tag == _PROPERTIES:
+            settings = properties.paragraph_properties(first)
+        elif (late := child(element, _PROPERTIES)) is not None:
+            settings = properties.paragraph_properties(late)
+        if (change := settings.get("pPrChange")) is not None:
+            draft.revision("format", "paragraph", change, element)
+            if draft.profile.tracked == "original":
+                old = properties.paragraph_properties(child(change, _PROPERTIES))
+                settings = old | {n: settings[n] for n in ("rPr", "sectPr") if n in settings}
+        if (mark := settings.get("rPr")) is not None and self._mark_is_gone(mark, settings, table):
+            self._joining.append((element, settings))
+        else:
+            self._finish(element, settings, blocks, table)
+
+    def _mark_is_gone(
+        self, mark: Element, settings: dict[str, Element], table: RunProperties
+    ) -> bool:
+        special = [setting for setting in mark if setting.tag in _ON_THE_MARK]
+        if not special:
+            return False
+        draft = self.draft
+        if (change := child(mark, W + "rPrChange")) is not None:
+            draft.revision("format", "paragraph_mark", change, None)
+        if REMOVED[draft.profile.tracked] in wrappers.effects(
+            draft, special, "paragraph_mark", None
+        ):
+            return True
+        if not switched_on(child(mark, W + "specVanish")):
+            return False
+        # A style separator (§17.3.2.36). Markdown has no run-in heading, so a heading stays one.
+        style_id = settings["pStyle"].get(VAL) if "pStyle" in settings else None
+        style = draft.scope.document.formats[style_id, table]
+        numbered = "numPr" in settings or style.definition.num_id
+        return not (style.style.heading or numbered or "outlineLvl" in settings)
+
+    def _settle(self, blocks: list[Block], table: RunProperties) -> None:
+        """No paragraph follows, so whatever is waiting for one has to stand alone."""
+        if self._joining:
+            element, settings = self._joining.pop()
+            self._finish(element, settings, blocks, table, unless_empty=True)
+        elif self.draft.runs or self.draft.attachments:
+            self._close(blocks, None)
+
+    def _finish(
+        self,
+        element: Element,
+        settings: dict[str, Element],
+        blocks: list[Block],
+        table: RunProperties,
+        *,
+        unless_empty: bool = False,
+    ) -> None:
+        draft, inline = self.draft, self._inline
+        style_id = settings["pStyle"].get(VAL) if "pStyle" in settings else None
+        inline.format = look = draft.scope.document.formats[style_id, table]
+        if draft.profile.name == "miku":
+            inline.mark_properties = properties.run_properties(settings.get("rPr"))
+        if self._joining:
+            for joined, _ in self._joining:
+                inline.read(joined)
+            self._joining.clear()
+        inline.read(element)
+
+        section = settings.get("sectPr")
+        empty = (unless_empty or section is not None) and not (
+            draft.traces or any(run.text or run.item for run in draft.runs)
+        )
+        if unless_empty and empty:
+            draft.runs = []
+            return
+        paragraph = self._close(blocks, element)
+        paragraph.style = look.style
+        if "outlineLvl" in settings:
+            paragraph.style = look.style_with(properties.outline_level(settings["outlineLvl"]))
+        if not empty and ("numPr" in settings or look.definition.num_id):
+            paragraph.numbering = self._number(settings, look.definition)
+        if section is not None and not unless_empty:
+            read_section(draft, section)
+
+    def _close(self, blocks: list[Block], element: Element | None) -> Paragraph:
+        draft = self.draft
+        paragraph = Paragraph(draft.take_id(), draft.runs)
+        draft.runs = []
+        if draft.bookmarks:
+            paragraph.bookmarks, draft.bookmarks = draft.bookmarks, []
+        if draft.traces:
+            paragraph.traces, draft.traces = draft.traces, []
+            paragraph.attachments, draft.attachments = draft.attachments, []
+        if element is not None:
+            paragraph.xml_span = draft.span(element)
+        blocks.append(paragraph)
+        return paragraph
+
+    def _number(self, settings: dict[str, Element], style: Definition) -> ListItem | None:
+        draft, scope = self.draft, self.draft.scope
+        own = settings.get("numPr")
+        if (change := child(own, W + "ins")) is not None:
+            draft.revision("insertion", "numbering", change, None)
+            own = None if draft.profile.tracked == "original" else own
+        own_id, level = properties.numbering_reference(own)
+        num_id = style.num_id if own_id is None else own_id
+        if not num_id:  # 0 removes numbering (§17.9.18).
+            return None
+        indent = properties.left_indent(settings.get("ind"))
+        item = None
+        if instance := scope.document.numbering.instance(num_id):
+            item = scope.counters.count(
+                instance,
+                instance.level_for(style) if level is None else level,
+                style.indent if indent is None and own_id is None else indent,
+            )
+        if item is None:
+            scope.report("unresolved_numbering", f"numId {num_id}")
+        return item
+
+    def _text_box(self, content: Element) -> Story:
+        host = self.draft
+        draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
+        draft.tracked, draft.span_override = host.tracked, host.span_override
+        BlockReader(draft).read_all(content)
+        return draft.story

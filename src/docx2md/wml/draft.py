@@ -1,0 +1,169 @@
+"""The state of one walk: where it is reading from, and the story that it is building."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from docx2md.cover.records import Member
+from docx2md.errors import InvalidPackageStructure
+from docx2md.model.annotations import Diagnostic, Position, Revision
+from docx2md.model.blocks import PLAIN, Link, Marks, Run, Story, Trace, XmlSpan
+from docx2md.opc import names
+from docx2md.opc.package import Package, Relationship
+from docx2md.opc.xml import Element, local_name
+from docx2md.profile import Profile
+from docx2md.wml.formats import Formats
+from docx2md.wml.names import M, W, count_text
+from docx2md.wml.numbering import Counters, Numbering
+from docx2md.wml.styles import Styles
+
+
+class Definitions(Protocol):
+    """What a walk needs from the document around it."""
+
+    package: Package
+    profile: Profile
+    diagnostics: Counter[Diagnostic]
+    spans: dict[Element, XmlSpan] | None
+    prefix: str
+    """What sets the parts and notes of an imported document apart from its host's."""
+
+    @property
+    def styles(self) -> Styles: ...
+
+    @property
+    def formats(self) -> Formats: ...
+
+    @property
+    def numbering(self) -> Numbering: ...
+
+    def parse(self, member: Member) -> Element: ...
+
+    def charge_repeat(self, member: Member) -> None: ...
+
+    def imported(self, member: Member, data: bytes) -> tuple["Scope", Iterator[Element]]: ...
+
+
+class Scope:
+    """One part. Its relationships are its own, and its lists count apart from other parts'."""
+
+    def __init__(self, document: Definitions, part: str) -> None:
+        self.document = document
+        self.part = part
+        self.counters = Counters(lambda name: self.report("unknown_number_format", name))
+        self._text_boxes: Scope | None = None
+
+    def text_boxes(self) -> "Scope":
+        """The scope of this part's text boxes, which count on from each other but not from it."""
+        self._text_boxes = self._text_boxes or Scope(self.document, self.part)
+        return self._text_boxes
+
+    def report(self, reason: str, detail: str) -> None:
+        part = self.document.prefix + self.part
+        self.document.diagnostics[Diagnostic(reason, part, detail[:200])] += 1
+
+    def relationship(self, relationship_id: str | None) -> Relationship | None:
+        return self.document.package.relationships(self.part).get(relationship_id or "")
+
+    def target(self, relationship_id: str | None) -> tuple[Member | None, str | None]:
+        """The member or the outside address that an `r:id` leads to. Reports if there is none."""
+        relationship = self.relationship(relationship_id)
+        if relationship is None:
+            self.report("missing_relationship", relationship_id or "no id")
+            return None, None
+        if relationship.external:
+            return None, relationship.target
+        name = names.resolve(self.part, relationship.target)
+        try:
+            member = self.document.package.part(name)
+        except InvalidPackageStructure:
+            if relationship.kind in ("aFChunk", "chart", "diagramData"):
+                raise  # Its text was asked for.
+            self.report("ambiguous_part", name)
+            return None, None
+        if member is None:
+            self.report("missing_part", name)
+        return member, None
+
+
+class Draft:
+    """A story so far, and the paragraph that is open in it."""
+
+    def __init__(self, story: Story, scope: Scope) -> None:
+        self.story = story
+        self.annotations = story.annotations
+        self.scope = scope
+        self.profile = scope.document.profile
+        self.block = 1
+        """The id of the open paragraph, or of the next block if none is open."""
+        self.runs: list[Run] = []
+        self.bookmarks: list[str] = []
+        self.traces: list[Trace] = []
+        self.attachments: list[Story] = []
+
+        # What the elements around this point do to its text.
+        self.link: Link | None = None
+        self.tracked: Marks = PLAIN
+        self.muted: str | None = None
+        """The reason that text here is left out."""
+        self.check_box: str | None = None
+        self.in_fields: list[Run] | None = None
+        """The runs since the outermost open field began."""
+        self.span_override: Callable[[], XmlSpan | None] | None = None
+
+    @property
+    def position(self) -> Position:
+        return self.block, len(self.runs)
+
+    def take_id(self) -> str:
+        self.block += 1
+        return str(self.block - 1)
+
+    def span(self, element: Element) -> XmlSpan | None:
+        if self.span_override:
+            return self.span_override()
+        spans = self.scope.document.spans
+        return None if spans is None else spans.get(element)
+
+    def add(self, run: Run) -> None:
+        run.link = run.link or self.link
+        if self.tracked:
+            run.marks |= self.tracked
+        self.runs.append(run)
+        if self.in_fields is not None:
+            self.in_fields.append(run)
+
+    def attach(self, story: Story) -> None:
+        self.attachments.append(story)
+        self.story.attachments.append(story)
+
+    def leave_out(self, reason: str, characters: int) -> None:
+        if characters:
+            left_out = self.annotations.left_out
+            left_out[reason] = left_out.get(reason, 0) + characters
+
+    def omit(self, reason: str, element: Element) -> None:
+        self.leave_out(reason, count_text(element))
+
+    def unsupported(self, element: Element) -> None:
+        name, characters = local_name(element), count_text(element)
+        self.traces.append(Trace(name))
+        self.leave_out("unsupported", characters)
+        self.scope.report("unsupported_text" if characters else "unsupported_element", name)
+
+    def revision(self, kind: str, target: str, change: Element, content: Element | None) -> None:
+        texts = () if content is None else content.iter(W + "t", W + "delText", M + "t")
+        text = "".join(element.text or "" for element in texts)
+        author, date = change.get(W + "author"), change.get(W + "date")
+        self.annotations.revisions.append(Revision(self.block, kind, target, author, date, text))
+
+    @contextmanager
+    def setting(self, **state: object) -> Iterator[None]:
+        """Change attributes for as long as one element is being read."""
+        before = {name: getattr(self, name) for name in state}
+        vars(self).update(state)
+        try:
+            yield
+        finally:
+            vars(self).update(before)

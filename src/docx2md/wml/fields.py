@@ -1,0 +1,144 @@
+"""Fields, which nest and cross paragraphs: begin, code, an optional separator, result, end.
+
+Runs enter their paragraph as they come. Only when a field's code or result has ended are they
+emptied or linked, so a field that is left open swallows nothing and links nothing.
+"""
+
+from dataclasses import dataclass, replace
+
+from docx2md.model.annotations import Field
+from docx2md.model.blocks import Equation, Marks, Run
+from docx2md.opc.xml import Element
+from docx2md.wml import field_codes
+from docx2md.wml.draft import Draft
+from docx2md.wml.names import W, child, children, integer, switched_on, value
+
+# Word nests 20 deep. Past this the outermost counts as left open, which keeps the cost linear.
+_DEEPEST = 32
+
+
+@dataclass(slots=True)
+class _Open:
+    number: int
+    block: int
+    start: int
+    """Where its code, and then its result, begins in `draft.in_fields`."""
+    form: Element | None
+    marks: Marks
+    hidden: bool
+    code: str | None = None
+
+
+class Fields:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._open: list[_Open] = []
+        self._runs: list[Run] = []
+        self._instructions: dict[int, Run] = {}
+        """By identity, the runs that are in no paragraph."""
+
+    def begin(self, form: Element | None, marks: Marks, *, hidden: bool) -> None:
+        if len(self._open) == _DEEPEST:
+            self._abandon(self._open.pop(0))
+        number = len(self._open) + len(self._draft.annotations.fields)
+        self._open.append(_Open(number, self._draft.block, len(self._runs), form, marks, hidden))
+        self._draft.in_fields = self._runs
+
+    def instruction(self, text: str, *, literal: bool = True) -> None:
+        if literal:
+            self._draft.leave_out("field_code", len(text))
+        if self._open:
+            run = Run(text, literal=literal)
+            self._runs.append(run)
+            self._instructions[id(run)] = run
+
+    def separate(self) -> None:
+        if not self._open or (field := self._open[-1]).code is not None:
+            return
+        pieces = [replace(run) for run in self._runs[field.start :] if run.text]
+        field.code = "".join(piece.text for piece in pieces)
+        self._empty(field.start, "field_code")
+        if self._draft.profile.fields != "result" and not field.hidden:
+            self._draft.add(Run("{", field.marks))
+            for piece in pieces:
+                literal = len(piece.text) * piece.literal
+                self._draft.leave_out("field_code", -literal)
+                text = piece.text.replace("\n", " ").replace("\r", " ")
+                self._draft.add(Run(text, field.marks, literal=piece.literal))
+            self._draft.add(Run("}", field.marks))
+            field.start = len(self._runs)
+
+    def end(self) -> None:
+        if not self._open:
+            return
+        self.separate()
+        field, draft = self._open[-1], self._draft
+        code = field.code or ""
+        name = field_codes.field_name(code)
+        result = "".join([run.text for run in self._runs[field.start :]])
+        if not (result.strip() or field.hidden) and (shown := self._shown(field, name, code)):
+            draft.add(Run(result := shown, field.marks))
+        draft.annotations.fields.append(
+            Field(field.number, field.block, name, code.strip(), result, True)
+        )
+        if draft.profile.fields == "code":
+            self._empty(field.start, "field_result")
+        elif link := field_codes.link(name, code):
+            for run in self._runs[field.start :]:
+                run.link = run.link or link
+        self._open.pop()
+        if not self._open:
+            self.finish()
+
+    def finish(self) -> None:
+        """The story, or its last open field, has ended."""
+        for field in self._open:
+            self._abandon(field)
+        self._open.clear()
+        self._runs.clear()
+        self._instructions.clear()
+        self._draft.in_fields = None
+
+    def _abandon(self, field: _Open) -> None:
+        code = (field.code or "").strip()
+        name = field_codes.field_name(code)
+        self._draft.annotations.fields.append(
+            Field(field.number, field.block, name, code, "", False)
+        )
+        self._draft.scope.report("unclosed_field", name or "with no separator")
+
+    def _empty(self, start: int, reason: str) -> None:
+        for run in self._runs[start:]:
+            if self._instructions.pop(id(run), None) is None:
+                characters = run.item.characters if isinstance(run.item, Equation) else 0
+                self._draft.leave_out(reason, len(run.text) if run.literal else characters)
+                run.text, run.item = "", None
+        del self._runs[start:]
+
+    def _shown(self, field: _Open, name: str, code: str) -> str:
+        """What a field shows when it stores no result."""
+        form = children(field.form)
+        if (box := form.get(W + "checkBox")) is not None:
+            settings = children(box)
+            state = settings.get(W + "checked", settings.get(W + "default"))
+            return "☒" if switched_on(state) else "☐"
+        if (choices := form.get(W + "ddList")) is not None:
+            settings = children(choices)
+            index = integer(value(settings.get(W + "result", settings.get(W + "default")))) or 0
+            entries = [value(entry) or "" for entry in choices.iterchildren(W + "listEntry")]
+            return " ".join(entries[index].split()) if 0 <= index < len(entries) else ""
+        if name in field_codes.COMPUTED or name == "EQ":
+            self._draft.scope.report("unsupported_field", name)
+        if name in field_codes.SHOWN_BY_CODE:
+            return " ".join(field_codes.SHOWN_BY_CODE[name](code).split())
+        return ""
+
+    def character(self, element: Element, marks: Marks, *, hidden: bool) -> None:
+        """One `fldChar`."""
+        kind = element.get(W + "fldCharType")
+        if kind == "begin":
+            self.begin(child(element, W + "ffData"), marks, hidden=hidden)
+        elif kind == "separate":
+            self.separate()
+        elif kind == "end":
+            self.end()

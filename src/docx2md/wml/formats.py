@@ -1,0 +1,99 @@
+"""How a run looks, once defaults, table, paragraph and character styles and its `rPr` are applied.
+
+A long document has thousands of runs but few distinct looks, so each is worked out once.
+"""
+
+from typing import NamedTuple
+
+from docx2md.model.blocks import PLAIN, Marks, Style
+from docx2md.wml import symbols
+from docx2md.wml.properties import RunProperties, flag
+from docx2md.wml.styles import NO_STYLE, Definition, Styles
+
+_TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish")
+_MIKU_MARKS = frozenset({"bold", "italic", "strike", "underline"})
+
+
+class RunFormat(NamedTuple):
+    marks: Marks
+    hidden: bool
+    symbol_font: str | None
+    changed: bool
+    """The `rPr` holds a tracked change."""
+
+
+class ParagraphFormat(dict[RunProperties, RunFormat]):
+    """One paragraph style in one region of a table: maps a run's own properties to its format."""
+
+    def __init__(
+        self, styles: Styles, definition: Definition, table: RunProperties, *, miku: bool
+    ) -> None:
+        self.definition = definition
+        self._styles = styles
+        self._table = dict(table)
+        self._miku = miku
+        self.plain = self[()]
+        self.style = self.style_with(None)
+
+    def style_with(self, outline: int | None) -> Style:
+        """The paragraph's style, given the outline level that it sets itself."""
+        definition = self.definition
+        named = definition.named_heading
+        if self._miku:
+            level = outline if definition.outline is None else definition.outline
+            level = None if named else level
+        else:
+            level = definition.outline if outline is None else outline
+        role, marks = (None, PLAIN) if self._miku else (definition.role, self.plain.marks)
+        if level is None:
+            return Style(definition.name, named, "name" if named else None, role, marks)
+        if level == 9:
+            return Style(definition.name, None, None, role, marks)
+        return Style(definition.name, level + 1, "outline", role, marks)
+
+    def __missing__(self, properties: RunProperties) -> RunFormat:
+        direct = dict(properties)
+        style_id = direct.get("rStyle")
+        character = self._styles.get(style_id, "character") if style_id else NO_STYLE
+        defaults = self._styles.run_defaults
+        layers = (self._table, self.definition.run, character.run)
+        merged = defaults | layers[0] | layers[1] | layers[2]
+        if not self._miku:
+            # Across kinds of style a toggle flips, so italic within italic is upright (§17.7.3).
+            for name in _TOGGLES:
+                if name in merged:
+                    odd = sum(flag(layer, name) for layer in layers) % 2
+                    merged[name] = "1" if odd or flag(defaults, name) else "0"
+        merged |= direct
+
+        script = "Cs" if flag(merged, "rtl") or flag(merged, "cs") else ""
+        present = {
+            "bold": flag(merged, "b" + script),
+            "italic": flag(merged, "i" + script),
+            "strike": flag(merged, "strike") or flag(merged, "dstrike"),
+            "underline": flag(merged, "u") and merged["u"] != "none",
+            "superscript": merged.get("vertAlign") == "superscript",
+            "subscript": merged.get("vertAlign") == "subscript",
+            "code": character.role == "code",
+        }
+        marks = frozenset(mark for mark, on in present.items() if on)
+        self[properties] = found = RunFormat(
+            (marks & _MIKU_MARKS if self._miku else marks) or PLAIN,
+            flag(merged, "vanish"),
+            symbols.symbol_font(merged.get("rFonts")),
+            "rPrChange" in direct,
+        )
+        return found
+
+
+class Formats(dict[tuple[str | None, RunProperties], ParagraphFormat]):
+    """Maps a paragraph style's id, and what a table style gives the cell, to their format."""
+
+    def __init__(self, styles: Styles, *, miku: bool) -> None:
+        self._styles = styles
+        self._miku = miku
+
+    def __missing__(self, key: tuple[str | None, RunProperties]) -> ParagraphFormat:
+        definition = self._styles.get(key[0], "paragraph")
+        self[key] = found = ParagraphFormat(self._styles, definition, key[1], miku=self._miku)
+        return found

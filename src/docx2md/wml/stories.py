@@ -1,0 +1,126 @@
+"""Stories by id. Listing them in one fixed order is also what numbers text boxes and drawings."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from docx2md.errors import NotFound, Usage
+from docx2md.model.blocks import NoteMark, Story, paragraphs, with_attachments
+from docx2md.model.selection import Selection
+from docx2md.profile import Profile
+from docx2md.wml.reader import Reader
+from docx2md.wml.sections import PAGE_KINDS
+
+_TOP = ("main", "header", "footer", "footnote", "endnote", "comment", "glossary")
+_ATTACHED = ("textbox", "drawing")
+KINDS = (*_TOP, *_ATTACHED)
+
+
+def select(reader: Reader, name: str) -> list[Story]:
+    """One story by its id, all of a kind by the bare kind, or `all`."""
+    kind = name.partition(":")[0]
+    if name == "all":
+        return list(_all(reader))
+    if kind not in KINDS:
+        raise Usage(f"no story kind {kind!r}; choose from {', '.join(KINDS)} and all")
+    stories = _all(reader) if kind in _ATTACHED else _of_kind(reader, kind)
+    if name == kind:
+        return [story for story in stories if story.kind == kind]
+    if found := next((story for story in stories if story.id == name), None):
+        return [found]
+    raise NotFound(f"no story {name}; `observe FILE story` lists them")
+
+
+def furniture(reader: Reader, kind: str, *, in_use: bool = False) -> Iterator[tuple[str, Story]]:
+    """The id and story of each section's headers or footers; sections may share a story."""
+    for number, section in enumerate(reader.main.annotations.sections, 1):
+        for page in ("first", "default", "even") if in_use else PAGE_KINDS:
+            part = section.parts.get((kind, page))
+            if not part or (in_use and page == "first" and not section.title_page):
+                continue
+            if in_use and page == "even" and not reader.even_pages_differ:
+                continue
+            if story := reader.furniture(kind, part):
+                yield f"{kind}:{number}:{page}", story
+
+
+def _of_kind(reader: Reader, kind: str) -> Iterator[Story]:
+    if kind == "main":
+        yield reader.main
+    elif kind in ("header", "footer"):
+        yield from (replace(story, id=story_id) for story_id, story in furniture(reader, kind))
+    elif kind == "glossary":
+        yield from filter(None, [reader.glossary])
+    else:
+        reader.main  # noqa: B018 - finds the imported documents, which have notes too
+        for document in (reader, *list(reader.imports.values())):
+            yield from document.notes(kind).values()
+
+
+def _all(reader: Reader) -> Iterator[Story]:
+    numbers: Counter[str] = Counter()
+    seen: set[Story] = set()
+    for kind in _TOP:
+        for top in _of_kind(reader, kind):
+            yield top
+            for story in with_attachments(top):
+                if story is not top and story not in seen:
+                    seen.add(story)
+                    numbers[story.kind] += 1
+                    story.id = f"{story.kind}:{numbers[story.kind]}"
+                    yield story
+
+
+def selection(reader: Reader) -> Selection:
+    """What the reader's profile shows. Only those parts are read."""
+    chosen = Selection([], reader.main, [], {}, {}, [])
+    if reader.profile.headers:
+        for kind, found in (("header", chosen.headers), ("footer", chosen.footers)):
+            first_use: dict[Story, str] = {}
+            for story_id, story in furniture(reader, kind, in_use=True):
+                first_use.setdefault(story, story_id)
+            found += [replace(story, id=story_id) for story, story_id in first_use.items()]
+    return with_notes(reader, chosen)
+
+
+def with_notes(reader: Reader, chosen: Selection) -> Selection:
+    """`chosen`, with the stories that hang from its headers, main story and footers."""
+    waiting = [*chosen.headers, chosen.main, *chosen.footers]
+    for story in waiting:  # It grows, since a note can cite another.
+        for cited in _take(reader.profile, story, chosen):
+            if cited not in chosen.notes and (note := reader.note(cited)):
+                chosen.notes[cited] = note
+                waiting.append(note)
+        if story is waiting[-1] and reader.profile.comments:
+            waiting += _take_replies(reader, chosen)
+    return chosen
+
+
+def _take(profile: Profile, story: Story, chosen: Selection) -> Iterator[str]:
+    """Add `story` and what is attached to it, and give the notes that they cite."""
+    chosen.stories.append(story)
+    for paragraph in paragraphs(story.blocks):
+        for run in paragraph.runs:
+            if type(run.item) is NoteMark:
+                comment = run.item.story.startswith("comment")
+                if profile.comments if comment else profile.notes:
+                    yield run.item.story
+        for attachment in paragraph.attachments:
+            if profile.text_boxes or attachment.kind != "textbox":
+                yield from _take(profile, attachment, chosen)
+
+
+def _take_replies(reader: Reader, chosen: Selection) -> list[Story]:
+    uncited: dict[str | None, list[Story]] = {}
+    for story in _of_kind(reader, "comment"):
+        if story.id not in chosen.notes and story.annotations.comment:
+            uncited.setdefault(story.annotations.comment.parent, []).append(story)
+    taken = []
+    for top in list(chosen.notes):
+        thread = uncited.pop(top, [])
+        for reply in thread:
+            thread += uncited.pop(reply.id, [])
+            chosen.notes[reply.id] = reply
+            chosen.replies.setdefault(top, []).append(reply.id)
+        taken += thread
+    return taken

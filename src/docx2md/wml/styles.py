@@ -1,0 +1,129 @@
+"""The style definitions, each resolved along its `basedOn` chain when it is first used."""
+
+import re
+from typing import Literal, NamedTuple
+
+from docx2md.opc.xml import Element, tag_of
+from docx2md.wml import properties
+from docx2md.wml.names import OFF, W, child, children, integer, transitional, value
+
+_HEADING = re.compile(r"(?:heading|見出し) ?([1-9１-９])")
+_QUOTE = ("quote", "intensequote", "blocktext", "blockquote", "blockquotation", "quotations")
+_CODE = (
+    *("code", "sourcecode", "codeblock", "htmlpreformatted", "preformattedtext", "macro"),
+    *("verbatimchar", "verbatim", "inlinecode", "codechar", "sourcetext", "macrotext"),
+    *("htmlcode", "htmltypewriter", "htmlkeyboard", "htmlsample"),
+)
+_ROLES: dict[str, Literal["quote", "code"]] = {}
+_ROLES |= dict.fromkeys(_QUOTE, "quote")
+_ROLES |= dict.fromkeys(_CODE, "code")
+
+TABLE_REGIONS = (
+    *("wholeTable", "band1Vert", "band2Vert", "band1Horz", "band2Horz"),
+    *("firstRow", "lastRow", "firstCol", "lastCol", "nwCell", "neCell", "swCell", "seCell"),
+)
+"""The regions of a table style, each overriding those before it (§17.7.6)."""
+
+
+class Definition(NamedTuple):
+    """A style with all that it inherits. Within one chain, the nearest value wins (§17.7.3)."""
+
+    id: str | None = None
+    name: str | None = None
+    run: dict[str, str | None] = {}  # noqa: RUF012 - never changed in place
+    outline: int | None = None
+    named_heading: int | None = None
+    role: Literal["quote", "code"] | None = None
+    num_id: int | None = None
+    num_level: int | None = None
+    num_style: str | None = None
+    """The style in the chain that set `num_id`, which a level's `pStyle` may name."""
+    indent: int | None = None
+    regions: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
+    bands: tuple[int, int] = (1, 1)
+
+
+NO_STYLE = Definition()
+
+
+class Styles:
+    def __init__(self, root: Element | None) -> None:
+        self._elements: dict[str, Element] = {}
+        self._resolved: dict[str, Definition] = {}
+        self._default_ids: dict[str, str] = {}
+        self.run_defaults: dict[str, str | None] = {}
+        if root is None:
+            return
+        # Most styles go unused, so a Strict one is renamed only when it is resolved.
+        namespace = tag_of(root).removesuffix("styles")
+        style_id, default = namespace + "styleId", namespace + "default"
+        for element in root.iterchildren(f"{namespace}style") if namespace[-1:] == "}" else ():
+            key = element.get(style_id, "")
+            self._elements.setdefault(key, element)
+            if element.get(default, "0") not in OFF:
+                self._default_ids[element.get(namespace + "type", "paragraph")] = key
+        if (defaults := child(root, namespace + "docDefaults")) is not None:
+            run = child(child(transitional(defaults), W + "rPrDefault"), W + "rPr")
+            self.run_defaults = dict(properties.run_properties(run))
+
+    def get(self, style_id: str | None, kind: str) -> Definition:
+        """A style, or the default of its `kind` if there is none of that id (§17.7.4.17)."""
+        if style_id in self._elements:
+            return self._resolved.get(style_id) or self._resolve(style_id)
+        default = self._default_ids.get(kind)
+        found = NO_STYLE if default is None else self.get(default, kind)
+        # Generators often name Word's built-in styles without defining them.
+        return found if style_id is None else _named(found, style_id)
+
+    def _resolve(self, style_id: str) -> Definition:
+        chain: dict[str, dict[str, Element]] = {}
+        key: str | None = style_id
+        while key in self._elements and key not in chain and key not in self._resolved:
+            chain[key] = children(transitional(self._elements[key]))
+            key = value(chain[key].get(W + "basedOn"))
+        definition = NO_STYLE if key is None else self._resolved.get(key, NO_STYLE)
+        for key, settings in reversed(chain.items()):
+            definition = self._resolved[key] = _derive(definition, key, settings)
+        return definition
+
+
+def _named(base: Definition, name: str) -> Definition:
+    folded = name.partition(",")[0].strip().lower()  # Aliases follow a comma.
+    heading = _HEADING.fullmatch(folded)
+    return base._replace(
+        name=name,
+        named_heading=int(heading[1]) if heading else base.named_heading,
+        role=_ROLES.get(folded.replace(" ", ""), base.role),
+    )
+
+
+def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> Definition:
+    paragraph = properties.paragraph_properties(settings.get(W + "pPr"))
+    run = settings.get(W + "rPr")
+    outline = properties.outline_level(paragraph.get("outlineLvl"))
+    num_id, num_level = properties.numbering_reference(paragraph.get("numPr"))
+    indent = properties.left_indent(paragraph.get("ind"))
+    style = _named(base, value(settings.get(W + "name")) or style_id)._replace(
+        id=style_id,
+        run=base.run | dict(properties.run_properties(run)),
+        outline=base.outline if outline is None else outline,
+        num_id=base.num_id if num_id is None else num_id,
+        num_level=base.num_level if num_level is None else num_level,
+        num_style=base.num_style if num_id is None else style_id,
+        indent=base.indent if indent is None and num_id is None else indent,
+    )
+    return _table_style(style, settings) if W + "tblStylePr" in settings else style
+
+
+def _table_style(style: Definition, settings: dict[str, Element]) -> Definition:
+    regions = dict(style.regions)
+    last = settings[W + "tblStylePr"]
+    for region in (last, *last.itersiblings(W + "tblStylePr", preceding=True)):
+        name = region.get(W + "type", "")
+        run = dict(properties.run_properties(child(region, W + "rPr")))
+        if run and name in TABLE_REGIONS:
+            regions[name] = regions.get(name, {}) | run
+    table = children(settings.get(W + "tblPr"))
+    rows = integer(value(table.get(W + "tblStyleRowBandSize"))) or style.bands[0]
+    columns = integer(value(table.get(W + "tblStyleColBandSize"))) or style.bands[1]
+    return style._replace(regions=regions, bands=(rows, columns))

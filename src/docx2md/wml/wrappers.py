@@ -1,0 +1,137 @@
+"""Elements that can stand around or between runs, blocks, rows and cells alike.
+
+A wrapper is a generator of the children that count. It holds the draft in the state that they are
+to be read in, so each level of the walk needs only to read what it yields.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from docx2md.model.annotations import Range
+from docx2md.model.blocks import Marks, Run
+from docx2md.opc.xml import Element, tag_of
+from docx2md.wml.draft import Draft
+from docx2md.wml.names import MC, W14, W, child, children, chosen_branch, identifier, switched_on
+
+REVISIONS = {
+    W + "ins": "insertion",
+    W + "del": "deletion",
+    W + "moveTo": "move_to",
+    W + "moveFrom": "move_from",
+    W + "cellIns": "insertion",
+    W + "cellDel": "deletion",
+}
+_EFFECTS = {
+    "insertion": "inserted",
+    "move_to": "inserted",
+    "deletion": "deleted",
+    "move_from": "deleted",
+}
+REMOVED = {"final": "deleted", "original": "inserted", "all": None}
+"""What each value of `tracked` leaves out."""
+
+IGNORED = frozenset(
+    W + name
+    for name in (
+        *("pPr", "rPr", "tblPr", "tblPrEx", "tblGrid", "trPr", "tcPr", "sdtPr", "sdtEndPr"),
+        *("smartTagPr", "customXmlPr", "fldData", "proofErr", "permStart", "permEnd"),
+        *("lastRenderedPageBreak", "separator", "continuationSeparator"),
+        *("footnoteRef", "endnoteRef", "annotationRef"),
+        *(
+            f"{kind}Range{edge}"
+            for kind in (
+                *("moveFrom", "moveTo", "customXmlIns", "customXmlDel"),
+                *("customXmlMoveFrom", "customXmlMoveTo"),
+            )
+            for edge in ("Start", "End")
+        ),
+    )
+)
+"""Properties that their owner reads, and marks that show nothing."""
+
+
+def effects(
+    draft: Draft, changes: Iterable[Element], target: str, content: Element | None
+) -> Marks:
+    """Record those of `changes` that insert or delete `content`, and say what they do to it."""
+    found = set()
+    for change in changes:
+        if kind := REVISIONS.get(tag_of(change)):
+            draft.revision(kind, target, change, content)
+            found.add(_EFFECTS[kind])
+    return frozenset(found)
+
+
+def tracked(draft: Draft, content: Element, marks: Marks) -> Iterator[Element]:
+    """The children of `content`, which is inserted or deleted as `marks` say."""
+    removed = REMOVED[draft.profile.tracked]
+    if removed is None:
+        with draft.setting(tracked=draft.tracked | marks):
+            yield from content
+    elif removed in marks:
+        draft.omit(removed, content)
+        for edge in content.iter(W + "commentRangeStart", W + "commentRangeEnd"):
+            if edge.tag == W + "commentRangeStart":
+                comment_start(draft, edge)
+            else:
+                comment_end(draft, edge)
+    else:
+        yield from content
+
+
+def _revision(draft: Draft, element: Element) -> Iterator[Element]:
+    return tracked(draft, element, effects(draft, [element], "text", element))
+
+
+def _transparent(_: Draft, element: Element) -> Iterator[Element]:
+    return iter(element)
+
+
+def _alternate(draft: Draft, element: Element) -> Iterator[Element]:
+    chosen = chosen_branch(element)
+    if chosen is None:
+        draft.unsupported(element)
+        return
+    for branch in element:
+        if branch is chosen:
+            yield from branch
+        else:
+            draft.omit("alternate_content", branch)
+
+
+def _control(draft: Draft, element: Element) -> Iterator[Element]:
+    settings = children(child(element, W + "sdtPr"))
+    if (box := settings.get(W14 + "checkbox")) is not None:
+        glyph = "☒" if switched_on(child(box, W14 + "checked"), W14 + "val") else "☐"
+        with draft.setting(check_box=glyph):
+            yield from element
+        if next(element.iter(W + "t", W + "sym", W + "p", W + "del"), None) is None:
+            draft.add(Run(glyph))
+    elif switched_on(settings.get(W + "showingPlcHdr")) and not draft.profile.hidden:
+        with draft.setting(muted="placeholder"):  # A prompt, not an answer (§17.5.2.39).
+            yield from element
+    else:
+        yield from element
+
+
+WRAPPERS: dict[str, Callable[[Draft, Element], Iterator[Element]]] = {
+    W + "sdt": _control,
+    MC + "AlternateContent": _alternate,
+    **{W + name: _revision for name in ("ins", "del", "moveTo", "moveFrom")},
+    **{W + name: _transparent for name in ("sdtContent", "smartTag", "customXml", "dir", "bdo")},
+}
+
+
+def note_story(draft: Draft, kind: str, element: Element) -> str:
+    return f"{kind}:{draft.scope.document.prefix}{identifier(element.get(W + 'id'))}"
+
+
+def comment_start(draft: Draft, element: Element) -> Range:
+    story = note_story(draft, "comment", element)
+    return draft.annotations.comment_ranges.setdefault(story, Range(story, draft.position))
+
+
+def comment_end(draft: Draft, element: Element) -> Range:
+    """A range may lack either end, and a reference may have no range at all."""
+    covered = comment_start(draft, element)
+    covered.end = covered.end or draft.position
+    return covered
