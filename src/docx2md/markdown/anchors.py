@@ -1,0 +1,88 @@
+"""Bookmarks as anchors: what each is called, which paragraph owns it, and where links lead."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from docx2md.markdown import escape
+from docx2md.model.blocks import Link, Paragraph, paragraphs
+from docx2md.model.selection import Selection
+
+_LONGEST = 200  # Word allows 40. Every link repeats the name, so it needs a bound.
+
+
+def anchor_name(bookmark: str) -> str:
+    kept = (
+        c if c in "_.:" or unicodedata.category(c)[0] in "LMN" else "-"
+        for c in bookmark.strip().lower()[:_LONGEST]
+    )
+    return re.sub("-+", "-", "".join(kept)).strip("-")
+
+
+def bookmark_key(name: str) -> str:
+    """Word matches a bookmark's name in any case."""
+    return name.strip().lower()
+
+
+class Anchors:
+    def __init__(self, selection: Selection, *, miku: bool) -> None:
+        self._names: dict[str, str] = {}
+        self._owned: dict[int, list[str]] = {}
+        self._destinations: dict[Link, str | None] = {}
+        if not any(story.annotations.bookmarks for story in selection.stories):
+            return
+        linked = set() if miku else set(_linked(selection))
+        taken: Counter[str] = Counter()
+        for paragraph in _owners(selection, miku):
+            for key in map(bookmark_key, paragraph.bookmarks):
+                if key in self._names or (key.startswith("_") and key not in linked):
+                    continue
+                name = base = anchor_name(key) or "bookmark"
+                while taken[name] and not miku:  # Two bookmarks that differ only in punctuation.
+                    taken[base] += 1
+                    name = f"{base}-{taken[base]}"
+                if not taken[name]:
+                    self._owned.setdefault(id(paragraph.bookmarks), []).append(name)
+                taken[name] += 1
+                self._names[key] = name
+
+    def tags(self, paragraph: Paragraph) -> str:
+        """Keyed by the list of bookmarks, so that a copy of a paragraph has the same anchors."""
+        names = self._owned.get(id(paragraph.bookmarks), ())
+        return "".join(f'<a id="{name}"></a>' for name in names)
+
+    def destination(self, link: Link) -> str | None:
+        """What stands between the parentheses, or None for a dead or script link."""
+        if link not in self._destinations:
+            if link.internal:
+                name = next(filter(None, map(self._names.get, link_keys(link))), None)
+                self._destinations[link] = name and "#" + name
+            else:
+                self._destinations[link] = escape.destination(link.target)
+        return self._destinations[link]
+
+
+def link_keys(link: Link) -> tuple[str, str]:
+    """A fragment in a relationship may be percent-encoded."""
+    return bookmark_key(link.target), bookmark_key(unquote(link.target))
+
+
+def _linked(selection: Selection) -> Iterator[str]:
+    links = {
+        run.link
+        for story in selection.stories
+        for paragraph in paragraphs(story.blocks)
+        for run in paragraph.runs
+        if run.link and run.link.internal
+    }
+    return (key for link in links for key in link_keys(link))
+
+
+def _owners(selection: Selection, miku: bool) -> Iterator[Paragraph]:
+    if miku:
+        return (block for block in selection.main.blocks if isinstance(block, Paragraph))
+    # The body first: a header that repeats another's text is not written.
+    stories = sorted(selection.stories, key=lambda story: story.kind in ("header", "footer"))
+    return (p for story in stories for p in paragraphs(story.blocks) if p.bookmarks)

@@ -1,0 +1,135 @@
+"""Keeping text from becoming markup, with no more backslashes than that takes."""
+
+import re
+from collections.abc import Container, Iterable
+from urllib.parse import quote, unquote
+
+from docx2md.model.blocks import Equation, Paragraph, Picture
+
+CONTROLS = "\x7f-\x9f\ufeff"
+"""A terminal may obey these and a parser may drop them, so they are written as references."""
+
+SPECIAL = re.compile(rf"[\\*_`~$<&\[\]{CONTROLS}]")
+"""Text without any of these needs no escape, except at the start of a line."""
+
+_HAZARDS = re.compile(
+    rf"""\\(?=[!-/:-@\[-`{{-~\n{CONTROLS}]|\Z)
+    | (?<![ ])\* | \*(?![ ]) | [~`$\[\]{CONTROLS}]
+    | (?<!\w)_++(?![ ])
+    | <(?![ ]) | &(?=\#?\w{{1,32}};) | (?<=\])\(""",
+    re.VERBOSE,
+)
+_BALANCED = re.compile(r"(?:[^][]++|\[[^][]*+\])*+")
+_BLOCK_START = re.compile(
+    r"""\#{1,6}(?:[ ]|$) | > | [-+*](?:[ ]|$) | ``` | ~~~
+    | [-=_*][-=_* ]*$                                # a rule, or a heading's underline
+    | [|:-][|: -]*$                                  # the delimiter row of a table
+    | \[[ xX]\](?:[ ]|$) | \[(?:[^][\\]|\\.)*+\]:    # a task, or a link's definition
+    | (?P<number>[0-9]{1,9})[.)](?:[ ]|$)""",
+    re.VERBOSE,
+)
+_AUTOLINK = re.compile(r"(?i:(?:(?<=http)|(?<=https)|(?<=ftp))://|www\.)[^ <]*")
+_AFTER_AUTOLINK = re.compile(r"[*~]*[.,]?(?:[ <]|$)")
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript", "data")
+# Four times what Word allows. An address is repeated for each use, so it needs a bound.
+_LONGEST_ADDRESS = 8192
+
+
+def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
+    """The characters that could pair up into markup, were these paragraphs on one line."""
+    texts, found = [], set[str]()
+    for paragraph in paragraphs:
+        texts.append(paragraph.numbering.label if paragraph.numbering else "")
+        found.update("`" * (paragraph.style.role == "code"))
+        for run in paragraph.runs:
+            texts.append(run.item.alt if isinstance(run.item, Picture) else run.text)
+            found.update("$_`*~" if isinstance(run.item, Equation) else "")
+            for mark in run.marks:
+                found.update({"bold": "*", "italic": "*", "strike": "~", "code": "`"}.get(mark, ""))
+    line = "\0".join(texts)
+    for mark in "*~_":
+        if mark in line and (opener := re.compile(f"[{mark}][^ {mark}]").search(line)):
+            unless_in_word = r"++(?![^\W_])" if mark == "_" else ""
+            if re.compile(f"[^ {mark}][{mark}]{unless_in_word}").search(line, opener.end() - 1):
+                found.add(mark)
+    found.update(mark for mark in "$`" if line.count(mark) > 1)
+    found.update("<" * ("@" in line))  # An address in angle brackets.
+    return found
+
+
+def escape(text: str, paired: Container[str], *, in_link: bool = False) -> str:
+    brackets = in_link and not _BALANCED.fullmatch(text)
+
+    def replacement(match: re.Match[str]) -> str:
+        found, following = match[0], text[match.end() : match.end() + 1]
+        if found == "<":
+            tag = following.isascii() and (following.isalpha() or following in ("/", "!", "?"))
+            return "&lt;" if tag or found in paired else found
+        if found in "[]":
+            return "\\" + found if brackets or found + following == "[^" else found
+        if found[0] in "*_~`$":
+            return ("\\" + found[0]) * len(found) if found[0] in paired else found
+        return "\\" + found if found in "\\&(" else f"&#x{ord(found):X};"
+
+    escaped = _HAZARDS.sub(replacement, text)
+    return "\\" + escaped if in_link and escaped.startswith("^") else escaped
+
+
+def unlink(escaped: str, following: str) -> str:
+    """GitHub links a bare address as it stands, escapes and all. Stop it where that would show."""
+
+    def replacement(match: re.Match[str]) -> str:
+        address = match[0]
+        swallows = match.end() == len(escaped) and not _AFTER_AUTOLINK.match(following)
+        if swallows or "\\" in address or "&lt;" in address or "&#x" in address:
+            return re.sub(r"(?i):(?=//)|(?<=www)\.", r"\\\g<0>", address)
+        return address
+
+    return _AUTOLINK.sub(replacement, escaped)
+
+
+def guard_start(line: str) -> str:
+    """`line`, whose first character is text, kept from opening a block."""
+    match = _BLOCK_START.match(line)
+    if match is None:
+        return line
+    at = len(match["number"] or "")
+    return f"{line[:at]}\\{line[at:]}"
+
+
+def guard_heading(line: str) -> str:
+    """Hashes that end a heading after a space would be dropped."""
+    text = line.rstrip("#")
+    return f"{text}\\{line[len(text) :]}" if text != line and text[-1:] in ("", " ") else line
+
+
+def code_span(text: str) -> str:
+    fence = fence_for(text, 1)
+    pad = " " * (text[0] == "`" or text[-1] == "`")
+    return f"{fence}{pad}{text}{pad}{fence}"
+
+
+def fence_for(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def destination(address: str) -> str | None:
+    """An address as it stands between a link's parentheses, or None if it must not be a link."""
+    if not address or len(address) > _LONGEST_ADDRESS:
+        return None
+    # Browsers skip controls and spaces when they look for the scheme.
+    scheme = _SCHEME.match(re.sub(r"[\x00-\x20\s]", "", unquote(address)))
+    if scheme and scheme[1].lower() in _SCRIPT_SCHEMES:
+        return None
+    balanced = re.fullmatch(r"(?:[^()]++|\([^()]*+\))*+", address)
+    unsafe = rf"""[\s\x00-\x1f<>"`\\{CONTROLS}{"" if balanced else "()"}]"""
+    address = re.sub(unsafe, lambda match: quote(match[0]), address)
+    return re.sub(r"&(?=#?\w{1,32};)", "&amp;", address)
+
+
+def comment(text: str) -> str:
+    """`text` made harmless inside an HTML comment, on one line."""
+    text = re.sub(rf"[\s\x00-\x1f{CONTROLS}]", " ", text).replace(">", "&gt;").replace("<", "&lt;")
+    return re.sub("-(?=-)", "- ", text)

@@ -1,0 +1,202 @@
+"""A paragraph's flat runs as one line of nested Markdown.
+
+Runs `a`(bold), ` b `(bold, italic), `c`(bold) first become pieces with their edge spaces set
+apart. Each piece has layers, outermost first; neighbours share those that they have in common,
+and the spaces fall between the layers that close and those that open: `**a *b* c**`.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Literal, TypeAlias
+
+from docx2md.markdown import escape
+from docx2md.markdown.anchors import Anchors
+from docx2md.markdown.emphasis import TAGS
+from docx2md.markdown.line import Layers, Line
+from docx2md.model.blocks import (
+    PLAIN,
+    Block,
+    Equation,
+    Marks,
+    NoteMark,
+    Paragraph,
+    Picture,
+    Run,
+    paragraphs,
+)
+from docx2md.model.selection import Selection
+
+_Kind: TypeAlias = Literal["text", "code", "equation", "display", "markup"]
+_Piece: TypeAlias = tuple[_Kind, Layers, list[str]]
+
+_SPACES = re.compile(r"[ \t]{2,}|\t")
+_CONTROL = re.compile(f"[{escape.CONTROLS}]")
+_LABELS = {"footnote": "", "endnote": "e", "comment": "c"}
+
+
+@cache
+def _look(marks: Marks, without: Marks, added: Marks, in_link: bool) -> tuple[_Kind, Layers]:
+    shown = (marks - without | added) - ({"underline"} if in_link else PLAIN)
+    return "code" if "code" in shown else "text", tuple(mark for mark in TAGS if mark in shown)
+
+
+def clean_math(latex: str) -> str:
+    return _CONTROL.sub("", latex)
+
+
+class InlineWriter:
+    def __init__(
+        self, selection: Selection, images: Mapping[str, str] | None, *, miku: bool
+    ) -> None:
+        """`images` gives the path for each picture's part, if pictures are to be linked."""
+        self.anchors = Anchors(selection, miku=miku)
+        self.links: Counter[str] = Counter()
+        """How many `internal` and `external` links have been written."""
+        self.cited: list[str] = []
+        """The notes whose marks have been written."""
+        self.labels: dict[str, str] = {}
+        numbers: Counter[str] = Counter()
+        for story in selection.notes.values():
+            numbers[story.kind] += 1
+            self.labels[story.id] = f"[^{_LABELS[story.kind]}{numbers[story.kind]}]"
+        self._replies = selection.replies
+        self._images = images
+        self._miku = miku
+        self._scope: Sequence[Block] = ()
+        self._partners: set[str] | None = None
+
+    def begin(self, scope: Sequence[Block]) -> None:
+        """Say which blocks will share the next line, and so could pair their characters."""
+        self._scope, self._partners = scope, None
+
+    def line(self, paragraph: Paragraph, label: str = "", *, guard: bool) -> str:
+        """The paragraph after its `label`, or nothing. `guard` it if it starts a block."""
+        pieces = self._pieces(paragraph)
+        if label and any("".join(texts).strip() for _, _, texts in pieces):
+            if pieces[0][:2] == ("text", ()):
+                pieces[0][2].insert(0, label + " ")
+            else:
+                pieces.insert(0, ("text", (), [label + " "]))
+        if len(pieces) == 1 and pieces[0][:2] == ("text", ()):
+            line = self._text("".join(pieces[0][2]).strip(), in_link=False)
+            if "://" in line or "www." in line:
+                line = escape.unlink(line, "")
+            return escape.guard_start(line) if guard else line
+        tokens, texts = self._tokens(pieces)
+        line = "".join(tokens)
+        return escape.guard_start(line) if guard and texts[:1] == [0] else line
+
+    def _pieces(self, paragraph: Paragraph) -> list[_Piece]:
+        style = paragraph.style
+        without = style.marks if style.heading else PLAIN
+        added = frozenset({"code"}) if style.role == "code" and not style.heading else PLAIN
+        pieces: list[_Piece] = []
+        last_kind, last_layers, texts = "", None, [""]
+        for run in paragraph.runs:
+            text, item = run.text, run.item
+            if not (text or item):
+                continue
+            address = run.link and self.anchors.destination(run.link)
+            kind, layers = _look(run.marks, without, added, bool(address))
+            if item:
+                kind, text = self._item(item, run)
+                if not text:
+                    continue
+                layers = tuple(layer for layer in layers if layer in ("inserted", "deleted"))
+                if isinstance(item, NoteMark):  # A link cannot hold another.
+                    address, layers = None, ()
+            if address:
+                layers = (f"]({address})", *layers)
+            if layers == last_layers and kind == last_kind and kind in ("text", "code"):
+                texts.append(text)
+            else:
+                last_kind, last_layers, texts = kind, layers, [text]
+                pieces.append((kind, layers, texts))
+        return pieces
+
+    def _item(self, item: Picture | NoteMark | Equation, run: Run) -> tuple[_Kind, str]:
+        if isinstance(item, Equation):
+            return "display" if item.display else "equation", clean_math(run.text)
+        if isinstance(item, NoteMark):
+            if item.story not in self.labels:
+                return "markup", ""
+            cited = [item.story, *self._replies.get(item.story, ())]
+            self.cited += cited
+            return "markup", "".join(self.labels[story] for story in cited)
+        path = None
+        if self._images is not None and (item.alt or not self._miku):
+            remote = item.url and item.url.lower().startswith(("http:", "https:"))
+            path = (
+                escape.destination(item.url or "") if remote else self._images.get(item.part or "")
+            )
+        if path is None:
+            return "text", f"[Image: {item.alt}]" if item.alt else ""
+        alt = re.sub(r"[][]", "", item.alt) if self._miku else item.alt
+        return "markup", f"![{self._text(alt, in_link=True)}]({path})"
+
+    def _text(self, text: str, *, in_link: bool) -> str:
+        if "  " in text or "\t" in text:
+            text = _SPACES.sub(" ", text)
+        if "\n" in text:
+            text = text.replace(" \n", "\n").replace("\n ", "\n")
+        if escape.SPECIAL.search(text) or (in_link and text.startswith("^")):
+            if self._partners is None:
+                self._partners = escape.partners(_with_attached(self._scope))
+            text = escape.escape(text, self._partners, in_link=in_link)
+        return text.replace("\n", "<br>")
+
+    def _code(self, text: str) -> str:
+        # In a link, a bracket and a colon in a code span would read as a link's definition.
+        if not _CONTROL.search(text) and "]:" not in text:
+            lines = (line.strip() for line in text.split("\n"))
+            return "<br>".join(escape.code_span(line) if line else "" for line in lines)
+        escaped = escape.unlink(escape.escape(text, "*_~`$<", in_link=True), "")
+        return "<code>" + escaped.replace("\n", "<br>") + "</code>"
+
+    def _tokens(self, pieces: list[_Piece]) -> tuple[list[str], list[int]]:
+        """The line as tokens, and the indexes of those that are text outside any link."""
+        line = Line()
+        gap, kept = "", 0
+        for kind, layers, texts in pieces:
+            whole = "".join(texts)
+            core = whole.strip()
+            kept = _shared(line.layers[:kept], layers)
+            if not core:
+                gap += whole
+                continue
+            gap += whole[: len(whole) - len(whole.lstrip())]
+            in_link = bool(layers) and layers[0][0] == "]"
+            if in_link and not kept:
+                self.links["internal" if layers[0][2] == "#" else "external"] += 1
+            line.close(kept)
+            if gap and line.tokens:
+                line.text(self._text(gap, in_link=False))
+            line.open(layers)
+            if kind == "text":
+                line.text(self._text(core, in_link=in_link))
+            elif kind == "code":
+                line.markup(self._code(core))
+            elif kind == "markup":
+                line.markup(core)
+            else:
+                line.math(core, display=kind == "display")
+            gap, kept = whole[len(whole.rstrip()) :], len(layers)
+        return line.finish()
+
+
+def _shared(first: Layers, second: Layers) -> int:
+    count = 0
+    for one, other in zip(first, second, strict=False):
+        if one != other:
+            break
+        count += 1
+    return count
+
+
+def _with_attached(blocks: Sequence[Block]) -> Iterator[Paragraph]:
+    for paragraph in paragraphs(blocks):
+        yield paragraph
+        for story in paragraph.attachments:
+            yield from _with_attached(story.blocks)

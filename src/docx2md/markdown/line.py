@@ -1,0 +1,104 @@
+"""One line as tokens, and the care that it takes where one token meets the next."""
+
+import re
+from typing import TypeAlias
+
+from docx2md.markdown import emphasis, escape
+from docx2md.markdown.emphasis import DELIMITERS, TAGS, Pair
+
+Layers: TypeAlias = tuple[str, ...]
+"""Names of marks, after the link if there is one. A link is its closing token, `](address)`."""
+
+_ALTERED_MATH = re.compile(r"\\[^A-Za-z ]|[*~`]|(?<![A-Za-z0-9])_|\]\(|\[\^|&#?\w+;|<\S|://|www\.")
+
+
+def math_survives(latex: str) -> bool:
+    """Whether a Markdown parser would leave `latex` as it is between plain dollars."""
+    return not _ALTERED_MATH.search(latex)
+
+
+class Line:
+    """Tokens, and the layers that are open after them."""
+
+    def __init__(self) -> None:
+        self.tokens: list[str] = []
+        self.layers: Layers = ()
+        self._openers: list[int] = []
+        self._pairs: list[Pair] = []
+        self._texts: list[int] = []
+        self._maths: list[int] = []
+        self._closed_at = -1
+
+    def close(self, kept: int) -> None:
+        tokens = self.tokens
+        for layer in reversed(self.layers[kept:]):
+            opener = self._openers.pop()
+            if layer[0] == "]":
+                tokens.append(layer)
+            elif tokens[opener][0] == "<":
+                tokens.append(TAGS[layer][1])
+            else:
+                self._pairs.append(Pair(layer, opener, len(tokens)))
+                tokens.append(DELIMITERS[layer])
+                self._closed_at = len(tokens)
+        self.layers = self.layers[:kept]
+
+    def open(self, layers: Layers) -> None:
+        for layer in layers[len(self.layers) :]:
+            self._openers.append(len(self.tokens))
+            if layer[0] == "]":
+                self.markup("[")
+            elif layer in DELIMITERS and not self._ambiguous(layer):
+                self.tokens.append(DELIMITERS[layer])
+            else:
+                self.tokens.append(TAGS[layer][0])
+        self.layers = layers
+
+    def _ambiguous(self, layer: str) -> bool:
+        """Whether an opener here would run into a closer, or could be taken for one."""
+        tokens = self.tokens
+        if self._closed_at == len(tokens) and tokens[-1][0] == DELIMITERS[layer][0]:
+            return True
+        if layer == "italic" and "bold" in self.layers and not tokens[-1].endswith(" "):
+            return tokens[self._openers[self.layers.index("bold")] + 1] == "*"
+        return False
+
+    def text(self, escaped: str) -> None:
+        tokens = self.tokens
+        if tokens and escaped[0] in "(:" and tokens[-1].startswith("[^"):
+            # After a note's mark these would make a link, or at a line's start a definition.
+            escaped = "\\" * (escaped[0] == "(" or len(tokens) == 1) + escaped
+        if not (self.layers and self.layers[0][0] == "]"):
+            self._texts.append(len(tokens))
+        tokens.append(escaped)
+
+    def markup(self, token: str) -> None:
+        if token[0] == "[" and self.tokens and self.tokens[-1].endswith("!"):
+            self.tokens[-1] = self.tokens[-1][:-1] + "\\!"
+        self.tokens.append(token)
+
+    def math(self, latex: str, *, display: bool) -> None:
+        self._maths.append(len(self.tokens))
+        if not math_survives(latex) or (self.layers and re.search(r"[][]", latex)):
+            self.tokens.append(f"$`{latex}`$")
+        else:
+            self.tokens.append(f"$${latex}$$" if display else f"${latex}$")
+
+    def finish(self) -> tuple[list[str], list[int]]:
+        self.close(0)
+        tokens = self.tokens
+        for index in self._maths:  # Plain dollars that touch a word or each other are not math.
+            touching = (
+                tokens[index - 1][-1:] * bool(index) + "".join(tokens[index + 1 : index + 2])[:1]
+            )
+            if tokens[index][1] != "`" and re.search(r"[\w$]", touching):
+                tokens[index] = f"$`{_between_dollars(tokens[index])}`$"
+        emphasis.settle(tokens, self._pairs)
+        for index in self._texts:
+            if "://" in tokens[index] or "www." in tokens[index]:
+                tokens[index] = escape.unlink(tokens[index], "".join(tokens[index + 1 : index + 6]))
+        return tokens, self._texts
+
+
+def _between_dollars(token: str) -> str:
+    return token[2:-2] if token.startswith("$$") else token[1:-1]

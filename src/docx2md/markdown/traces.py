@@ -1,0 +1,28 @@
+"""Traces of what is not reproduced, in the words that miku-docx2md uses."""
+
+from collections.abc import Iterator
+
+from docx2md.markdown import escape
+from docx2md.model.blocks import Block, Trace, paragraphs
+
+
+def spell(trace: Trace) -> str:
+    picture = trace.picture
+    if picture is None:
+        return trace.name
+    alt = f":alt({picture.alt})" if picture.alt else ""
+    size = ":size-emu({}x{})".format(*picture.size_emu) if picture.size_emu else ""
+    return f"drawing:image({picture.part or picture.url}){alt}{size}"
+
+
+def comment(trace: Trace) -> str:
+    return f"<!-- unsupported: {escape.comment(spell(trace))} -->"
+
+
+def within(block: Block) -> Iterator[Trace]:
+    """The traces of a block, of its cells, and of the text boxes in them."""
+    for paragraph in paragraphs([block]):
+        yield from paragraph.traces
+        for story in paragraph.attachments:
+            for inner in story.blocks:
+                yield from within(inner)
