@@ -1,0 +1,1 @@
+"""Typed answers about a document, each naming where it came from."""

@@ -1,0 +1,78 @@
+"""One question to a document, and what every selector needs in order to answer it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypedDict, TypeVar
+
+from docx2md.cover.records import Member
+from docx2md.errors import NotFound, Usage
+from docx2md.model.blocks import Block, Paragraph, Story, XmlSpan, paragraphs
+from docx2md.observe.items import Origin
+from docx2md.reading import Reading
+from docx2md.wml import stories
+from docx2md.wml.reader import Reader
+
+_T = TypeVar("_T")
+
+
+class Cited(TypedDict):
+    story: str | None
+    origin: Origin | None
+
+
+def member_origin(member: Member, xml_span: XmlSpan | None = None) -> Origin:
+    return Origin(member.name, member.ordinal, member.header_offset, member.raw_span, xml_span)
+
+
+@dataclass
+class Query:
+    reading: Reading
+    selector: str
+    argument: str | None
+    story: str | None
+    locate: bool
+    level: int | None
+    regex: bool
+    ignore_case: bool
+
+    @property
+    def reader(self) -> Reader:
+        return self.reading.locating_reader if self.locate else self.reading.reader
+
+    @cached_property
+    def stories(self) -> list[Story]:
+        return stories.select(self.reader, self.story or "main")
+
+    def paragraphs(self) -> Iterator[tuple[Story, Paragraph]]:
+        return ((story, each) for story in self.stories for each in paragraphs(story.blocks))
+
+    def origin(self, part: str, xml_span: XmlSpan | None = None) -> Origin:
+        """What lies in an imported document has that document's member as its origin."""
+        host = self.reader.owner(part).host_part
+        if host:
+            return member_origin(host)
+        return member_origin(self.reader.package.namesakes(part)[0], xml_span)
+
+    def cite(self, story: Story, block: Block | None = None) -> Cited:
+        return {
+            "story": story.id,
+            "origin": self.origin(story.part, block.xml_span if block else None),
+        }
+
+    def nth(self, found: Sequence[_T], argument: str | None = None) -> Sequence[_T]:
+        """All of `found`, or the one that the argument counts to from 1."""
+        argument = self.argument if argument is None else argument
+        if argument is None:
+            return found
+        number = whole_number(argument, f"{self.selector} takes a number from 1", least=1)
+        if number > len(found):
+            noun = "table" if self.selector == "cell" else self.selector
+            raise NotFound(f"no {noun} {number}; {self.story or 'main'} has {len(found)}")
+        return found[number - 1 : number]
+
+
+def whole_number(text: str, usage: str, *, least: int) -> int:
+    if not (text.isascii() and text.isdecimal() and len(text) < 20 and int(text) >= least):
+        raise Usage(f"{usage}, not {text!r}")
+    return int(text)

@@ -1,0 +1,59 @@
+"""Typed results as JSON values and as CSV rows."""
+
+import csv
+import dataclasses
+import io
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from docx2md import terminal
+
+_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*%?")
+
+
+def plain(value: object) -> Any:
+    """`value` made of dicts, lists and scalars."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    assert dataclasses.is_dataclass(value)
+    record = {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    if "origin" in record:  # Last, after what it is the origin of.
+        record["origin"] = record.pop("origin")
+    if record.get("xml_span", ()) is None:
+        del record["xml_span"]
+    return record
+
+
+def json_line(record: object) -> str:
+    return terminal.json_text(record) + "\n"
+
+
+def json_document(record: object) -> str:
+    return terminal.json_text(record, indent=2) + "\n"
+
+
+def json_array(records: Iterable[object]) -> Iterator[str]:
+    """One JSON array, a record to a line, so that it can be written as the records come."""
+    before = "[\n"
+    for record in records:
+        yield before + terminal.json_text(record)
+        before = ",\n"
+    yield "[]\n" if before == "[\n" else "\n]\n"
+
+
+def csv_rows(rows: Iterable[Iterable[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
+    return out.getvalue()
+
+
+def _csv_cell(value: object) -> str:
+    """A spreadsheet would run what starts like a formula, so that gets an apostrophe first."""
+    text = "" if value is None else terminal.lines(str(value))
+    formula = text.lstrip().startswith(tuple("=+-@＝＋－＠")) or text.startswith("\t")
+    return "'" + text if formula and not _NUMBER.fullmatch(text) else text
