@@ -22,6 +22,8 @@ def test_a_document_outlives_its_source(tmp_path, letters):
     assert paths(records("add", store, letters)) == sorted(KEPT)
     assert run("encode", letters / "a.docx", "--out", cover).returncode == 0
     shutil.rmtree(letters)
+    again = run("encode", "letters/a.docx", "--archive", store, "--out", "-", encoding=None)
+    assert again.stdout == cover.read_bytes()
     for source in ([cover], ["letters/a.docx", "--archive", store]):
         assert run("convert", *source).stdout == "Dear Ada\n"
         assert run("materialize", *source, "--out", tmp_path / "a.docx").returncode == 0

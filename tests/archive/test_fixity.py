@@ -120,6 +120,8 @@ def test_a_path_damaged_everywhere_comes_back_from_the_donor(archive, donor):
     assert [d.sha256 for d in archive.verify() if d.sha256] == [sha256(LETTERS["b.docx"])]
     with pytest.raises(IntegrityMismatch, match="missing"):
         list(archive.entries())
+    with archive.open(sha256(LETTERS["b.docx"])) as document:
+        assert document.markdown() == "Dear Bob\n"
     assert_mended(archive, donor)
 
 
@@ -174,6 +176,13 @@ def test_a_store_that_is_cut_short_gives_what_is_whole_and_is_rebuilt(archive, r
     assert "letters/sub/c.docx" in damaged(archive)
     assert_mended(archive, replica.path)
     assert sorted(os.listdir(letters.parent.parent)) == ["2019", "replica.db", "store.db"]
+
+
+def test_a_store_cut_to_its_first_pages_does_not_pass_for_an_empty_one(archive, replica, tmp_path):
+    os.truncate(archive.path, 2 * schema.PAGE_SIZE)
+    alone = Archive(shutil.copy(archive.path, tmp_path / "alone.db"))
+    assert any("without trace" in str(outcome.error) for outcome in alone.repair())
+    assert_mended(archive, replica.path)
 
 
 def test_pages_that_could_not_be_read_are_kept_if_documents_stay_lost(archive, tmp_path):

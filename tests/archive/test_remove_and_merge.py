@@ -94,6 +94,14 @@ def test_an_older_version_does_not_become_the_latest(archive, tmp_path):
     assert sha256(b"draft") in history(archive, "letters/notes.txt")
 
 
+def test_a_replica_follows_a_file_back_to_earlier_bytes(archive, letters, tmp_path):
+    replica = Archive(tmp_path / "replica.db")
+    for data in (b"later", LETTERS["notes.txt"]):
+        archive.add(write_tree(letters, {"notes.txt": data}))
+        replica.merge(archive.path, new_version=True)
+        assert list(replica.entries()) == list(archive.entries())
+
+
 def test_damage_does_not_cross_in_a_merge(archive, tmp_path):
     spoil(archive, PHOTO)
     joined = Archive(tmp_path / "joined.db")

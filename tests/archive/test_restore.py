@@ -68,9 +68,10 @@ def test_overwrite_replaces_a_file_and_the_same_file_is_skipped(archive, tmp_pat
     assert read_tree(out) == KEPT
 
 
-def test_the_store_itself_is_never_overwritten(archive, tmp_path):
-    record_as(archive, "letters/a.docx", "store.db")
-    (outcome,) = archive.restore(tmp_path, "store.db", overwrite=True)
+@pytest.mark.parametrize("name", ["store.db", "store.db-journal"])
+def test_the_store_itself_is_never_overwritten(archive, tmp_path, name):
+    record_as(archive, "letters/a.docx", name)
+    (outcome,) = archive.restore(tmp_path, name, overwrite=True)
     assert isinstance(outcome.error, Usage)
 
 
@@ -82,7 +83,17 @@ def test_a_damaged_document_leaves_nothing_and_stops_nothing(archive, tmp_path, 
 
 
 @both
-@pytest.mark.parametrize("path", ["../escaped", "a/../../escaped", "{tmp}/escaped", "a\0b", ""])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "../escaped",
+        "a/../../escaped",
+        "{tmp}/escaped",
+        "a\0b",
+        "",
+        pytest.param("a/" * 3000 + "b", id="deep"),
+    ],
+)
 def test_a_forged_path_stays_in_the_folder(archive, tmp_path, restore, path):
     record_as(archive, "letters/a.docx", path.format(tmp=tmp_path))
     assert not restore(archive, tmp_path / "out")

@@ -51,7 +51,7 @@ def fault(store: Database, sha256: str) -> str | None:
 def keep(store: Database, source: Source) -> bool:
     """Within a transaction, make the store hold `source`, and prove it. True if that mended any."""
     key = bytes.fromhex(source.sha256)
-    is_known = bool(store.value("SELECT 1 FROM covers WHERE sha256 = ?", key))
+    is_known = has_cover(store, source.sha256)
     if is_known and not fault(store, source.sha256):
         small = {
             p.sha256 for p in Stored([store], source.sha256).cover.pieces() if p.size <= _SMALL
@@ -115,6 +115,10 @@ def mend_spares(store: Database, digests: Iterable[bytes]) -> bool:
             store.insert("pieces", digest, _POPULAR, *_encode(spare))
         mended |= first != spare
     return mended
+
+
+def has_cover(store: Database, sha256: str) -> bool:
+    return bool(store.value("SELECT 1 FROM covers WHERE sha256 = ?", bytes.fromhex(sha256)))
 
 
 def hashes(store: Database) -> set[str]:

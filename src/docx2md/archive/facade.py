@@ -8,6 +8,7 @@ from typing import Self, TypeAlias
 from docx2md.archive import (
     bag,
     catalogue,
+    contents,
     database,
     events,
     fixity,
@@ -20,12 +21,11 @@ from docx2md.archive import (
     salvage,
     search,
 )
-from docx2md.archive.contents import Stored
 from docx2md.archive.database import Database
 from docx2md.archive.results import Damage, Entry, Event, Hit, Outcome
 from docx2md.archive.walk import recorded
 from docx2md.document import Document
-from docx2md.errors import InvalidContainer, Usage
+from docx2md.errors import InvalidContainer, NotFound, Usage
 from docx2md.limits import Limits
 from docx2md.profile import Profile
 
@@ -95,13 +95,8 @@ class Archive:
         salvage: bool = False,
     ) -> Document:
         """A stored document: for a path, the latest. It stays usable until it is closed."""
-        store = Database(self.path)
-        try:
-            entry = catalogue.find(store, recorded(id))[-1]
-            return Document(_Opened(store, entry), profile=profile, limits=limits, salvage=salvage)
-        except BaseException:
-            store.close()
-            raise
+        profile = profile if isinstance(profile, Profile) else Profile(profile)
+        return Document(Opened(self.path, id), profile=profile, limits=limits, salvage=salvage)
 
     def search(self, query: str, *, max_hits: int | None = None) -> list[Hit]:
         """The paragraphs, in any story of any document, that have every word of `query`."""
@@ -154,12 +149,25 @@ class Archive:
         """Every change was committed by the call that made it."""
 
 
-class _Opened(Stored):
-    """A stored file with a connection of its own."""
+class Opened(contents.Stored):
+    """The stored file that `id` names, with a connection of its own."""
 
-    def __init__(self, store: Database, entry: Entry) -> None:
-        super().__init__([store], entry.sha256, entry.path)
-        self._store = store
+    def __init__(self, store_path: str, id: str) -> None:
+        self._store = Database(store_path)
+        try:
+            super().__init__([self._store], *self._identify(recorded(id)))
+        except BaseException:
+            self.close()
+            raise
+
+    def _identify(self, id: str) -> tuple[str, str]:
+        try:
+            entry = catalogue.find(self._store, id)[-1]
+        except NotFound:  # Damage may have taken its name and left its bytes.
+            if catalogue.is_sha256(id) and contents.has_cover(self._store, id):
+                return id, id
+            raise
+        return entry.sha256, entry.path
 
     def close(self) -> None:
         self._store.close()

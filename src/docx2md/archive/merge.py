@@ -39,6 +39,8 @@ def _wanted(
     """Which of their versions of a path follow ours."""
     held = {entry.sha256 for entry in ours}
     wanted = [entry for entry in theirs if entry.sha256 not in held]
+    if [entry.sha256 for entry in theirs[: len(ours)]] == [entry.sha256 for entry in ours]:
+        wanted = theirs[len(ours) :]  # Theirs goes on from ours, perhaps back to earlier bytes.
     if ours and wanted and not new_version:
         raise Usage(
             f"{ours[0].path} names a different file in each store; pass --new-version to let the "

@@ -12,13 +12,14 @@ def remove(store: Database, ids: Sequence[str]) -> list[Outcome]:
     with store.writing():
         store.require_sound()
         listed, _, lost = fixity.survey(store)
+        if listed.faults:  # Or a damaged copy of a removed entry would stay behind.
+            catalogue.rewrite(store, listed.entries)
+            events.log(store, "repair", "rewrote the catalogue from its sound entries")
         doomed: dict[Entry | Damage, None] = {}
         for id in ids:
             # Giving up on a lost document is the only way to stop `verify` from reporting it.
             missed = [damage for damage in lost if id in (damage.path, damage.sha256)]
             doomed |= dict.fromkeys(missed or catalogue.find(store, id))
-        if listed.faults:  # Or a damaged copy of a removed entry would stay behind.
-            catalogue.rewrite(store, listed.entries)
         for document in doomed:
             if isinstance(document, Entry):
                 catalogue.erase(store, document)

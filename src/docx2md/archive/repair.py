@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from docx2md.archive import catalogue, contents, events, fixity, salvage, schema
 from docx2md.archive.database import Database, is_writable
@@ -15,6 +16,16 @@ from docx2md.archive.results import Damage, Entry, Outcome
 from docx2md.archive.walk import Found, walk
 from docx2md.errors import IntegrityMismatch, Io, io_error
 from docx2md.source import Source, open_source
+
+
+class _Surgery(NamedTuple):
+    """What was done to the database itself, before its rows could be looked at."""
+
+    notes: list[str]
+    aside: str | None = None
+    """A copy of the file as it was."""
+    had_catalogue: bool = True
+    """Whether a whole copy of the catalogue came through."""
 
 
 class _Donor:
@@ -83,36 +94,38 @@ def repair(path: str, donor_path: str | None) -> list[Outcome]:
             donor = _Donor()
             if donor_path is not None and not os.path.isdir(donor_path):
                 donor = _Replica(stack.enter_context(Database(donor_path)))
-            notes, aside = _mend_database(path)
+            surgery = _mend_database(path)
             store = stack.enter_context(Database(path))
             if donor_path is not None and os.path.isdir(donor_path):
                 donor = _Originals(donor_path, store)
-            outcomes = _mend_rows(store, donor, notes)
-            if aside and any(outcome.error for outcome in outcomes):
-                outcomes.append(Outcome("ok", None, note=f"kept the damaged pages as {aside}"))
-            elif aside:
-                os.unlink(aside)
+            outcomes = _mend_rows(store, donor, surgery)
+            if surgery.aside and any(outcome.error for outcome in outcomes):
+                outcomes.append(Outcome("ok", None, note=f"old pages kept as {surgery.aside}"))
+            elif surgery.aside:
+                os.unlink(surgery.aside)
             return outcomes
     except OSError as error:
         raise io_error("repair", error, path) from error
 
 
-def _mend_database(path: str) -> tuple[list[str], str | None]:
+def _mend_database(path: str) -> _Surgery:
     if not is_writable(path):
         raise Io("cannot write: the store or its folder is read-only; repair a copy", path)
     if salvage.is_sound(path):
-        return [], None
+        return _Surgery([])
     if salvage.mend_first_page(path):
-        return ["rewrote the database's first page"], None
+        return _Surgery(["rewrote the database's first page"])
     with Database(path) as store:
-        return ["rebuilt the database from its readable rows"], salvage.rebuild(store)
+        had_catalogue = catalogue.read(store).is_complete
+        aside = salvage.rebuild(store)
+    return _Surgery(["rebuilt the database from its readable rows"], aside, had_catalogue)
 
 
-def _mend_rows(store: Database, donor: _Donor, notes: list[str]) -> list[Outcome]:
+def _mend_rows(store: Database, donor: _Donor, surgery: _Surgery) -> list[Outcome]:
     with store.writing():
         survey = fixity.survey(store)
         found_again = _mend_catalogue(store, survey, donor)
-        notes = [*notes, *_mend_bookkeeping(store, survey, donor)]
+        notes = [*surgery.notes, *_mend_bookkeeping(store, survey, donor)]
         for note in notes:
             events.log(store, "repair", note)
     unbuildable = fixity.unbuildable(store, catalogue.read(store).entries)
@@ -121,7 +134,8 @@ def _mend_rows(store: Database, donor: _Donor, notes: list[str]) -> list[Outcome
             contents.keep(store, source)
 
     _, remaining = fixity.examine(store)
-    if survey.log.is_short and not survey.catalogue.is_complete and not donor.log:
+    had_catalogue = surgery.had_catalogue and survey.catalogue.is_complete
+    if survey.log.is_short and not had_catalogue and not donor.log:
         remaining.append(Damage("documents may be lost without trace; add the originals again"))
     left = {(damage.path, damage.sha256) for damage in remaining}
     tried: list[Entry | Damage] = [*found_again, *unbuildable]

@@ -8,9 +8,11 @@ from docx2md.archive import catalogue, fixity
 from docx2md.archive.contents import Stored
 from docx2md.archive.database import Database
 from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
-from docx2md.archive.walk import native
+from docx2md.archive.walk import native, own_files
 from docx2md.errors import IntegrityMismatch, InvalidContainer, Io, Usage, io_error
 from docx2md.source import open_source
+
+_DEEPEST = 500  # The standard library makes and deletes folders by recursion.
 
 
 def restore(store: Database, ids: Sequence[str], folder: str, overwrite: bool) -> Iterator[Outcome]:
@@ -38,6 +40,8 @@ def restore(store: Database, ids: Sequence[str], folder: str, overwrite: bool) -
 
 def write(store: Database, entry: Entry, target: str) -> None:
     """The file gets its name only once it has matched its hash."""
+    if target.count(os.sep) > _DEEPEST:
+        raise Io(f"cannot write: the path is over {_DEEPEST} folders deep", entry.path)
     source = Stored([store], entry.sha256, entry.path)
     with files.whole_file(target, durable=True) as file:
         file.writelines(source.rebuilt())
@@ -56,6 +60,8 @@ def _named(store: Database, ids: Sequence[str]) -> list[Entry]:
 
 def _restore(store: Database, entry: Entry, folder: str, overwrite: bool) -> Outcome:
     target = _target(folder, entry.path)
+    if own_files(store.path).fullmatch(os.path.realpath(target)):
+        raise Usage("this name belongs to the store itself; choose another folder", target)
     if os.path.lexists(target):
         if os.path.islink(target) or not os.path.isfile(target):
             raise Io("cannot write: a folder, link or device has this name", target)

@@ -87,8 +87,9 @@ def _copy_rows(store: Database, fresh: Database) -> None:
             with suppress(IntegrityMismatch):  # A second row with the same key.
                 fresh.insert(table, *_keyed(table, row[1:]))
     fresh.run("DELETE FROM sqlite_sequence")
-    for row in filter(None, store.scan("sqlite_sequence")):
-        fresh.insert("sqlite_sequence", *row[1:])
+    for count in store.scan("sqlite_sequence"):
+        # With that count lost, an empty log must not pass for a whole one.
+        fresh.insert("sqlite_sequence", *(count[1:] if count else ("events", "unknown")))
 
 
 def _keyed(table: str, row: Row) -> Row:

@@ -10,9 +10,6 @@ from docx2md.archive import schema
 from docx2md.archive.results import Outcome
 from docx2md.errors import Io, Usage, io_error
 
-# What may stand beside a store, after its name.
-_COMPANIONS = r"(\.index|\.partial-[0-9a-f]{8})?(-journal)?"
-
 
 class Found(NamedTuple):
     """A file to add."""
@@ -36,7 +33,7 @@ def walk(root: str, prefix: str | None, store: str) -> Iterator[Found | Outcome]
         pending = [(os.path.join(root, ""), name if prefix is None else above)]
     else:
         pending = [(root, _join(above, name))]
-    own = re.compile(re.escape(os.path.realpath(store)) + _COMPANIONS)
+    own = own_files(store)
     store_status = os.stat(store)
     while pending:
         file, path = pending.pop()
@@ -60,9 +57,18 @@ def walk(root: str, prefix: str | None, store: str) -> Iterator[Found | Outcome]
             yield Outcome("declined", path, error=io_error("read", error, file))
 
 
+def own_files(store: str) -> re.Pattern[str]:
+    """Matches the real path of the store, and of each file that may stand beside it."""
+    companions = r"(\.index|\.partial-[0-9a-f]{8})?(-journal)?"
+    return re.compile(re.escape(os.path.realpath(store)) + companions)
+
+
 def recorded(name: str) -> str:
     """A name as the store has it, which does not depend on the locale."""
-    return schema.to_text(os.fsencode(name))
+    try:
+        return schema.to_text(os.fsencode(name))
+    except UnicodeEncodeError:  # An id from a program, which this locale could not have typed.
+        return name.encode(errors="replace").decode()
 
 
 def native(path: str) -> str:

@@ -1,33 +1,49 @@
-"""`docx2md encode`: a file as a self-contained descriptor."""
+"""`docx2md encode`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from docx2md import files
 from docx2md.cli import console, options
+from docx2md.cli.opening import own_bytes
 from docx2md.cover import descriptor
-from docx2md.source import from_file, open_source
+from docx2md.source import Source
 
 app = options.new_app()
 
 
 @app.command()
 def encode(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="Any file, or -.")],
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="Any file.")],
     out: Annotated[
         str, typer.Option("--out", "-o", metavar="NAME.docxcover", help="The file to write.")
     ],
+    archive: Annotated[
+        str | None,
+        typer.Option(metavar="STORE", help="The source is a SHA-256 or recorded path in STORE."),
+    ] = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Write a self-contained descriptor of a file."""
-    files.refuse_to_replace(out, [source])
-    opened = from_file(sys.stdin.buffer, "-", owned=False) if source == "-" else open_source(source)
+    files.refuse_to_replace(out, [archive or source])
     # Durable, since the descriptor may be all that is kept.
-    with opened, console.output(out) if out == "-" else files.whole_file(out, durable=True) as file:
+    output = console.output(out) if out == "-" else files.whole_file(out, durable=True)
+    with _open(source, archive) as opened, output as file:
         cover = descriptor.encode(opened, file)
-    if cover.reason and not quiet:
-        console.message(f"warning: {source}: kept as one opaque span: {cover.reason.message}")
-    if not (out == "-" or out.lower().endswith(descriptor.SUFFIX) or quiet):
+    if quiet:
+        return
+    if reason := cover.reason:
+        console.message(
+            f"warning: {source}: kept as one opaque span: {type(reason).__name__}: {reason}"
+        )
+    if out != "-" and not out.lower().endswith(descriptor.SUFFIX):
         console.message(f"warning: {out}: not named {descriptor.SUFFIX}; read it with --descriptor")
+
+
+def _open(source: str, archive: str | None) -> Source:
+    if archive is None:
+        return own_bytes(source)
+    from docx2md.archive.facade import Opened
+
+    return Opened(archive, source)
