@@ -1,1 +1,78 @@
-"""Keep Word files byte for byte, and read them as Markdown and typed observations."""
+"""Keep Word files byte for byte, and read them as Markdown and typed observations.
+
+Only the names in `__all__` are public.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from docx2md.document import Document, open, to_markdown
+from docx2md.errors import (
+    Encrypted,
+    Error,
+    IntegrityMismatch,
+    InvalidContainer,
+    InvalidPackageStructure,
+    InvalidXmlStructure,
+    InvalidZipStructure,
+    Io,
+    NotFound,
+    ResourceLimit,
+    UnsupportedFeature,
+    UnsupportedVersion,
+    Usage,
+)
+from docx2md.limits import Limits
+from docx2md.model.blocks import Paragraph, Story, Table
+from docx2md.profile import Profile
+from docx2md.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from docx2md.archive import Archive
+    from docx2md.observe.audit import Audit
+    from docx2md.observe.chunks import Chunk
+    from docx2md.observe.observation import Observation
+
+__all__ = [
+    "Archive",
+    "Audit",
+    "Chunk",
+    "Document",
+    "Encrypted",
+    "Error",
+    "IntegrityMismatch",
+    "InvalidContainer",
+    "InvalidPackageStructure",
+    "InvalidXmlStructure",
+    "InvalidZipStructure",
+    "Io",
+    "Limits",
+    "NotFound",
+    "Observation",
+    "Paragraph",
+    "Profile",
+    "ResourceLimit",
+    "Story",
+    "Table",
+    "UnsupportedFeature",
+    "UnsupportedVersion",
+    "Usage",
+    "__version__",
+    "open",
+    "to_markdown",
+]
+
+# Converting one file should not pay for importing these.
+_ON_USE = {
+    "Archive": "archive",
+    "Audit": "observe.audit",
+    "Chunk": "observe.chunks",
+    "Observation": "observe.observation",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_USE:
+            raise AttributeError(f"module 'docx2md' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"docx2md.{_ON_USE[name]}"), name)

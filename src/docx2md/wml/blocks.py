@@ -1,8 +1,9 @@
 """The walk over a story: paragraphs, tables, section breaks and imported documents."""
 
+from collections import deque
 from collections.abc import Iterable
 
-from docx2md.model.blocks import Block, ListItem, Paragraph, Story
+from docx2md.model.blocks import Block, ListItem, Paragraph, Story, paragraphs
 from docx2md.opc.xml import Element
 from docx2md.wml import properties, wrappers
 from docx2md.wml.draft import Draft, Scope
@@ -28,6 +29,8 @@ class BlockReader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self._inline = InlineReader(draft, self._text_box)
+        self._stray: Element | None = None
+        """The first of the runs that stand outside any paragraph, and so make one of their own."""
         self._joining: list[tuple[Element, dict[str, Element]]] = []
         """Paragraphs whose mark is gone. They are read with the properties of the one they join."""
 
@@ -35,8 +38,8 @@ class BlockReader:
         draft = self.draft
         self.read(elements, draft.story.blocks, ())
         self._inline.fields.finish()
-        if draft.bookmarks:
-            self._close(draft.story.blocks, None)
+        if draft.bookmarks and (last := deque(paragraphs(draft.story.blocks), maxlen=1)):
+            last[0].bookmarks = [*last[0].bookmarks, *draft.bookmarks]
 
     def read(self, elements: Iterable[Element], blocks: list[Block], table: RunProperties) -> None:
         """Append to `blocks`. `table` is what a table style gives the cell that they are in."""
@@ -66,6 +69,8 @@ class BlockReader:
                 self._settle(blocks, table)
                 read_alt_chunk(draft, element, blocks, self.read)
             else:
+                if not draft.runs:
+                    self._stray = element
                 self._inline.read([element])
                 if draft.traces and not draft.runs:
                     self._close(blocks, element)
@@ -74,7 +79,7 @@ class BlockReader:
     def _paragraph(self, element: Element, blocks: list[Block], table: RunProperties) -> None:
         draft = self.draft
         if draft.runs:
-            self._close(blocks, None)
+            self._close(blocks, self._stray)
         settings = {}
         if len(element) and (first := element[0]).tag == _PROPERTIES:
             settings = properties.paragraph_properties(first)
@@ -117,7 +122,7 @@ class BlockReader:
             element, settings = self._joining.pop()
             self._finish(element, settings, blocks, table, unless_empty=True)
         elif self.draft.runs or self.draft.attachments:
-            self._close(blocks, None)
+            self._close(blocks, self._stray)
 
     def _finish(
         self,

@@ -1,0 +1,35 @@
+"""A markitdown plug-in that takes over Word files: `markitdown --use-plugins file.docx`."""
+
+from typing import Any, BinaryIO
+
+from markitdown import DocumentConverter, DocumentConverterResult, MarkItDown, StreamInfo
+
+import docx2md
+
+__plugin_interface_version__ = 1
+
+_EXTENSIONS = (".docx", ".docm", ".dotx", ".dotm")
+_MEDIA_TYPES = (
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.",
+    "application/vnd.ms-word.",
+)
+
+
+class Docx2mdConverter(DocumentConverter):
+    def accepts(self, file_stream: BinaryIO, stream_info: StreamInfo, **kwargs: Any) -> bool:
+        by_type = (stream_info.mimetype or "").lower().startswith(_MEDIA_TYPES)
+        return by_type or (stream_info.extension or "").lower() in _EXTENSIONS
+
+    def convert(
+        self, file_stream: BinaryIO, stream_info: StreamInfo, **kwargs: Any
+    ) -> DocumentConverterResult:
+        with docx2md.open(
+            file_stream, profile=kwargs.get("docx2md_profile", "default")
+        ) as document:
+            title = document.observe("metadata")[0].core.get("title")
+            return DocumentConverterResult(document.markdown(), title=title or None)
+
+
+def register_converters(markitdown: MarkItDown, **kwargs: Any) -> None:
+    # A lower priority goes first, and markitdown's own DOCX converter has 0.
+    markitdown.register_converter(Docx2mdConverter(), priority=-1.0)
