@@ -21,7 +21,7 @@ def setting(description, **counts):
     for name, default in counts.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
-    arguments.files = sorted(arguments.corpus.resolve().glob("*/*.do[ct][xm]"))
+    arguments.files = sorted(arguments.corpus.resolve().glob("*/*.[Dd]o[ct][xm]"))
     if not arguments.files:
         parser.error("the corpus has no documents")
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
