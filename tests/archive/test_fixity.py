@@ -114,6 +114,20 @@ def test_an_entry_lost_from_both_copies_is_named_by_the_log(archive, donor, tmp_
     assert_mended(archive, donor)
 
 
+def test_a_lost_latest_version_is_not_replaced_by_the_one_before(archive, letters):
+    archive.add(write_tree(letters, {"notes.txt": b"later"}))
+    for table in schema.CATALOGUES:
+        sql(archive, f"DELETE FROM {table} WHERE version = 2")
+    assert "letters/notes.txt" not in restored(archive)
+    assert_mended(archive, letters, KEPT | {"letters/notes.txt": b"later"})
+
+
+def test_a_cover_under_the_wrong_hash_is_no_document(archive, donor):
+    sql(archive, "UPDATE covers SET sha256 = zeroblob(32) WHERE rowid = 1")
+    assert damaged(archive) == ["letters/a.docx"]
+    assert_mended(archive, donor)
+
+
 def test_a_path_damaged_everywhere_comes_back_from_the_donor(archive, donor):
     store = Path(archive.path)
     store.write_bytes(store.read_bytes().replace(b"letters/b.docx", b"letters/b.dock"))

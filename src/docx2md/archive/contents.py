@@ -23,7 +23,7 @@ class Stored(KeptSource):
     """A file in a store. Given several stores, it takes each piece from the first that has it."""
 
     def __init__(self, stores: Sequence[Database], sha256: str, path: str | None = None) -> None:
-        covers = (_cover(store, sha256) for store in stores)
+        covers = (load_cover(store, sha256) for store in stores)
         if not (cover := next(filter(None, covers), None)):
             raise IntegrityMismatch("its cover is damaged or missing", path)
         super().__init__(cover, path)
@@ -140,7 +140,7 @@ def sweep(store: Database, catalogued: set[str]) -> bool:
     users: Counter[bytes] = Counter()
     large: set[bytes] = set()
     for sha256 in catalogued | hashes(store):
-        if not (cover := _cover(store, sha256)):
+        if not (cover := load_cover(store, sha256)):
             return False
         users.update({piece.sha256 for piece in cover.pieces() if piece.size <= _SMALL})
         large.update(piece.sha256 for piece in cover.pieces() if piece.size > _SMALL)
@@ -192,7 +192,7 @@ def _piece(store: Database, table: str, digest: bytes) -> bytes | None:
     return None
 
 
-def _cover(store: Database, sha256: str) -> PackedCover | None:
+def load_cover(store: Database, sha256: str) -> PackedCover | None:
     with suppress(IntegrityMismatch):
         packed = store.value("SELECT cover FROM covers WHERE sha256 = ?", bytes.fromhex(sha256))
         if isinstance(packed, bytes) and (cover := PackedCover(packed)).sha256 == sha256:

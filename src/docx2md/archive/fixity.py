@@ -17,6 +17,8 @@ class Survey(NamedTuple):
     log: events.Log
     lost: list[Damage]
     """Documents that the log or a cover knows of, and that no entry names."""
+    strays: set[str]
+    """The keys of covers that nothing names, and that describe no such file: damaged keys."""
 
     def losses(self, store: Database) -> list[Outcome]:
         """What a run over the whole catalogue has to admit that it left out."""
@@ -28,22 +30,25 @@ class Survey(NamedTuple):
 def survey(store: Database) -> Survey:
     with store.reading():
         listed, log, covered = catalogue.read(store), events.read(store), contents.hashes(store)
-    held, _ = log.replay()
+        held, _ = log.replay()
+        named = {entry.sha256 for entry in listed.entries} | {sha256 for _, sha256 in held}
+        nameless = {sha256 for sha256 in covered - named if contents.load_cover(store, sha256)}
     unlisted = held - {(entry.path, entry.sha256) for entry in listed.entries}
-    nameless = covered - {entry.sha256 for entry in listed.entries} - {pair[1] for pair in held}
     lost = [Damage("its catalogue entry is lost", *pair) for pair in sorted(unlisted)]
     lost += [Damage("no catalogue entry names it", None, sha256) for sha256 in sorted(nameless)]
-    return Survey(listed, log, lost)
+    return Survey(listed, log, lost, covered - named - nameless)
 
 
 def examine(store: Database) -> tuple[list[Entry], list[Damage]]:
     """Every entry, and all the damage that there is."""
-    listed, log, lost = survey(store)
+    listed, log, lost, strays = survey(store)
     found = [*unbuildable(store, listed.entries), *lost, *map(Damage, listed.faults)]
     if fault := store.structural_fault():
         found.append(Damage(f"the database's structure is damaged: {fault}"))
     elif store.writable and not store.accepts_writes():
         found.append(Damage("the database's header forbids writing"))
+    if strays:
+        found.append(Damage("a cover is filed under the wrong hash"))
     if not log.is_whole:
         found.append(Damage("the event log has damaged or missing events"))
     if not has_readme(store):

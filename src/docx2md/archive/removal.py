@@ -11,7 +11,7 @@ def remove(store: Database, ids: Sequence[str]) -> list[Outcome]:
     """All of `ids` or, if one is unknown, none."""
     with store.writing():
         store.require_sound()
-        listed, _, lost = fixity.survey(store)
+        listed, _, lost, _ = fixity.survey(store)
         if listed.faults:  # Or a damaged copy of a removed entry would stay behind.
             catalogue.rewrite(store, listed.entries)
             events.log(store, "repair", "rewrote the catalogue from its sound entries")

@@ -4,6 +4,7 @@ Only what was lost is taken from the donor, and only once it has matched the rec
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -78,12 +79,17 @@ class _Originals(_Donor):
 
     def entries(self, survey: fixity.Survey) -> list[Entry]:
         entries = []
+        ingests = defaultdict(list)
+        for event in survey.log.events.values():
+            if event.kind == "ingest":
+                ingests[event.path].append(event.sha256)
         for damage in survey.lost:
             if damage.sha256 and (found := self._find(damage.sha256)):
                 times = modification_time(found.file), events.now()
                 length = os.path.getsize(found.file)
                 path = damage.path or found.path
-                entries.append(Entry(path, 1, damage.sha256, length, *times, found.origin))
+                version = {sha: n for n, sha in enumerate(ingests[path], 1)}.get(damage.sha256, 1)
+                entries.append(Entry(path, version, damage.sha256, length, *times, found.origin))
         return entries
 
 
@@ -132,6 +138,8 @@ def _mend_rows(store: Database, donor: _Donor, surgery: _Surgery) -> list[Outcom
     for sha256 in {damage.sha256 for damage in unbuildable if damage.sha256}:
         with suppress(IntegrityMismatch), donor.open(store, sha256) as source, store.writing():
             contents.keep(store, source)
+    if not any(contents.fault(store, damage.sha256 or "") for damage in unbuildable):
+        _tidy(store)
 
     _, remaining = fixity.examine(store)
     had_catalogue = surgery.had_catalogue and survey.catalogue.is_complete
@@ -145,13 +153,21 @@ def _mend_rows(store: Database, donor: _Donor, surgery: _Surgery) -> list[Outcom
             events.log(store, "repair", f"mended from {donor.name}", document)
         for damage in remaining:
             events.log(store, "repair", damage.reason, damage, "failure")
-        if not remaining:
-            contents.sweep(store, {entry.sha256 for entry in catalogue.read(store).entries})
     return [
         *(Outcome("ok", None, note=note) for note in notes),
         *(Outcome("ok", each.path, each.sha256, each.length, "mended") for each in mended),
         *map(fixity.unmendable, remaining),
     ]
+
+
+def _tidy(store: Database) -> None:
+    """Delete the debris of damage. Only once all is mended, since till then it may be of use."""
+    with store.writing():
+        listed, _, lost, strays = fixity.survey(store)
+        if not lost:
+            for key in strays:
+                contents.forget(store, key)
+            contents.sweep(store, {entry.sha256 for entry in listed.entries})
 
 
 def _mend_bookkeeping(store: Database, survey: fixity.Survey, donor: _Donor) -> Iterator[str]:
