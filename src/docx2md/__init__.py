@@ -29,6 +29,7 @@ from docx2md.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from docx2md.archive import Archive
+    from docx2md.batch import Batch, Result
     from docx2md.observe.audit import Audit
     from docx2md.observe.chunks import Chunk
     from docx2md.observe.observation import Observation
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Archive",
     "Audit",
+    "Batch",
     "Chunk",
     "Document",
     "Encrypted",
@@ -52,6 +54,7 @@ __all__ = [
     "Paragraph",
     "Profile",
     "ResourceLimit",
+    "Result",
     "Story",
     "Table",
     "UnsupportedFeature",
@@ -66,8 +69,10 @@ __all__ = [
 _ON_USE = {
     "Archive": "archive",
     "Audit": "observe.audit",
+    "Batch": "batch",
     "Chunk": "observe.chunks",
     "Observation": "observe.observation",
+    "Result": "batch",
 }
 
 if not TYPE_CHECKING:

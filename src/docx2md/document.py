@@ -222,7 +222,7 @@ def open(
     salvage: bool = False,
     descriptor: bool = False,
 ) -> Document:
-    """Open a path, bytes or a binary file. What it holds is not judged until a view is asked for.
+    """Open a path, URL, bytes or binary file. What it holds is judged when a view is asked for.
 
     With `salvage`, a damaged file gives what can be read of it. A path that ends in `.docxcover`,
     or any source with `descriptor`, stands for the file that it describes.

@@ -2,11 +2,16 @@
 
 import os
 import stat
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from docx2md import urls
 from docx2md.errors import Io, Usage, io_error
+
+PARTIAL = ".docx2md-{}.partial"
+"""The name of a file until it is whole."""
 
 
 @contextmanager
@@ -15,8 +20,15 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
 
     With `durable`, it is on the disk by then, as it must be if it may become the only copy.
     """
-    path = os.fspath(path)
+    path = urls.plain(os.fspath(path))
     try:
+        if urls.is_url(path):
+            import tempfile
+
+            with tempfile.SpooledTemporaryFile(1 << 20) as spool:
+                yield spool
+                urls.upload(spool, path, PARTIAL.format(os.urandom(8).hex()))
+            return
         mode = os.stat(path).st_mode if os.path.exists(path) else None
         if not os.path.basename(path) or (mode is not None and stat.S_ISDIR(mode)):
             raise Io("cannot write: this is a folder; name a file", path)
@@ -27,9 +39,14 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
         target = os.path.realpath(path)
         folder = os.path.dirname(target)
         os.makedirs(folder, exist_ok=True)
-        partial = os.path.join(folder, f".docx2md-{os.urandom(8).hex()}.partial")
+        partial = partial_path(target)
         try:
-            with open(partial, "xb") as file:
+            try:
+                file = open(partial, "xb")  # noqa: SIM115
+            except FileExistsError:  # Another writer's, at work or killed.
+                partial = os.path.join(folder, PARTIAL.format(os.urandom(8).hex()))
+                file = open(partial, "xb")  # noqa: SIM115
+            with file:
                 if mode is not None:
                     os.chmod(partial, stat.S_IMODE(mode))
                 yield file
@@ -45,9 +62,16 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
         raise io_error("write", error, path) from error
 
 
+def partial_path(target: str) -> str:
+    """Where `target` is written first. It is predictable, so that a killed writer's is found."""
+    folder, name = os.path.split(target)
+    return os.path.join(folder, PARTIAL.format(f"{zlib.crc32(os.fsencode(name)):08x}"))
+
+
 def refuse_to_replace(output: str, inputs: Iterable[str]) -> None:
     """Raise `Usage` if `output` is one of `inputs`, under whatever name."""
     for path in inputs:
         with suppress(OSError, ValueError):
-            if os.path.samefile(output, path):
+            is_same_url = urls.is_url(path) and path == output
+            if is_same_url or os.path.samefile(urls.plain(output), urls.plain(path)):
                 raise Usage("the output would replace its own input; choose another name", output)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import IO, Any, Self, TypeAlias
 
+from docx2md import urls
 from docx2md.errors import Io, Usage, io_error
 
 SourceLike: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]"
@@ -107,13 +108,15 @@ class FileSource(Source):
 
 
 def open_source(source: SourceLike) -> Source:
-    """A path, bytes or a binary file as a `Source`. A file that the caller opened is left open."""
+    """A path, URL, bytes or binary file as a `Source`. A file the caller opened is left open."""
     if isinstance(source, bytes | bytearray | memoryview):
         return BytesSource(bytes(source))
     if isinstance(source, str | os.PathLike):
         path = os.fsdecode(source)
         try:
-            return from_file(open(path, "rb"), path, owned=True)
+            place = urls.plain(path)
+            file = urls.download(place) if urls.is_url(place) else open(place, "rb")  # noqa: SIM115
+            return from_file(file, path, owned=True)
         except OSError as error:
             raise io_error("read", error, path) from error
         except ValueError as error:  # A NUL in the name.

@@ -1,12 +1,13 @@
 """`docx2md convert`."""
 
 import os
+from collections import Counter
 from typing import Annotated
 
 import typer
 
 from docx2md import files
-from docx2md.cli import console, options
+from docx2md.cli import console, many, options
 from docx2md.cli.opening import Opening, with_opening
 
 app = options.new_app()
@@ -16,8 +17,9 @@ app = options.new_app()
 @with_opening()
 def convert(
     opening: Opening,
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A Word file, or - for input.")],
+    sources: many.Sources,
     out: options.Out = None,
+    out_dir: many.OutDir = None,
     assets_dir: Annotated[
         str | None, typer.Option(metavar="DIR", help="Write images and manifest.json here.")
     ] = None,
@@ -39,8 +41,35 @@ def convert(
             help="Leave an HTML comment for each thing that is not reproduced.",
         ),
     ] = False,
-) -> None:
-    """Write a document as GitHub-flavoured Markdown."""
+    workers: many.Workers = None,
+    scheduler: many.Scheduler = None,
+    timeout: many.Timeout = None,
+    report: many.Report = None,
+) -> int:
+    """Write documents as GitHub-flavoured Markdown."""
+    many.refuse_both(out, out_dir)
+    plan = many.plan(sources, workers, scheduler, timeout, report, are_ids=bool(opening.archive))
+    is_counted = summary or bool(summary_out)
+    if out_dir is not None:
+        from docx2md.cli.running import Run
+
+        with Run(plan, opening, "converted", summary_out) as run:
+            results = run.batch.convert(
+                *sources,
+                out_dir=out_dir,
+                assets_dir=assets_dir,
+                front_matter=front_matter,
+                debug=debug,
+                summary=is_counted,
+            )
+            totals = Counter[str]()
+            for result in run.follow(results):
+                totals.update(result.value)
+        _summarize(totals, summary, summary_out)
+        return run.exit_code
+    if plan.needs_workers:
+        raise many.needs_out_dir(plan)
+    source = sources[0]
     for path in filter(None, (out, summary_out)):
         files.refuse_to_replace(path, opening.inputs(source))
     with opening.open(source) as document:
@@ -50,14 +79,19 @@ def convert(
             front_matter=front_matter,
             debug=debug,
         )
-        counts = document.summary() if summary or summary_out else {}
-        lines = "".join(f"{name}: {count}\n" for name, count in counts.items())
-        if summary:
-            console.write(lines if out else lines + "\n")
-        if summary_out:
-            with console.output(summary_out) as file:
-                file.write(lines.encode())
+        if is_counted:
+            _summarize(document.summary(), summary, summary_out, "" if out else "\n")
         with console.output(out) as file:
             file.write(markdown.encode())
         opening.warn(document)
         opening.note_left_out(document)
+    return 0
+
+
+def _summarize(counts: dict[str, int], printed: bool, path: str | None, gap: str = "") -> None:
+    lines = "".join(f"{name}: {count}\n" for name, count in counts.items())
+    if printed:
+        console.write(lines + gap)
+    if path:
+        with console.output(path) as file:
+            file.write(lines.encode())

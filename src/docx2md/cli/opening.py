@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -15,6 +15,9 @@ from docx2md.errors import Io
 from docx2md.limits import Limits
 from docx2md.profile import Profile
 from docx2md.source import Source, from_file, open_source
+
+if TYPE_CHECKING:
+    from docx2md.batch import Result
 
 # Elements with no text are traced by --debug and listed by `audit`; a warning for each is noise.
 _UNSAID = ("unsupported_element",)
@@ -52,7 +55,7 @@ class Opening(NamedTuple):
         """The files that no output may replace."""
         return [*sources] if self.archive is None else [self.archive]
 
-    def warn(self, document: Document) -> None:
+    def warn(self, document: "Document | Result[Any]") -> None:
         if self.quiet:
             return
         found = [warning for warning in document.warnings if warning.reason not in _UNSAID]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from docx2md import files, terminal
+from docx2md import files, terminal, urls
 from docx2md.markdown import summary, traces
 from docx2md.model.blocks import Picture, paragraphs
 from docx2md.model.selection import Selection
@@ -34,7 +34,7 @@ def write_assets(reading: Reading, folder: str, relative_to: str) -> dict[str, s
         name = f"{digest}.{EXTENSIONS.get(media_type.lower(), 'bin')}"
         if name not in written:
             written.add(name)
-            with files.whole_file(os.path.join(folder, name)) as file:
+            with files.whole_file(urls.join(folder, name)) as file:
                 file.writelines(package.pieces(member))
         assets[part] = {
             "kind": "image",
@@ -46,13 +46,18 @@ def write_assets(reading: Reading, folder: str, relative_to: str) -> dict[str, s
             "size": member.size,
         }
     manifest = terminal.json_text({"version": 1, "assets": list(assets.values())}, indent=2)
-    with files.whole_file(os.path.join(folder, MANIFEST)) as file:
+    with files.whole_file(urls.join(folder, MANIFEST)) as file:
         file.write(manifest.encode() + b"\n")
-    prefix = _link_prefix(folder, relative_to)
+    prefix = link_prefix(folder, relative_to)
     return {part: prefix + asset["path"] for part, asset in assets.items()}
 
 
-def _link_prefix(folder: str, relative_to: str) -> str:
+def link_prefix(folder: str, relative_to: str) -> str:
+    """What goes before an asset's name in a link from the folder `relative_to`."""
+    folder, relative_to = urls.plain(folder), urls.plain(relative_to)
+    if urls.host(folder) != urls.host(relative_to):  # No relative path leads there.
+        whole = folder if urls.is_url(folder) else os.path.abspath(folder).replace(os.sep, "/")
+        return quote(os.fsencode(whole.rstrip("/")), safe="/:") + "/"
     try:
         path = os.path.relpath(folder, relative_to or os.curdir)
     except ValueError:  # Another drive.

@@ -1,0 +1,84 @@
+"""The one mechanism: items go to an executor in bundles, and results come back in their order.
+
+Only a window of bundles is ever in hand, so a run of any length takes the same memory.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
+
+from docx2md.batch.pool import Pool
+from docx2md.batch.work import Item, Result, Task
+
+Step: TypeAlias = Item | Result[Any]
+"""An item, or the result of a file that needs no work."""
+Results: TypeAlias = list[Result[Any]]
+
+_LARGEST_BUNDLE = 16
+# How far each worker may run ahead of a slow file, whose result has to come out first.
+_BUNDLES_AHEAD = 16
+
+
+class Workers(NamedTuple):
+    """A place to run bundles. `submit` gives a function that waits for the results."""
+
+    size: int
+    submit: Callable[[Task, list[Item]], Callable[[], Results]]
+
+
+def run(task: Task, steps: Iterable[Step], workers: Workers) -> Iterator[Result[Any]]:
+    """A result for each step, in order."""
+    window: deque[Iterator[Result[Any]]] = deque()
+    for bundle in _bundles(iter(steps), workers.size):
+        items = [step for step in bundle if isinstance(step, Item)]
+        window.append(_in_order(bundle, workers.submit(task, items) if items else list))
+        if len(window) >= _BUNDLES_AHEAD * workers.size:
+            yield from window.popleft()
+    while window:
+        yield from window.popleft()
+
+
+def _bundles(steps: Iterator[Step], workers: int) -> Iterator[list[Step]]:
+    """They grow with the run, so that a few files are shared out and many cost little to send."""
+    taken = 0
+    while bundle := list(islice(steps, min(_LARGEST_BUNDLE, 1 + taken // (16 * workers)))):
+        taken += len(bundle)
+        yield bundle
+
+
+def _in_order(bundle: list[Step], collect: Callable[[], Results]) -> Iterator[Result[Any]]:
+    results = iter(collect())
+    for step in bundle:
+        yield next(results) if isinstance(step, Item) else step
+
+
+def outcome(future: "Future[Results]") -> Results:
+    while not future.done():
+        wait([future], 0.25)  # On Windows, a wait without end is deaf to Ctrl-C.
+    return future.result()
+
+
+@contextmanager
+def local(count: int | None, timeout: float | None) -> Iterator[Workers]:
+    """Processes on this machine: by default, one for each core that we may use."""
+    count = count or _cores()
+    pool, threads = Pool(), ThreadPoolExecutor(count)
+
+    def submit(task: Task, items: list[Item]) -> Callable[[], Results]:
+        future = threads.submit(pool.run, task, items, timeout)
+        return lambda: outcome(future)
+
+    try:
+        yield Workers(count, submit)
+    finally:
+        pool.close()
+        threads.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
