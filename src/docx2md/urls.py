@@ -57,6 +57,9 @@ def require(url: str) -> None:
 
 
 def is_folder(url: str) -> bool:
+    """It takes a plain path too."""
+    if not is_url(url := plain(url)):
+        return os.path.isdir(url)
     if _scheme(url) in _WEB:  # fsspec would list a page's links, which the user did not give.
         return False
     with _file_system(url, "read") as (system, path):
@@ -73,6 +76,22 @@ def listing(url: str) -> tuple[list[str], list[str]]:
                 is_inner_folder = entry["type"] == "directory"
                 (folders if is_inner_folder else files).append(inner.rpartition("/")[2])
     return files, folders
+
+
+def name_fault(name: str) -> Io | None:
+    """A key is any string, and some would lead out of an output folder or to another URL."""
+    if name in ("", ".", "..") or _CHAIN in name or os.path.basename(name) != name:
+        return Io("cannot read: this name is not safe as part of a path or URL")
+    return None
+
+
+def modified_ns(url: str) -> int:
+    """In nanoseconds since 1970, or 0 if the store keeps no times."""
+    with _file_system(url, "read") as (system, path):
+        try:
+            return int(system.modified(path).timestamp()) * 10**9
+        except NotImplementedError:
+            return 0
 
 
 def download(url: str) -> IO[bytes]:

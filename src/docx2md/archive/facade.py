@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Self, TypeAlias
 
+from docx2md import urls
 from docx2md.archive import (
     bag,
     catalogue,
@@ -67,7 +68,7 @@ class Archive:
             self.path, roots, prefix=prefix, new_version=new_version, checksums=manifest
         )
         added = (ingest.add_file(self.path, found, new_version) for found in files)
-        is_lone = len(roots) == 1 and not os.path.isdir(roots[0])
+        is_lone = len(roots) == 1 and not urls.is_folder(roots[0])
         return _collect(chain(settled, added), progress, raising=is_lone)
 
     def entries(self) -> Iterator[Entry]:

@@ -1,13 +1,15 @@
 """Adding files: `plan` decides what, and `add_file` does one, in any process."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from docx2md import urls
 from docx2md.archive import catalogue, contents, events, manifest
 from docx2md.archive.database import Database
 from docx2md.archive.results import Entry, Outcome, skipped, succeeded
+from docx2md.archive.spool import Spool
 from docx2md.archive.walk import Found, walk
 from docx2md.errors import IntegrityMismatch, Io, Usage, io_error
 from docx2md.source import Source, open_source
@@ -22,21 +24,25 @@ def plan(
     prefix: str | None = None,
     new_version: bool = False,
     checksums: str | None = None,
-) -> tuple[list[Found], list[Outcome]]:
+) -> tuple[Iterable[Found], list[Outcome]]:
     """The files to add, and the outcomes that are settled already.
 
     A clash of paths is raised here, so that two folders are not half mixed before it is noticed.
     """
     with Database(store_path) as store:
         store.require_writable()
-        walked = [item for root in roots for item in walk(root, prefix, store_path)]
-        files = [item for item in walked if isinstance(item, Found)]
-        settled = [item for item in walked if isinstance(item, Outcome)]
+        files: Spool[Found] | list[Found] = Spool()
+        settled = []
+        for item in (item for root in roots for item in walk(root, prefix, store_path)):
+            if isinstance(item, Found):
+                files.append(item)
+            else:
+                settled.append(item)
         if checksums is not None:
-            files, missing = manifest.attach(checksums, roots, files)
+            files, missing = manifest.attach(checksums, roots, list(files))
             settled += missing
         if not new_version:
-            _refuse_clashes(store, files)
+            _refuse_clashes(store, files, may_repeat=len(roots) > 1)
     return files, settled
 
 
@@ -62,6 +68,8 @@ def add_file(store_path: str, found: Found, new_version: bool = False) -> Outcom
 
 
 def modification_time(file: str) -> int:
+    if urls.is_url(file):
+        return urls.modified_ns(file)
     try:
         return max(-_INT64, min(os.stat(file).st_mtime_ns, _INT64 - 1))
     except OSError as error:
@@ -102,11 +110,11 @@ def _already_held(
     raise _clash(found, last.origin)
 
 
-def _refuse_clashes(store: Database, files: list[Found]) -> None:
+def _refuse_clashes(store: Database, files: Iterable[Found], *, may_repeat: bool) -> None:
     first: dict[str, Found] = {}
     for found in files:
         with suppress(Io):  # An unreadable file is reported when its turn comes.
-            rival = first.setdefault(found.path, found)
+            rival = first.setdefault(found.path, found) if may_repeat else found
             if rival.origin != found.origin and _sha256(rival) != _sha256(found):
                 raise _clash(found, rival.origin)
             history = catalogue.versions(store, found.path)

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from docx2md import urls
 from docx2md.archive import schema
 from docx2md.archive.results import Outcome
 from docx2md.errors import Io, Usage, io_error
@@ -27,6 +28,9 @@ def walk(root: str, prefix: str | None, store: str) -> Iterator[Found | Outcome]
     """Every file at or under `root`, in order of name, and an outcome for whatever is not one."""
     if "\0" in root:
         raise Io("cannot read: the name holds a NUL", root)
+    if urls.is_url(root := urls.plain(root)):
+        yield from _walk_url(root, prefix)
+        return
     name = recorded(os.path.basename(os.path.abspath(root)))
     above = _prefix(prefix or "")
     if os.path.isdir(root):
@@ -55,6 +59,30 @@ def walk(root: str, prefix: str | None, store: str) -> Iterator[Found | Outcome]
                 ]
         except OSError as error:
             yield Outcome("declined", path, error=io_error("read", error, file))
+
+
+def _walk_url(root: str, prefix: str | None) -> Iterator[Found | Outcome]:
+    name, above, is_folder = urls.basename(root), _prefix(prefix or ""), urls.is_folder(root)
+    if is_folder:
+        pending = [(root, name if prefix is None else above, True)]
+    else:
+        pending = [(root, _join(above, name), False)]
+    while pending:
+        url, path, is_folder = pending.pop()
+        if not is_folder:
+            yield Found(url, path, url)
+            continue
+        try:
+            files, folders = urls.listing(url)
+        except Io as error:
+            yield Outcome("declined", path, error=error)
+            continue
+        children = [(name, False) for name in files] + [(name, True) for name in folders]
+        for name, is_folder in sorted(children, reverse=True):
+            if fault := urls.name_fault(name):
+                yield Outcome("declined", path, error=Io(f"{name!r}: {fault.message}", url))
+            else:
+                pending.append((urls.join(url, name), _join(path, name), is_folder))
 
 
 def own_files(store: str) -> re.Pattern[str]:

@@ -116,7 +116,7 @@ class Batch:
             store, roots, prefix=prefix, new_version=new_version, checksums=manifest
         )
         task = keeping.Keeping(walk.absolute(store), new_version)
-        return self._run(task, map(keeping.result, settled), *keeping.rounds(files))
+        return self._run(task, keeping.steps(files, settled, may_repeat=len(roots) > 1))
 
     def _given(self, sources: Sequence[Path]) -> list[str]:
         given = [os.fsdecode(source) for source in sources]
@@ -135,11 +135,9 @@ class Batch:
             return walk.archived(sources, namer)
         return walk.sparing_inputs(walk.walk(sources, namer, [out, assets or out]), sources, out)
 
-    def _run(self, task: Task, *rounds: Iterable[run.Step]) -> Stream[Any]:
-        """Each round is finished before the next is begun."""
+    def _run(self, task: Task, steps: Iterable[run.Step | None]) -> Stream[Any]:
         with self._start() as workers:
-            for steps in rounds:
-                yield from run.run(task, steps, workers)
+            yield from run.run(task, steps, workers)
 
     def _start(self) -> AbstractContextManager[run.Workers]:
         if self._scheduler is None:

@@ -10,6 +10,7 @@ from docx2md.archive.database import Database
 from docx2md.archive.results import Outcome
 from docx2md.archive.walk import Found
 from docx2md.batch import walk
+from docx2md.batch.run import Step
 from docx2md.batch.work import Item, Result, Task
 from docx2md.errors import Error
 
@@ -33,15 +34,19 @@ class Keeping(Task):
             store.run("PRAGMA journal_mode = DELETE")
 
 
-def rounds(files: Iterable[Found]) -> Iterator[list[Item]]:
-    """No round has a path twice, so versions are numbered in the order given, not by a race."""
-    items: dict[str, Item] = {}
+def steps(
+    files: Iterable[Found], settled: list[Outcome], *, may_repeat: bool
+) -> Iterator[Step | None]:
+    """A path that comes again waits, so that versions are numbered in order and not by a race."""
+    yield from map(result, settled)
+    seen: set[str] = set()
     for found in files:
-        if found.path in items:
-            yield list(items.values())
-            items = {}
-        items[found.path] = Item(found.path, walk.absolute(found.file), detail=found)
-    yield list(items.values())
+        if found.path in seen:
+            yield None  # A pause.
+            seen.clear()
+        if may_repeat:
+            seen.add(found.path)
+        yield Item(found.path, walk.absolute(found.file), detail=found)
 
 
 def result(outcome: Outcome) -> Result[None]:

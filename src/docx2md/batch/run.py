@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from docx2md.batch.pool import Pool
@@ -30,10 +30,15 @@ class Workers(NamedTuple):
     submit: Callable[[Task, list[Item]], Callable[[], Results]]
 
 
-def run(task: Task, steps: Iterable[Step], workers: Workers) -> Iterator[Result[Any]]:
-    """A result for each step, in order."""
+def run(task: Task, steps: Iterable[Step | None], workers: Workers) -> Iterator[Result[Any]]:
+    """A result for each step, in order. What follows a None waits for all that came before it."""
+    for _, stretch in groupby(steps, lambda step: step is None):
+        yield from _overlapped(task, filter(None, stretch), workers)
+
+
+def _overlapped(task: Task, steps: Iterator[Step], workers: Workers) -> Iterator[Result[Any]]:
     window: deque[Iterator[Result[Any]]] = deque()
-    for bundle in _bundles(iter(steps), workers.size):
+    for bundle in _bundles(steps, workers.size):
         items = [step for step in bundle if isinstance(step, Item)]
         window.append(_in_order(bundle, workers.submit(task, items) if items else list))
         if len(window) >= _BUNDLES_AHEAD * workers.size:

@@ -31,11 +31,10 @@ class _Folder(NamedTuple):
 
 def is_folder(source: str) -> bool:
     """If a store will not say, the source counts as a file, and reading it gives the reason."""
-    source = urls.plain(source)
-    if not urls.is_url(source):
-        return os.path.isdir(source)
+    if urls.is_url(urls.plain(source)) and _has_word_name(source):  # That saves a request.
+        return False
     try:
-        return not _has_word_name(source) and urls.is_folder(source)  # The name saves a request.
+        return urls.is_folder(source)
     except Io:
         return False
 
@@ -139,13 +138,7 @@ def _local(folder: str) -> tuple[list[str], set[str], dict[str, str | Error]]:
 def _remote(folder: str) -> tuple[list[str], set[str], dict[str, str | Error]]:
     found, folders = urls.listing(folder)
     names = list({*filter(_has_word_name, found), *folders})
-    # A key is any string, and some would lead out of the output folder or to another URL.
-    settled: dict[str, str | Error] = {
-        name: Io("cannot read: this name is not safe as part of a path or URL")
-        for name in names
-        if name in ("", ".", "..") or "::" in name or os.path.basename(name) != name
-    }
-    return names, set(folders), settled
+    return names, set(folders), {name: fault for name in names if (fault := urls.name_fault(name))}
 
 
 def _outputs(namer: Namer | None, names: list[str], are_folders: list[bool]) -> list[str]:

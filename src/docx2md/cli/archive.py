@@ -1,12 +1,14 @@
 """`docx2md archive`: the commands that work on a store."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from docx2md.archive import Archive
-from docx2md.cli import options
+from docx2md import files
+from docx2md.archive import Archive, Outcome
+from docx2md.cli import many, options
 from docx2md.cli.archive_output import Printer, counted
+from docx2md.cli.opening import source_flags
 from docx2md.errors import IntegrityMismatch
 
 app = options.new_app()
@@ -24,7 +26,7 @@ _IDS = "A SHA-256, a unique prefix of one, or a recorded path."
 @app.command()
 def add(
     store: Store,
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, URLs.")],
     prefix: Annotated[
         str | None,
         typer.Option("--as", metavar="PREFIX", help="Record under this, not the folder's name."),
@@ -36,17 +38,28 @@ def add(
     ] = None,
     format: Format = "text",
     quiet: options.Quiet = False,
+    workers: many.Workers = None,
+    scheduler: many.Scheduler = None,
+    timeout: many.Timeout = None,
+    report: many.Report = None,
 ) -> int:
     """Keep files, and every file under folders. Makes the store if need be."""
-    with Printer(format, quiet) as printer:
-        outcomes = Archive(store).add(
-            *paths,
-            prefix=prefix,
-            new_version=new_version,
-            checksums=checksums,
-            progress=printer.outcome,
-        )
-    return printer.conclude(outcomes, "kept")
+    plan = many.plan(paths, workers, scheduler, timeout, report)
+    how: dict[str, Any] = {"prefix": prefix, "new_version": new_version, "checksums": checksums}
+    if not plan.needs_workers:
+        with Printer(format, quiet) as printer:
+            outcomes = Archive(store).add(*paths, progress=printer.outcome, **how)
+        return printer.conclude(outcomes, "kept")
+    from docx2md.cli.running import Run
+
+    with Run(plan, source_flags(quiet=quiet), "kept") as run, Printer(format, quiet) as printer:
+        results = run.batch.add(store, *paths, **how)
+        if report is not None:
+            files.refuse_to_replace(report, [store, checksums or store])
+        for each in run.follow(results, prints=True, counted=False):
+            facts = each.status, each.path, each.sha256, each.length
+            printer.acknowledge(Outcome(*facts, each.note or "", each.error))
+    return run.exit_code
 
 
 @app.command("list")

@@ -32,9 +32,12 @@ class Printer:
         self._printed += 1
 
     def outcome(self, outcome: Outcome) -> None:
-        """Sent at once: the line is the acknowledgement that the file is safe."""
         if outcome.error:
             console.error(outcome.error)
+        self.acknowledge(outcome)
+
+    def acknowledge(self, outcome: Outcome) -> None:
+        """Sent at once: the line is the acknowledgement that the file is safe."""
         if self._format != "text" or not (outcome.error or self._quiet):
             self.record(outcome)
             console.flush()

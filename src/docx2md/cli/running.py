@@ -90,10 +90,11 @@ class Run:
     def __exit__(self, *failure: Any) -> None:
         self._stack.__exit__(*failure)
         if failure[0] is None and self._plan.is_many and not self._opening.quiet:
-            done, skipped, declined = (self._tally[key] for key in ("ok", "skipped", "declined"))
-            files = f"{done} file{'s' * (done != 1)}"
+            tally = self._tally
+            done = f"{tally['ok']} file{'s' * (tally['ok'] != 1)} {self._verb}"
+            others = [f"{tally[key]} {key}" for key in ("skipped", "declined") if tally[key]]
             console.flush()
-            console.message(f"{files} {self._verb}, {skipped} skipped, {declined} declined")
+            console.message(", ".join([done, *others]))
 
 
 def _is_terminal(stream: IO[str] | None) -> bool:
