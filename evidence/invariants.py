@@ -76,9 +76,15 @@ def is_its_element(item, selector, decoded):
         return True
     if selector == "table" or name != "p":
         return name == ("tbl" if selector == "table" else "pict") or not item.text
-    held = iter(piece.decode() + "".join(element.itertext()))
-    letters = [c for c in item.text if c.isascii() and c.isalnum()]
-    return b"oMath" in piece or all(letter in held for letter in letters)
+    # The element may hold more (a text box, field codes) or less (a drop cap joins it).
+    own, said = (re.sub("[^A-Za-z0-9]", "", t) for t in ("".join(element.itertext()), item.text))
+    converted = re.search(rb"oMath|Symbol|dings|ffData|:sym |(?i:eq )", piece)
+    return bool(converted) or within(said, own) or (bool(own) and within(own, said))
+
+
+def within(letters, text):
+    rest = iter(text)
+    return all(letter in rest for letter in letters)
 
 
 def chunks_hold_the_text(data):

@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006"
@@ -29,6 +30,9 @@ PREFIXES = {
 }
 XMLNS = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in PREFIXES.items())
 MAIN_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "examples/harbour.docx"
+"""Its XML is spelled out in build_example.py, beside it."""
 PNG = b"\x89PNG\r\n\x1a\n and no more of a picture"
 
 
@@ -116,3 +120,56 @@ def run(*arguments, **options):
     """The real command in a fresh process. Its output is text unless `encoding=None`."""
     options = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | options
     return subprocess.run([sys.executable, "-m", "docx2md", *map(str, arguments)], **options)
+
+
+def style(id, content="", *, name=None, kind="paragraph", based_on=None):
+    parent = f'<w:basedOn w:val="{based_on}"/>' if based_on else ""
+    named = f'<w:name w:val="{name or id}"/>'
+    return f'<w:style w:type="{kind}" w:styleId="{id}">{named}{parent}{content}</w:style>'
+
+
+def field(code, result=None):
+    """A complex field. Its code is text, or the XML of runs."""
+    mark = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'.format
+    code = code if code.startswith("<") else f"<w:r><w:instrText>{escape(code)}</w:instrText></w:r>"
+    return (
+        mark("begin") + code + ("" if result is None else mark("separate") + result) + mark("end")
+    )
+
+
+def bookmark(name, content=""):
+    return (
+        f'<w:bookmarkStart w:id="{name}" w:name="{name}"/>{content}<w:bookmarkEnd w:id="{name}"/>'
+    )
+
+
+def text_box(blocks):
+    """A run holding a text box as Word saves one: DrawingML, and again as VML."""
+    content = f"<w:txbxContent>{blocks}</w:txbxContent>"
+    return (
+        '<w:r><mc:AlternateContent><mc:Choice Requires="wps"><w:drawing><wp:anchor><a:graphic>'
+        f"<a:graphicData><wps:wsp><wps:txbx>{content}</wps:txbx></wps:wsp></a:graphicData>"
+        "</a:graphic></wp:anchor></w:drawing></mc:Choice><mc:Fallback><w:pict><v:shape>"
+        f"<v:textbox>{content}</v:textbox></v:shape></w:pict></mc:Fallback></mc:AlternateContent></w:r>"
+    )
+
+
+def lvl(index, number_format="decimal", text=None, more='<w:start w:val="1"/>'):
+    text = f"%{index + 1}." if text is None else text
+    return (
+        f'<w:lvl w:ilvl="{index}">{more}<w:numFmt w:val="{number_format}"/>'
+        f"<w:lvlText w:val={quoteattr(text)}/></w:lvl>"
+    )
+
+
+def num(id, levels=None, *, of=None, overrides=""):
+    """A `num`, and the `abstractNum` of the same id if `levels` are given."""
+    abstract = f'<w:abstractNum w:abstractNumId="{id}">{levels}</w:abstractNum>' if levels else ""
+    return (
+        f'{abstract}<w:num w:numId="{id}"><w:abstractNumId w:val="{of or id}"/>{overrides}</w:num>'
+    )
+
+
+def item(content, id=1, level=0, properties=""):
+    numbered = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{id}"/></w:numPr>'
+    return p(content, numbered + properties)

@@ -52,7 +52,9 @@ def no_end_record(source: Source) -> Error:
     if not source.length:
         return InvalidZipStructure("the file is empty")
     if source.read(0, 4) == LOCAL_SIGNATURE:
-        return InvalidZipStructure("the ZIP has no directory: it is cut short or damaged")
+        return InvalidZipStructure(
+            "the ZIP has no directory: it is cut short or damaged; try --salvage"
+        )
     return InvalidZipStructure("this is not a ZIP file, so not a DOCX file")
 
 

@@ -16,7 +16,7 @@ _HAZARDS = re.compile(
     rf"""\\(?=[!-/:-@\[-`{{-~\n{CONTROLS}]|\Z)
     | (?<![ ])\* | \*(?![ ]) | [~`$\[\]{CONTROLS}]
     | (?<!\w)_++(?![ ])
-    | <(?![ ]) | &(?=\#?\w{{1,32}};) | (?<=\])\(""",
+    | <(?![ ]) | &(?=[\#\w]\w{{1,32}};) | (?<=\])\(""",
     re.VERBOSE,
 )
 _BALANCED = re.compile(r"(?:[^][]++|\[[^][]*+\])*+")
@@ -60,7 +60,7 @@ def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
 
 
 def escape(text: str, paired: Container[str], *, in_link: bool = False) -> str:
-    brackets = in_link and not _BALANCED.fullmatch(text)
+    brackets = in_link and ("[^" in text or not _BALANCED.fullmatch(text))
 
     def replacement(match: re.Match[str]) -> str:
         found, following = match[0], text[match.end() : match.end() + 1]

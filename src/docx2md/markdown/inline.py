@@ -7,7 +7,7 @@ and the spaces fall between the layers that close and those that open: `**a *b* 
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Literal, TypeAlias
 
@@ -24,7 +24,7 @@ from docx2md.model.blocks import (
     Paragraph,
     Picture,
     Run,
-    paragraphs,
+    attached_too,
 )
 from docx2md.model.selection import Selection
 
@@ -33,6 +33,7 @@ _Piece: TypeAlias = tuple[_Kind, Layers, list[str]]
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _CONTROL = re.compile(f"[{escape.CONTROLS}]")
+_MATH = ("equation", "display")
 _LABELS = {"footnote": "", "endnote": "e", "comment": "c"}
 
 
@@ -143,7 +144,7 @@ class InlineWriter:
             text = text.replace(" \n", "\n").replace("\n ", "\n")
         if escape.SPECIAL.search(text) or (in_link and text.startswith("^")):
             if self._partners is None:
-                self._partners = escape.partners(_with_attached(self._scope))
+                self._partners = escape.partners(attached_too(self._scope))
             text = escape.escape(text, self._partners, in_link=in_link)
         return text.replace("\n", "<br>")
 
@@ -158,19 +159,26 @@ class InlineWriter:
     def _tokens(self, pieces: list[_Piece]) -> tuple[list[str], list[int]]:
         """The line as tokens, and the indexes of those that are text outside any link."""
         line = Line()
-        gap, kept = "", 0
+        gap, kept, previous = "", 0, "text"
         for kind, layers, texts in pieces:
             whole = "".join(texts)
             core = whole.strip()
-            kept = _shared(line.layers[:kept], layers)
             if not core:
                 gap += whole
+                # A space looks the same bold or not, so `**a** **b**` can be `**a b**`.
+                unseen = () if self._miku or "\n" in whole else ("bold", "italic")
+                open_layers = line.layers[:kept]
+                kept = _shared(open_layers, [n for n in open_layers if n in layers or n in unseen])
                 continue
+            kept = _shared(line.layers[:kept], layers)
             gap += whole[: len(whole) - len(whole.lstrip())]
             in_link = bool(layers) and layers[0][0] == "]"
             if in_link and not kept:
                 self.links["internal" if layers[0][2] == "#" else "external"] += 1
             line.close(kept)
+            if not gap and kind in _MATH and previous in _MATH:
+                gap = " "
+            previous = kind
             if gap and line.tokens:
                 line.text(self._text(gap, in_link=False))
             line.open(layers)
@@ -186,17 +194,10 @@ class InlineWriter:
         return line.finish()
 
 
-def _shared(first: Layers, second: Layers) -> int:
+def _shared(first: Layers, second: Sequence[str]) -> int:
     count = 0
     for one, other in zip(first, second, strict=False):
         if one != other:
             break
         count += 1
     return count
-
-
-def _with_attached(blocks: Sequence[Block]) -> Iterator[Paragraph]:
-    for paragraph in paragraphs(blocks):
-        yield paragraph
-        for story in paragraph.attachments:
-            yield from _with_attached(story.blocks)

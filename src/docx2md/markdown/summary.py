@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from docx2md.markdown import traces
 from docx2md.markdown.writer import Writer
-from docx2md.model.blocks import Block, Paragraph, Picture, Table, paragraphs
+from docx2md.model.blocks import Block, Paragraph, Picture, Table, attached_too, paragraphs
 
 
 def kinds(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
     """The blocks that show something or leave a trace, each with its kind."""
     for block in blocks:
-        if not any(map(_shows, paragraphs([block]))):
+        shown = paragraphs([block]) if isinstance(block, Paragraph) else attached_too([block])
+        if not any(map(_shows, shown)):
             if next(traces.within(block), None):
                 yield "unsupported", block
         elif isinstance(block, Table):

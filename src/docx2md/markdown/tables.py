@@ -43,10 +43,11 @@ class TableWriter:
         return "".join(anchors) + text
 
     def _blocks(self, blocks: Iterable[Block], anchors: list[str]) -> list[str]:
-        written, nesting = [], None
+        written: list[str] = []
+        nesting = None
         for block in blocks:
             if isinstance(block, Table):
-                written.append(self._html(block))
+                written += filter(None, [self._html(block)])
                 nesting = None
                 continue
             if block.bookmarks:
@@ -72,18 +73,21 @@ class TableWriter:
         return written
 
     def _html(self, table: Table) -> str:
-        return f"<table>{''.join([self._html_row(row) for row in table.rows])}</table>"
+        texts = [[self._cell(cell.blocks) for cell in row.cells] for row in table.rows]
+        rows = "".join(map(_html_row, table.rows, texts))
+        return f"<table>{rows}</table>" if any(map(any, texts)) else ""
 
-    def _html_row(self, row: Row) -> str:
-        cells, column = [], 0
-        for cell in row.cells:
-            if cell.column > column:
-                cells.append(f"<td{_span('colspan', cell.column - column)}></td>")
-            column = max(column, cell.column + cell.column_span)
-            if not cell.covered:
-                spans = _span("colspan", cell.column_span) + _span("rowspan", cell.row_span)
-                cells.append(f"<td{spans}>{self._cell(cell.blocks)}</td>")
-        return f"<tr>{''.join(cells)}</tr>"
+
+def _html_row(row: Row, texts: list[str]) -> str:
+    cells, column = [], 0
+    for cell, text in zip(row.cells, texts, strict=True):
+        if cell.column > column:
+            cells.append(f"<td{_span('colspan', cell.column - column)}></td>")
+        column = max(column, cell.column + cell.column_span)
+        if not cell.covered:
+            spans = _span("colspan", cell.column_span) + _span("rowspan", cell.row_span)
+            cells.append(f"<td{spans}>{text}</td>")
+    return f"<tr>{''.join(cells)}</tr>"
 
 
 def _span(name: str, count: int) -> str:

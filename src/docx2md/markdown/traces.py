@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from docx2md.markdown import escape
-from docx2md.model.blocks import Block, Trace, paragraphs
+from docx2md.model.blocks import Block, Trace, attached_too
 
 
 def spell(trace: Trace) -> str:
@@ -21,8 +21,4 @@ def comment(trace: Trace) -> str:
 
 def within(block: Block) -> Iterator[Trace]:
     """The traces of a block, of its cells, and of the text boxes in them."""
-    for paragraph in paragraphs([block]):
-        yield from paragraph.traces
-        for story in paragraph.attachments:
-            for inner in story.blocks:
-                yield from within(inner)
+    return (trace for paragraph in attached_too([block]) for trace in paragraph.traces)

@@ -167,6 +167,14 @@ def paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:
                     yield from paragraphs(cell.blocks)
 
 
+def attached_too(blocks: Iterable[Block]) -> Iterator[Paragraph]:
+    """The paragraphs, each followed by those of the text boxes and drawings anchored in it."""
+    for paragraph in paragraphs(blocks):
+        yield paragraph
+        for story in paragraph.attachments:
+            yield from attached_too(story.blocks)
+
+
 def with_attachments(story: Story) -> Iterator[Story]:
     """A story, then the text boxes and drawings in it at any depth."""
     yield story

@@ -90,7 +90,11 @@ class BlockReader:
             if draft.profile.tracked == "original":
                 old = properties.paragraph_properties(child(change, _PROPERTIES))
                 settings = old | {n: settings[n] for n in ("rPr", "sectPr") if n in settings}
-        if (mark := settings.get("rPr")) is not None and self._mark_is_gone(mark, settings, table):
+        mark = settings.get("rPr")
+        if (mark is not None and self._mark_is_gone(mark, settings, table)) or (
+            # A drop cap is stored as a paragraph, but is the first letter of the next.
+            "framePr" in settings and settings["framePr"].get(W + "dropCap") in ("drop", "margin")
+        ):
             self._joining.append((element, settings))
         else:
             self._finish(element, settings, blocks, table)

@@ -74,22 +74,10 @@ def _symbol(code: str) -> str:
     return "" if number is None else symbols.character(number, switches.get("f"))
 
 
-def _equation(code: str) -> str:
-    """The text of an EQ field, in one line. Its layout is not reproduced."""
-    body = re.sub(r'\\\*\s*("[^"]*"|\S+)', "", code.strip()[2:]).strip()
-    if ruby := re.fullmatch(r"\\o(?:\\a\w)?\(\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)", body):
-        return f"{ruby[2]}({ruby[1]})"
-    body = re.sub(r"\\[fF] ?\(([^(),;]*)[,;]([^(),;]*)\)", r"(\1)/(\2)", body)
-    body = re.sub(r"\\[rR] ?\([,;]?", "√(", body)
-    body = re.sub(r"\\[A-Za-z]{1,2} ?-?\d*|\\(.)", lambda match: match[1] or "", body)
-    return re.sub(r"\((\w+)\)(?=/)|(?<=/)\((\w+)\)", lambda m: m[1] or m[2], body).strip()
-
-
 SHOWN_BY_CODE: dict[str, Callable[[str], str]] = {
     "MACROBUTTON": _button,
     "GOTOBUTTON": _button,
     "SYMBOL": _symbol,
-    "EQ": _equation,
 }
 """Fields that store no result, because what they show is in their code."""
 

@@ -76,8 +76,11 @@ class Fields:
         code = field.code or ""
         name = field_codes.field_name(code)
         result = "".join([run.text for run in self._runs[field.start :]])
-        if not (result.strip() or field.hidden) and (shown := self._shown(field, name, code)):
-            draft.add(Run(result := shown, field.marks))
+        if not (result.strip() or field.hidden):
+            shown = self._equation(code) if name == "EQ" else Run(self._shown(field, name, code))
+            if shown.text:
+                shown.marks, result = field.marks, shown.text
+                draft.add(shown)
         draft.annotations.fields.append(
             Field(field.number, field.block, name, code.strip(), result, True)
         )
@@ -115,6 +118,14 @@ class Fields:
                 run.text, run.item = "", None
         del self._runs[start:]
 
+    def _equation(self, code: str) -> Run:
+        from docx2md.wml.eq_field import translate
+
+        if (found := translate(code)) is None:
+            self._draft.scope.report("unsupported_field", code.strip())
+        text, is_latex = found or ("", False)
+        return Run(text, item=Equation(False, 0) if is_latex else None)
+
     def _shown(self, field: _Open, name: str, code: str) -> str:
         """What a field shows when it stores no result."""
         form = children(field.form)
@@ -127,7 +138,7 @@ class Fields:
             index = integer(value(settings.get(W + "result", settings.get(W + "default")))) or 0
             entries = [value(entry) or "" for entry in choices.iterchildren(W + "listEntry")]
             return " ".join(entries[index].split()) if 0 <= index < len(entries) else ""
-        if name in field_codes.COMPUTED or name == "EQ":
+        if name in field_codes.COMPUTED:
             self._draft.scope.report("unsupported_field", name)
         if name in field_codes.SHOWN_BY_CODE:
             return " ".join(field_codes.SHOWN_BY_CODE[name](code).split())

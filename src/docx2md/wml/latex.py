@@ -29,7 +29,8 @@ _SYMBOLS = _commands(
     **dict.fromkeys("\xa0\u2002\u2003\u2004\u2005\u2009", r"\ "),
     "^": r"\hat{}",
     "`": r"\grave{}",
-    "<": "< ",  # With the space, no Markdown parser can take it for a tag.
+    "<": " < ",  # With a space after it, no Markdown parser can take it for a tag.
+    ">": " > ",
     "−": "-",
     "′": "'",
     "″": "''",
@@ -37,7 +38,7 @@ _SYMBOLS = _commands(
     "ⅇ": r"\mathrm{e}",
     "ⅈ": r"\mathrm{i}",
 }
-DELIMITERS = {
+_DELIMITERS = {
     **{plain: plain for plain in "()[]|/"},
     **{mark: _SYMBOLS[mark] for mark in "{}⟨⟩〈〉⌊⌋⌈⌉‖"},
     "": ".",
@@ -105,3 +106,26 @@ def words(text: str) -> str:
         for odd, piece in enumerate(pieces)
         if piece
     )
+
+
+def delimited(opening: str, inside: str, closing: str) -> str:
+    if opening in _DELIMITERS and closing in _DELIMITERS:
+        left, right = _DELIMITERS[opening], _DELIMITERS[closing]
+        return rf"\left{left}{' ' * left[-1].isalpha()}{inside}\right{right}"
+    return f"{symbols(opening)} {inside} {symbols(closing)}"
+
+
+def radical(degree: str, base: str) -> str:
+    degree = f"{{{degree}}}" if "]" in degree else degree
+    return rf"\sqrt{f'[{degree}]' if degree else ''}{{{base}}}"
+
+
+def environment(name: str, rows: list[str]) -> str:
+    # A bracket straight after a row break would be read as that break's length.
+    rows = ["{}" * row.startswith(("[", "*")) + row for row in rows]
+    return rf"\begin{{{name}}} " + r" \\ ".join(rows) + rf" \end{{{name}}}"
+
+
+def finished(formula: str) -> str:
+    formula = re.sub(" {2,}", " ", formula).strip()
+    return formula + " {}" if formula.endswith("\\") else formula  # Else it escapes the closing $.

@@ -25,8 +25,7 @@ class Translator:
         """What stands in the equation but is no part of it, such as a note's reference."""
 
     def latex(self, element: Element) -> str:
-        text = self._sequence(element).strip()
-        return text + "{}" if text.endswith("\\") else text  # Else it would escape the closing $.
+        return latex.finished(self._sequence(element))
 
     def _sequence(self, elements: Iterable[Element]) -> str:
         pieces: list[str] = []
@@ -133,12 +132,9 @@ class _Parts:
         marks = (("_", "sub"), ("^", "sup"))
         return "".join(f"{mark}{{{self[role]}}}" for mark, role in marks if self[role])
 
-    def rows(self, environment: str) -> str:
-        # A bracket straight after a row break would be read as that break's length.
-        rows = [
-            f"{{}}{row}" if row[:1] in "[*" and row else row for row in self.arguments.get("e", ())
-        ]
-        return rf"\begin{{{environment}}} " + r" \\ ".join(rows) + rf" \end{{{environment}}}"
+    @property
+    def rows(self) -> list[str]:
+        return self.arguments.get("e", [])
 
 
 def _fraction(parts: _Parts) -> str:
@@ -150,9 +146,12 @@ def _fraction(parts: _Parts) -> str:
 
 
 def _radical(parts: _Parts) -> str:
-    degree = f"{{{parts['deg']}}}" if "]" in parts["deg"] else parts["deg"]
-    shown = f"[{degree}]" if degree and not parts.on("degHide") else ""
-    return rf"\sqrt{shown}{{{parts['e']}}}"
+    return latex.radical("" if parts.on("degHide") else parts["deg"], parts["e"])
+
+
+def _equation_array(parts: _Parts) -> str:
+    lone = len(parts.rows) == 1 and "&" not in parts["e"]  # How Word numbers an equation.
+    return parts["e"] if lone else latex.environment("aligned", parts.rows)
 
 
 def _nary(parts: _Parts) -> str:
@@ -160,12 +159,8 @@ def _nary(parts: _Parts) -> str:
 
 
 def _delimited(parts: _Parts) -> str:
-    opening, closing = parts.setting("begChr", "("), parts.setting("endChr", ")")
-    inside = f" {latex.symbols(parts.setting('sepChr', '|'))} ".join(parts.arguments.get("e", ()))
-    if opening in latex.DELIMITERS and closing in latex.DELIMITERS:
-        left, right = latex.DELIMITERS[opening], latex.DELIMITERS[closing]
-        return rf"\left{left}{' ' * left[-1].isalpha()}{inside}\right{right}"
-    return f"{latex.symbols(opening)} {inside} {latex.symbols(closing)}"
+    inside = f" {latex.symbols(parts.setting('sepChr', '|'))} ".join(parts.rows)
+    return latex.delimited(parts.setting("begChr", "("), inside, parts.setting("endChr", ")"))
 
 
 def _function(parts: _Parts) -> str:
@@ -221,8 +216,8 @@ _STRUCTURES: dict[str, tuple[Callable[[_Parts], str], tuple[str, ...]]] = {
     "groupChr": (_group, ("e",)),
     "limLow": (lambda parts: _limit("_", "underset", parts), ("e", "lim")),
     "limUpp": (lambda parts: _limit("^", "overset", parts), ("e", "lim")),
-    "m": (lambda parts: parts.rows("matrix"), ()),
-    "eqArr": (lambda parts: parts.rows("aligned"), ("e",)),
+    "m": (lambda parts: latex.environment("matrix", parts.rows), ()),
+    "eqArr": (_equation_array, ("e",)),
     "box": (lambda parts: parts["e"], ("e",)),
     "borderBox": (lambda parts: rf"\boxed{{{parts['e']}}}", ("e",)),
     "phant": (_phantom, ("e",)),

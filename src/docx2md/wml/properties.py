@@ -17,7 +17,7 @@ _RUN = {
 }
 _PARAGRAPH = {
     W + name: name
-    for name in ("pStyle", "numPr", "outlineLvl", "ind", "rPr", "sectPr", "pPrChange")
+    for name in ("pStyle", "numPr", "outlineLvl", "ind", "rPr", "sectPr", "pPrChange", "framePr")
 }
 _ASCII, _HIGH_ANSI, _ASCII_THEME = W + "ascii", W + "hAnsi", W + "asciiTheme"
 _TWIPS = {"pt": 20, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "pi": 240}

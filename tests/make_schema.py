@@ -1,0 +1,110 @@
+"""Write src/docx2md/schema.json from the result classes: `python tests/make_schema.py`."""
+
+import dataclasses
+import json
+import types
+import typing
+from pathlib import Path
+
+from docx2md.observe import audit, catalogue, chunks
+
+TARGET = Path(__file__).parents[1] / "src/docx2md/schema.json"
+SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
+TEXT_OR_NULL = {"type": ["string", "null"]}
+
+
+def reference(name):
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def record(optional=(), **properties):
+    """Later releases may add fields, so unknown ones are allowed."""
+    required = [name for name in properties if name not in optional]
+    return {"type": "object", "required": required, "properties": properties}
+
+
+def describe(hint, definitions):
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if hint in SCALARS:
+        return {"type": SCALARS[hint]}
+    if origin is typing.Literal:
+        return {"enum": list(arguments)}
+    if origin in (types.UnionType, typing.Union):
+        if all(argument in SCALARS for argument in arguments):
+            return {"type": [SCALARS[argument] for argument in arguments]}
+        return {"anyOf": [describe(argument, definitions) for argument in arguments]}
+    if origin is dict:
+        return {"type": "object", "additionalProperties": describe(arguments[1], definitions)}
+    if origin in (list, tuple):
+        pair = {"minItems": 2, "maxItems": 2} if origin is tuple else {}
+        return {"type": "array", "items": describe(arguments[0], definitions), **pair}
+    hints = typing.get_type_hints(hint)
+    definitions[hint.__name__] = record(
+        ["xml_span"],
+        **{
+            field.name: reference(field.name)
+            if hints[field.name] == dict[str, typing.Any]
+            else describe(hints[field.name], definitions)
+            for field in dataclasses.fields(hint)
+        },
+    )
+    return reference(hint.__name__)
+
+
+def schema():
+    definitions = {
+        "source": record(path=TEXT_OR_NULL, sha256=HASH, length={"type": "integer"}),
+        "profile": record(
+            name={"type": "string"},
+            version={"type": "integer"},
+            hash=HASH,
+            options={"type": "object"},
+        ),
+    }
+    by_selector = [
+        {
+            "if": {"properties": {"selector": {"properties": {"kind": {"const": name}}}}},
+            "then": {"properties": {"items": {"items": describe(item, definitions)}}},
+        }
+        for name, selector in catalogue.SELECTORS.items()
+        for item in typing.get_args(typing.get_type_hints(selector.answer)["return"])
+    ]
+    envelope = record(
+        ["salvaged"],
+        source=reference("source"),
+        profile=reference("profile"),
+        selector=record(
+            kind={"enum": list(catalogue.SELECTORS)},
+            argument=TEXT_OR_NULL,
+            story=TEXT_OR_NULL,
+            id=HASH,
+        ),
+        salvaged={"type": "boolean"},
+        items={"type": "array"},
+    )
+    records = {
+        "docx2md.observation/1": envelope | {"allOf": by_selector},
+        audit.SCHEMA: describe(audit.Audit, definitions),
+        chunks.SCHEMA: describe(chunks.Chunk, definitions),
+        "docx2md.materialization/1": record(
+            source=reference("source"),
+            exact={"type": "boolean"},
+            cover={"enum": ["zip", "opaque"]},
+            reason=TEXT_OR_NULL,
+        ),
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "One record from docx2md observe, audit, chunk or materialize",
+        **record(schema={"enum": list(records)}),
+        "allOf": [
+            {"if": {"properties": {"schema": {"const": name}}}, "then": shape}
+            for name, shape in records.items()
+        ],
+        "$defs": definitions,
+    }
+
+
+if __name__ == "__main__":
+    TARGET.write_text(json.dumps(schema(), indent=1) + "\n", encoding="utf-8")

@@ -1,0 +1,77 @@
+"""Imported HTML, web archives, text and documents are read in place."""
+
+import pytest
+
+import docx2md
+from build_docx import PNG, docx, p, picture, r
+from rendered import md, warnings
+
+CHUNK = '<w:altChunk r:id="c"/>'
+
+
+def importing(name, content):
+    return {"rels": [("c", "aFChunk", name)], "extra": {f"word/{name}": content}}
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<title>T</title><style>p{}</style><h2>A</h2>b <b>c</b><script>x()</script>", "## A\n\nb **c**"),
+        ('<span style="font-weight: 700">a</span><i hidden>b</i><br>&lt;c&gt;', "**a**<br>&lt;c>"),
+        ('<a href="https://example.org/">a</a> <a href="javascript:x">b</a>', "[a](https://example.org/) b"),
+        ('<p id="top">a</p><p id="other"><a href="#top">up</a></p>', '<a id="_top"></a>\na\n\n[up](#_top)'),
+        ('<ol start="3"><li>a<ul><li>b</ul><li><p>c</p></ol>', "3. a\n    - b\n4. c"),
+        ("<blockquote>q</blockquote><pre>a\n  b</pre>", "> q\n\n```\na\n  b\n```"),
+        (
+            "<table><tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d</table>",
+            "| a | b | ←M← |\n| --- | --- | --- |\n| ↑M↑ | c | d |",
+        ),
+        (b'<meta charset="windows-1251">\xe4\xe0', "да"),
+        (b"caf\xe9 <img alt='Cup'>", "café [Image: Cup]"),
+        ("", ""),
+    ],
+)  # fmt: skip
+def test_html(html, expected):
+    assert md(CHUNK, **importing("c.html", html)) == expected
+
+
+def test_a_web_archive():
+    archive = (
+        'MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary="cut"\r\n\r\n--cut\r\n'
+        'Content-Type: text/html; charset="utf-8"\r\nContent-Transfer-Encoding: quoted-printable\r\n'
+        "\r\n<p>cr=C3=AA=\r\npes</p>\r\n--cut--\r\n"
+    )
+    assert md(CHUNK, **importing("c.mht", archive)) == "crêpes"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_plain_text(encoding):
+    body = p("Before") + CHUNK + p("After")
+    assert md(body, **importing("c.txt", "*é*\r\n\x1b".encode(encoding))) == (
+        "Before\n\n\\*é\\*\n\n\ufffd\n\nAfter"
+    )
+
+
+def test_a_document_brings_its_own_notes_and_pictures(tmp_path):
+    cite = '<w:r><w:footnoteReference w:id="2"/></w:r>'
+    inner = docx(
+        p(r("Inner") + cite + picture(alt="Map")),
+        footnotes=f'<w:footnote w:id="2">{p("Inner note")}</w:footnote>',
+        rels=[("image", "image", "a.png")],
+        extra={"word/a.png": PNG},
+    )
+    parts = importing("c.docx", inner) | {
+        "footnotes": f'<w:footnote w:id="2">{p("Own")}</w:footnote>'
+    }
+    body = p(r("Outer") + cite) + CHUNK
+    assert (
+        md(body, **parts) == "Outer[^1]\n\nInner[^2][Image: Map]\n\n[^1]: Own\n\n[^2]: Inner note"
+    )
+    docx2md.open(docx(body, **parts)).markdown(assets_dir=tmp_path)
+    assert [path.read_bytes() for path in tmp_path.glob("*.png")] == [PNG]
+
+
+def test_any_other_kind_is_reported():
+    parts = importing("c.rtf", r"{\rtf1 Text}")
+    assert md(p("a") + CHUNK, **parts) == "a"
+    assert [reason for reason, _ in warnings(CHUNK, **parts)] == ["unsupported_import"]
