@@ -1,5 +1,6 @@
 """The facade: a source in, any view of it out. A view's module is imported when it is used."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -101,7 +102,7 @@ class Document:
         With `debug`, each thing that is not reproduced leaves an HTML comment.
         """
         reading, images = self._reading, None
-        with self._declining():
+        with self._viewing():
             if assets_dir is not None:
                 from docx2md.markdown.assets import write_assets
 
@@ -126,19 +127,19 @@ class Document:
         """Counts of blocks, images, links and traces, under miku-docx2md's names."""
         from docx2md.markdown.summary import summarize
 
-        with self._declining():
+        with self._viewing():
             return summarize(Writer(self._reading.selection, self.profile))
 
     def left_out(self) -> dict[str, str]:
         """The kinds of text that the profile leaves out here, each with the flag that shows it."""
         from docx2md.observe.omissions import omissions
 
-        with self._declining():
+        with self._viewing():
             return omissions(self._reading)
 
     def story(self, story_id: str = "main") -> Story:
         """One story by its id, such as `footnote:2`. The profile's story switches do not apply."""
-        with self._declining():
+        with self._viewing():
             if ":" not in story_id and story_id not in ("main", "glossary"):
                 raise Usage(f"{story_id!r} is not one story's id; observe('story') lists them")
             found = stories.select(self._reading.reader, story_id)
@@ -162,7 +163,7 @@ class Document:
         from docx2md.observe.selectors import observe
 
         given = None if argument is None else str(argument)
-        with self._declining():
+        with self._viewing():
             query = Query(self._reading, selector, given, story, locate, level, regex, ignore_case)
             return observe(query)
 
@@ -170,14 +171,14 @@ class Document:
         """What the file holds that a reader would not see. A declined file has an audit too."""
         from docx2md.observe.audit import audit
 
-        with self._declining():
+        with self._viewing():
             return audit(self._reading)
 
     def chunks(self, max_chars: int = 2000) -> "list[Chunk]":
         """The Markdown in pieces for retrieval, none longer than `max_chars`."""
         from docx2md.observe.chunks import chunks
 
-        with self._declining():
+        with self._viewing():
             return chunks(self._reading, max_chars)
 
     def materialize(self, file: IO[bytes] | None = None) -> None:
@@ -187,7 +188,7 @@ class Document:
         """
         from docx2md.cover.materialize import round_trip
 
-        with self._declining():
+        with self._viewing():
             round_trip(self.cover.spans, self._reading.source, file)
 
     def close(self) -> None:
@@ -200,8 +201,11 @@ class Document:
         self.close()
 
     @contextmanager
-    def _declining(self) -> Iterator[None]:
+    def _viewing(self) -> Iterator[None]:
         """Name the file in whatever error a view ends with."""
+        # The model has no cycles, yet the collector would walk it again and again as it grows.
+        collecting = gc.isenabled()
+        gc.disable()
         try:
             yield
         except Error as error:
@@ -212,6 +216,11 @@ class Document:
                 f"together, the parts nest past the fixed limit xml_depth of {FIXED['xml_depth']}",
                 self.path,
             ) from None
+        except MemoryError:
+            raise ResourceLimit("there is not enough memory to read it", self.path) from None
+        finally:
+            if collecting:
+                gc.enable()
 
 
 def open(

@@ -1,5 +1,6 @@
 """What a command shows of a run: errors and warnings, the report, progress and a closing count."""
 
+import logging
 import signal
 import sys
 from collections import Counter
@@ -50,6 +51,8 @@ class Run:
         # A job scheduler stops a run with SIGTERM, which should leave no more behind than Ctrl-C.
         before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
         self._stack.callback(signal.signal, signal.SIGTERM, before)
+        # Dask's client logs tracebacks for failures that also reach us, and get their one line.
+        logging.disable(logging.ERROR)
         return self
 
     def follow(

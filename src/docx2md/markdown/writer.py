@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from docx2md.markdown import escape, lists, traces
@@ -42,11 +43,8 @@ class Writer:
         self.miku = profile.name == "miku"
         self.debug = debug
         self.inline = InlineWriter(selection, images, miku=self.miku)
+        self.attached = partial(_attached, profile.text_boxes)
         self.tables = TableWriter(self.inline, self.attached, miku=self.miku)
-        self._text_boxes = profile.text_boxes
-
-    def attached(self, paragraph: Paragraph) -> list[Story]:
-        return [s for s in paragraph.attachments if self._text_boxes or s.kind != "textbox"]
 
     def body_stories(self) -> list[Story]:
         """Headers, the main story and footers. Parts that read the same count as one."""
@@ -58,6 +56,8 @@ class Writer:
         ]
 
     def _distinct(self, stories: list[Story]) -> list[Story]:
+        if len(stories) < 2:
+            return stories
         links = self.inline.links.copy()
         by_text: dict[str, Story] = {}
         for story in stories:
@@ -81,6 +81,10 @@ class Writer:
     def definition(self, note: Story) -> str:
         text = _indented(self.blocks(note_blocks(note)), "    ").lstrip()
         return f"{self.inline.labels[note.id]}: {text}".rstrip()
+
+
+def _attached(text_boxes: bool, paragraph: Paragraph) -> list[Story]:
+    return [story for story in paragraph.attachments if text_boxes or story.kind != "textbox"]
 
 
 def note_blocks(note: Story) -> list[Block]:

@@ -1,5 +1,6 @@
 """Part names, and the media types that go with their extensions."""
 
+from functools import lru_cache
 from urllib.parse import unquote
 
 EXTENSIONS = {
@@ -34,6 +35,7 @@ EXTENSIONS |= {
 }
 
 
+@lru_cache(1024)  # The same few names recur in every file.
 def part_key(name: str) -> bytes:
     """What two spellings of one part name have in common. Only ASCII case folds (§6.2.2.3)."""
     if "%" in name:
@@ -43,6 +45,7 @@ def part_key(name: str) -> bytes:
     return name.encode(errors="replace").lower()
 
 
+@lru_cache(1024)
 def resolve(source: str, target: str) -> str:
     """The part that `target` names from the part `source`. `..` stops at the root (§6.4)."""
     target = target.replace("\\", "/")

@@ -120,13 +120,17 @@ class Package:
 
     def pieces(self, member: Member) -> Iterator[bytes]:
         """A member's decoded bytes."""
-        self.charge([member])
+        if member.ordinal not in self._charged:
+            self.charge([member])
         return inflate.decoded(self.source, member)
+
+    def _admit(self, member: Member) -> None:
+        self.budget.limits.check("part_bytes", member.size, member.name)
+        self.interpreted.add(member.ordinal)
 
     def content(self, member: Member) -> Iterator[bytes]:
         """A part that is to be interpreted. In salvage, a damaged one gives its sound beginning."""
-        self.budget.limits.check("part_bytes", member.size, member.name)
-        self.interpreted.add(member.ordinal)
+        self._admit(member)
         if self.salvage and member.method in (STORED, DEFLATE) and not member.flags & ENCRYPTED:
             try:
                 for _ in self.pieces(member):
@@ -144,7 +148,8 @@ class Package:
     def parse(self, member: Member) -> xml.Element:
         if self.salvage:
             return [*self.grow(member)][-1]
-        return xml.parse(self.read(member), member.name)
+        self._admit(member)
+        return xml.parse(b"".join(self.pieces(member)), member.name)
 
     def grow(self, member: Member) -> Iterator[xml.Element]:
         """As `xml.grow`. In salvage, a fault after the root's start tag only ends the part."""

@@ -15,7 +15,7 @@ from docx2md.wml.styles import Definition
 from docx2md.wml.tables import TableReader
 from docx2md.wml.wrappers import IGNORED, REMOVED, REVISIONS, WRAPPERS
 
-_PARAGRAPH, _PROPERTIES = W + "p", W + "pPr"
+_PARAGRAPH, _PROPERTIES, _TABLE = W + "p", W + "pPr", W + "tbl"
 _ON_THE_MARK = frozenset({*REVISIONS, W + "specVanish", W + "rPrChange"})
 
 
@@ -28,7 +28,7 @@ def read_story(story_id: str, scope: Scope, elements: Iterable[Element]) -> Stor
 class BlockReader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self._inline = InlineReader(draft, self._text_box)
+        self._inline = InlineReader(draft, _read_text_box)
         self._stray: Element | None = None
         """The first of the runs that stand outside any paragraph, and so make one of their own."""
         self._joining: list[tuple[Element, dict[str, Element]]] = []
@@ -50,7 +50,7 @@ class BlockReader:
                 self._paragraph(element, blocks, table)
             elif tag in IGNORED:
                 pass
-            elif tag == W + "tbl":
+            elif tag == _TABLE:
                 self._settle(blocks, table)
                 if found := TableReader(draft, self.read, self._inline.read).read(element):
                     blocks.append(found)
@@ -74,17 +74,18 @@ class BlockReader:
                 self._inline.read([element])
                 if draft.traces and not draft.runs:
                     self._close(blocks, element)
-        self._settle(blocks, table)
+        if self._joining or draft.runs or draft.attachments:
+            self._settle(blocks, table)
 
     def _paragraph(self, element: Element, blocks: list[Block], table: RunProperties) -> None:
         draft = self.draft
         if draft.runs:
             self._close(blocks, self._stray)
-        settings = {}
-        if len(element) and (first := element[0]).tag == _PROPERTIES:
-            settings = properties.paragraph_properties(first)
-        elif (late := child(element, _PROPERTIES)) is not None:
-            settings = properties.paragraph_properties(late)
+        content, settings = element[:], {}
+        for candidate in content:
+            if candidate.tag == _PROPERTIES:
+                settings = properties.paragraph_properties(candidate)
+                break
         if (change := settings.get("pPrChange")) is not None:
             draft.revision("format", "paragraph", change, element)
             if draft.profile.tracked == "original":
@@ -97,12 +98,12 @@ class BlockReader:
         ):
             self._joining.append((element, settings))
         else:
-            self._finish(element, settings, blocks, table)
+            self._finish(element, content, settings, blocks, table)
 
     def _mark_is_gone(
         self, mark: Element, settings: dict[str, Element], table: RunProperties
     ) -> bool:
-        special = [setting for setting in mark if setting.tag in _ON_THE_MARK]
+        special = [setting for setting in mark[:] if setting.tag in _ON_THE_MARK]
         if not special:
             return False
         draft = self.draft
@@ -124,13 +125,14 @@ class BlockReader:
         """No paragraph follows, so whatever is waiting for one has to stand alone."""
         if self._joining:
             element, settings = self._joining.pop()
-            self._finish(element, settings, blocks, table, unless_empty=True)
+            self._finish(element, element[:], settings, blocks, table, unless_empty=True)
         elif self.draft.runs or self.draft.attachments:
             self._close(blocks, self._stray)
 
     def _finish(
         self,
         element: Element,
+        content: list[Element],
         settings: dict[str, Element],
         blocks: list[Block],
         table: RunProperties,
@@ -140,13 +142,15 @@ class BlockReader:
         draft, inline = self.draft, self._inline
         style_id = settings["pStyle"].get(VAL) if "pStyle" in settings else None
         inline.format = look = draft.scope.document.formats[style_id, table]
+        inline.unformatted = look.plain
         if draft.profile.name == "miku":
             inline.mark_properties = properties.run_properties(settings.get("rPr"))
+            inline.unformatted = look[inline.mark_properties]
         if self._joining:
             for joined, _ in self._joining:
                 inline.read(joined)
             self._joining.clear()
-        inline.read(element)
+        inline.read(content)
 
         section = settings.get("sectPr")
         empty = (unless_empty or section is not None) and not (
@@ -173,7 +177,7 @@ class BlockReader:
         if draft.traces:
             paragraph.traces, draft.traces = draft.traces, []
             paragraph.attachments, draft.attachments = draft.attachments, []
-        if element is not None:
+        if element is not None and draft.locating:
             paragraph.xml_span = draft.span(element)
         blocks.append(paragraph)
         return paragraph
@@ -196,13 +200,15 @@ class BlockReader:
                 instance.level_for(style) if level is None else level,
                 style.indent if indent is None and own_id is None else indent,
             )
+        while scope.counters.unknown_formats:
+            scope.report("unknown_number_format", scope.counters.unknown_formats.pop())
         if item is None:
             scope.report("unresolved_numbering", f"numId {num_id}")
         return item
 
-    def _text_box(self, content: Element) -> Story:
-        host = self.draft
-        draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
-        draft.tracked, draft.span_override = host.tracked, host.span_override
-        BlockReader(draft).read_all(content)
-        return draft.story
+
+def _read_text_box(host: Draft, content: Element) -> Story:
+    draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
+    draft.tracked, draft.span_override = host.tracked, host.span_override
+    BlockReader(draft).read_all(content)
+    return draft.story

@@ -51,7 +51,7 @@ class Scope:
     def __init__(self, document: Definitions, part: str) -> None:
         self.document = document
         self.part = part
-        self.counters = Counters(lambda name: self.report("unknown_number_format", name))
+        self.counters = Counters()
         self._text_boxes: Scope | None = None
 
     def text_boxes(self) -> "Scope":
@@ -95,6 +95,7 @@ class Draft:
         self.annotations = story.annotations
         self.scope = scope
         self.profile = scope.document.profile
+        self.locating = scope.document.spans is not None
         self.block = 1
         """The id of the open paragraph, or of the next block if none is open."""
         self.runs: list[Run] = []

@@ -34,7 +34,12 @@ from docx2md.wml.names import (
 from docx2md.wml.shape_text import shape_paragraph
 from docx2md.wml.wrappers import WRAPPERS
 
-TextBoxReader: TypeAlias = Callable[[Element], Story]
+TextBoxReader: TypeAlias = Callable[[Draft, Element], Story]
+
+# They hold most of a shape's elements, and nothing that is shown as text or a picture.
+_GEOMETRY = frozenset(
+    (A + "xfrm", A + "custGeom", A + "prstGeom", A + "ln", A + "gradFill", V + "formulas")
+)
 
 
 def read_drawing(draft: Draft, element: Element, read_text_box: TextBoxReader) -> None:
@@ -68,8 +73,8 @@ class _Drawing:
                 continue
             if not self._alt and tag.startswith(V):
                 self._alt = _one_line(element.get("alt"))
-            if len(element):
-                self._search(element)
+            if len(element) and tag not in _GEOMETRY:
+                self._search(element[:])
 
     def _alternate(self, element: Element) -> None:
         self._search(WRAPPERS[MC + "AlternateContent"](self._draft, element))
@@ -122,7 +127,7 @@ class _Drawing:
 
     def _text_box(self, element: Element) -> None:
         self._draft.traces.append(Trace("textbox"))
-        self._draft.attach(self._read_text_box(element))
+        self._draft.attach(self._read_text_box(self._draft, element))
 
     def _chart(self, element: Element) -> None:
         from docx2md.wml.charts import read_chart

@@ -30,6 +30,7 @@ class InlineReader:
         self.draft = draft
         self.fields = Fields(draft)
         self.format = draft.scope.document.formats[None, ()]
+        self.unformatted = self.format.plain
         self.mark_properties: RunProperties = ()
         """What the paragraph mark gives every run, which only the miku profile reads."""
         self._read_text_box = read_text_box
@@ -40,7 +41,7 @@ class InlineReader:
         for element in elements:
             tag: str = element.tag  # type: ignore[assignment]
             if tag == _RUN:
-                self._run(element, self._unformatted())
+                self._run(element[:], self.unformatted)
             elif tag in IGNORED:
                 pass
             elif handler := _HANDLERS.get(tag):
@@ -48,10 +49,7 @@ class InlineReader:
             elif wrapper := WRAPPERS.get(tag):
                 self.read(wrapper(self.draft, element))
             else:  # Generators leave a run's content outside any run, and Word shows it.
-                self._run([element], self._unformatted())
-
-    def _unformatted(self) -> RunFormat:
-        return self.format[self.mark_properties]
+                self._run([element], self.unformatted)
 
     def _run(self, content: Iterable[Element], look: RunFormat) -> None:
         draft = self.draft
@@ -110,7 +108,10 @@ class InlineReader:
             text = draft.check_box
         elif look.symbol_font:
             text = self._symbols(symbols.translate(text, look.symbol_font), look.symbol_font)
-        draft.add(Run(text, look.marks, None, None, True))
+        if draft.tracked or draft.in_fields is not None:
+            draft.add(Run(text, look.marks, literal=True))
+        else:  # The same without the call, which nearly all text would pay for.
+            draft.runs.append(Run(text, look.marks, draft.link, None, True))
 
     def _symbols(self, text: str, font: str | None) -> str:
         if unmapped := symbols.PRIVATE.search(text):
@@ -157,7 +158,7 @@ class InlineReader:
             self.draft.unsupported(stray)
 
     def _simple_field(self, element: Element) -> None:
-        self.fields.begin(None, self._unformatted().marks, hidden=bool(self.draft.muted))
+        self.fields.begin(None, self.unformatted.marks, hidden=bool(self.draft.muted))
         self.fields.instruction(element.get(W + "instr", ""), literal=False)
         self.fields.separate()
         self.read(element)

@@ -1,6 +1,7 @@
 """Namespaces, and tolerant readers of attribute values: an odd value is no value.
 
-The reader knows only Transitional names. A Strict tree is renamed before it is read.
+The reader knows only Transitional names. A Strict tree is renamed before it is read. Hot loops go
+over `element[:]`, since lxml makes a short list in half the time that it sets up an iterator.
 """
 
 from functools import lru_cache
@@ -77,12 +78,16 @@ def chosen_branch(alternate: Element) -> Element | None:
 
 def children(element: Element | None) -> dict[str, Element]:
     """The direct children by tag. Changes hold stale properties, so descendants never count."""
-    return {} if element is None else {tag_of(child): child for child in element}
+    return {} if element is None else {child.tag: child for child in element[:]}  # type: ignore[misc]
 
 
 def child(element: Element | None, tag: str) -> Element | None:
     """The first child with `tag`. For an early child, this is several times faster than `find`."""
-    for candidate in () if element is None else element:
+    if element is None or not len(element):
+        return None
+    if (first := element[0]).tag == tag:
+        return first
+    for candidate in element:
         if candidate.tag == tag:
             return candidate
     return None

@@ -1,7 +1,6 @@
 """List definitions, and the counting that turns them into the labels that Word shows (§17.9)."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from docx2md.model.blocks import ListItem
@@ -63,29 +62,24 @@ class Instance:
 
 
 class Numbering:
-    """The definitions. The part is parsed when the first paragraph asks for one."""
+    """The definitions, each read when a paragraph first asks for it."""
 
-    def __init__(self, load: Callable[[], Element | None], styles: Styles) -> None:
-        self._load: Callable[[], Element | None] | None = load
+    def __init__(self, root: Element | None, styles: Styles) -> None:
         self._styles = styles
         self._nums: dict[int | None, Element] = {}
         self._abstracts: dict[int | None, Element] = {}
         self._instances: dict[int, Instance | None] = {}
         self._followed: dict[int | None, tuple[str, dict[int, Element]] | None] = {}
-
-    def instance(self, num_id: int) -> Instance | None:
-        if num_id not in self._instances:
-            self._index()
-            self._instances[num_id] = self._instance(num_id)
-        return self._instances[num_id]
-
-    def _index(self) -> None:
-        root, self._load = self._load() if self._load else None, None
         for element in () if root is None else root:
             namespace, brace, name = tag_of(element).rpartition("}")
             if name in ("num", "abstractNum"):
                 found = self._nums if name == "num" else self._abstracts
                 found.setdefault(integer(element.get(f"{namespace}{brace}{name}Id")), element)
+
+    def instance(self, num_id: int) -> Instance | None:
+        if num_id not in self._instances:
+            self._instances[num_id] = self._instance(num_id)
+        return self._instances[num_id]
 
     def _abstract_id(self, num_id: int | None) -> int | None:
         if num_id is None or num_id not in self._nums:
@@ -125,8 +119,9 @@ class Numbering:
 class Counters:
     """The running count of every list in one flow of text."""
 
-    def __init__(self, unknown_format: Callable[[str], None]) -> None:
-        self._unknown_format = unknown_format
+    def __init__(self) -> None:
+        self.unknown_formats: list[str] = []
+        """Those that were written in decimal, for the caller to take and report."""
         self._counts: dict[str, dict[int, int]] = {}
         self._overridden: set[tuple[Instance, int]] = set()
 
@@ -152,7 +147,7 @@ class Counters:
             if level.legal and number_format not in ("decimalZero", "none"):
                 number_format = "decimal"
             if number_format not in numerals.FORMATS:
-                self._unknown_format(number_format)
+                self.unknown_formats.append(number_format)
             return numerals.numeral(counts[shown], number_format)
 
         label = level.text if level.bullet else _PLACEHOLDER.sub(number, level.text)

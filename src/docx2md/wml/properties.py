@@ -1,5 +1,6 @@
 """The run and paragraph properties that a reader can see, from one `rPr` or `pPr`."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 from docx2md.opc.xml import Element
@@ -19,28 +20,31 @@ _PARAGRAPH = {
     W + name: name
     for name in ("pStyle", "numPr", "outlineLvl", "ind", "rPr", "sectPr", "pPrChange", "framePr")
 }
-_ASCII, _HIGH_ANSI, _ASCII_THEME = W + "ascii", W + "hAnsi", W + "asciiTheme"
 _TWIPS = {"pt": 20, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "pi": 240}
 
 
 def run_properties(element: Element | None) -> RunProperties:
     found: RunProperties = ()
-    for setting in () if element is None else element:
+    for setting in () if element is None else element[:]:
         if name := _RUN.get(setting.tag):  # type: ignore[arg-type]
             if name != "rFonts":
                 found += ((name, setting.get(VAL)),)
-            elif (
-                font := setting.get(_ASCII_THEME) or setting.get(_ASCII) or setting.get(_HIGH_ANSI)
-            ):
+            elif font := _font(tuple(setting.items())):
                 found += ((name, font),)
-            if len(found) > 4 * len(_RUN):  # Repeats would make this loop quadratic.
+            if len(found) > 64:  # Repeats would make this loop quadratic.
                 found = tuple(dict(found).items())
     return found
 
 
+@lru_cache(256)
+def _font(attributes: tuple[tuple[str, str], ...]) -> str | None:
+    fonts = dict(attributes)
+    return fonts.get(W + "asciiTheme") or fonts.get(W + "ascii") or fonts.get(W + "hAnsi")
+
+
 def paragraph_properties(element: Element | None) -> dict[str, Element]:
     found = {}
-    for setting in () if element is None else element:
+    for setting in () if element is None else element[:]:
         if name := _PARAGRAPH.get(setting.tag):  # type: ignore[arg-type]
             found[name] = setting
     return found

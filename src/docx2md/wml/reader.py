@@ -64,7 +64,7 @@ class Reader:
 
     @cached_property
     def numbering(self) -> Numbering:
-        return Numbering(lambda: self.optional("numbering"), self.styles)
+        return Numbering(self.optional("numbering"), self.styles)
 
     @cached_property
     def root_tag(self) -> str:
@@ -152,7 +152,7 @@ class Reader:
             transitional(root)
         for element in root:
             if element.tag == W + "body":
-                yield from element
+                yield from element[:]
             elif element.tag == W + "background":
                 self.outside_stories += count_text(element)
             else:

@@ -27,6 +27,8 @@ _LOOK = {
     "noVBand": 0x400,
 }
 _CHANGES = {W + "tblPrChange": "table", W + "trPrChange": "row", W + "tcPrChange": "cell"}
+_PROPERTIES = {name: (W + name, f"{W}{name}Change") for name in ("tblPr", "trPr", "tcPr")}
+_SPAN, _ACROSS, _DOWN = W + "gridSpan", W + "hMerge", W + "vMerge"
 _TRACKED = frozenset({*_CHANGES, *wrappers.REVISIONS})
 
 
@@ -57,7 +59,7 @@ class TableReader:
             self._last_row = _last(element, _ROW)
         grid = child(element, W + "tblGrid")
         self._grid = 0 if grid is None else len(grid)
-        for row in self._unwrapped(element, _ROW):
+        for row in self._unwrapped(element[:], _ROW):
             self._row(row)
         if not self._rows:
             return None
@@ -78,12 +80,13 @@ class TableReader:
                 self._read_inline([element])
 
     def _settings(self, owner: Element, name: str) -> dict[str, Element]:
-        settings = children(child(owner, W + name))
-        if (change := settings.get(f"{W}{name}Change")) is not None:
+        tag, change_tag = _PROPERTIES[name]
+        settings = children(child(owner, tag))
+        if (change := settings.get(change_tag)) is not None:
             self._draft.revision("format", _CHANGES[str(change.tag)], change, None)
             if self._draft.profile.tracked == "original":
                 kept = {tag: setting for tag, setting in settings.items() if tag in _TRACKED}
-                return children(child(change, W + name)) | kept
+                return children(child(change, tag)) | kept
         return settings
 
     def _content(
@@ -91,7 +94,7 @@ class TableReader:
     ) -> Iterable[Element] | None:
         """The children of a row or cell, or None if the profile removes it."""
         if _TRACKED.isdisjoint(settings):
-            return owner
+            return owner[:]
         marks = wrappers.effects(self._draft, settings.values(), target, owner)
         if (removed := REMOVED[self._draft.profile.tracked]) and removed in marks:
             self._draft.omit(removed, owner)
@@ -102,6 +105,10 @@ class TableReader:
         span = least if setting is None else integer(value(setting)) or least
         if span < least or (span > WIDEST and column + span > self._grid):
             self._draft.scope.report("odd_value", f"a span of {span} grid columns")
+            # One odd span costs only itself, but a table full of them is past the limit.
+            budget = self._draft.scope.document.package.budget
+            if 0 < span <= budget.limits.grid_positions // 10:
+                budget.spend("grid_positions", span, "the tables")
             return least
         return span
 
@@ -120,15 +127,15 @@ class TableReader:
             blocks = self._content(source, own, "cell")
             if blocks is None:
                 continue
-            cell = Cell([], column, self._span(own.get(W + "gridSpan"), column, 1))
+            cell = Cell([], column, self._span(own.get(_SPAN), column, 1))
             column += cell.column_span
-            if left and _continues(own.get(W + "hMerge")):
+            if left and _continues(own.get(_ACROSS)):
                 left.column_span += 0 if left.covered else cell.column_span
                 cell.covered = "left"
             else:
-                left = cell if W + "hMerge" in own else None
-                if W + "vMerge" in own:
-                    self._merge_down(cell, own[W + "vMerge"], above.get(cell.column), left)
+                left = cell if _ACROSS in own else None
+                if _DOWN in own:
+                    self._merge_down(cell, own[_DOWN], above.get(cell.column), left)
             if cell.covered:  # Word does not show what a covered cell holds.
                 self._draft.omit("merged_cell", source)
             else:
