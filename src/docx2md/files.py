@@ -68,6 +68,12 @@ def partial_path(target: str) -> str:
     return os.path.join(folder, PARTIAL.format(f"{zlib.crc32(os.fsencode(name)):08x}"))
 
 
+def remove_partial(target: str) -> None:
+    """Remove what a writer of `target` left when it was killed, if anything."""
+    with suppress(OSError):
+        os.unlink(partial_path(target))
+
+
 def refuse_to_replace(output: str, inputs: Iterable[str]) -> None:
     """Raise `Usage` if `output` is one of `inputs`, under whatever name."""
     for path in inputs:

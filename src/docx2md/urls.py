@@ -107,6 +107,7 @@ def download(url: str) -> IO[bytes]:
     except BaseException:
         copy.close()
         raise
+    copy.seek(0)
     return copy
 
 

@@ -48,7 +48,8 @@ def connect(address: str, size: int | None, timeout: float | None) -> Iterator[W
         def collect() -> Results:
             with _translated("use the cluster", address):
                 try:
-                    return outcome(future)
+                    # A future never ends if the scheduler goes while its result is being fetched.
+                    return outcome(future, is_lost=lambda: client.status != "running")
                 except distributed.KilledWorker:  # Dask has already tried it on several.
                     if len(items) > 1:
                         return [result for item in items for result in submit(task, [item])()]
@@ -58,6 +59,8 @@ def connect(address: str, size: int | None, timeout: float | None) -> Iterator[W
         return collect
 
     with _translated("reach the Dask scheduler", address):
+        # A client that fails over its address hangs as it is closed, so that is checked first.
+        distributed.comm.get_address_host_port(address)
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     try:
         with _translated("find a Dask worker", address):

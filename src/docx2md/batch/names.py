@@ -3,9 +3,9 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from docx2md import files, urls
@@ -39,29 +39,42 @@ class Namer:
         self._root = root
         self._rule = rule
 
-    def name(self, folders: Sequence[str], documents: Sequence[str]) -> Iterator[str]:
-        """An output name for each of one folder's folders, and then for each of its documents."""
-        names = [FOLDER, *folders, *map(self._rule.usual, documents)]
-        if len({hash(_folded(name)) for name in names}) < len(names):
-            self._settle(names, [None] * (1 + len(folders)) + list(documents))
-        return iter(names[1:])
+    def name(self, names: Sequence[str], folders: Container[int]) -> Iterator[str]:
+        """An output name for each of `names`. Those at the indices `folders` are folders."""
 
-    def _settle(self, names: list[str], documents: list[str | None]) -> None:
-        key: Callable[[str], str] = _folded if self._ignores_case else str
+        def usual() -> Iterator[str]:
+            return (n if at in folders else self._rule.usual(n) for at, n in enumerate(names))
+
+        # Clashes are rare, so a wide folder's outputs are seldom all held at once.
+        hashes = sorted(hash(_folded(output)) for output in chain([FOLDER], usual()))
+        if all(one != other for one, other in pairwise(hashes)):
+            return usual()
+        documents = {at: name for at, name in enumerate(names) if at not in folders}
+        return self._numbered(self._distinct(list(usual()), documents))
+
+    def _distinct(self, outputs: list[str], documents: dict[int, str]) -> list[str]:
         before = None
-        while names != before:  # b.docx, keeping its extension, may next meet b.docx.docx.
-            before, uses = names.copy(), Counter(map(key, names))
-            for index, document in enumerate(documents):
-                if document is not None and uses[key(names[index])] > 1:
-                    names[index] = self._rule.distinct(document)
-        taken = set()
-        for index, name in enumerate(before):
-            if key(name) in taken:
-                stem, extension = os.path.splitext(name)
+        while outputs != before:  # b.docx, keeping its extension, may next meet b.docx.docx.
+            before, uses = outputs.copy(), Counter(map(self._key, outputs))
+            for at, document in documents.items():
+                if uses[self._key(outputs[at])] > 1:
+                    outputs[at] = self._rule.distinct(document)
+        return outputs
+
+    def _numbered(self, outputs: list[str]) -> Iterator[str]:
+        """The first of a name keeps it, and the others become `name~2.md` and so on."""
+        claimed, given = set(map(self._key, outputs)), {FOLDER}
+        for output in outputs:
+            if self._key(output) in given:
+                stem, extension = os.path.splitext(output)
                 numbered = (f"{stem}~{number}{extension}" for number in count(2))
-                name = next(n for n in numbered if key(n) not in uses and key(n) not in taken)
-            taken.add(key(name))
-            names[index] = name
+                output = next(name for name in numbered if self._key(name) not in claimed)
+                claimed.add(self._key(output))
+            given.add(self._key(output))
+            yield output
+
+    def _key(self, name: str) -> str:
+        return _folded(name) if self._ignores_case else name
 
     @cached_property
     def _ignores_case(self) -> bool:

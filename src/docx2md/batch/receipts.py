@@ -6,12 +6,13 @@ is copied, and is the same whichever worker wrote it. There is no shared index t
 
 import hashlib
 import json
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, NamedTuple
 
 from docx2md import files, urls
-from docx2md.errors import Io
+from docx2md.errors import Io, io_error
 from docx2md.model.annotations import Diagnostic
-from docx2md.source import open_source
 
 FOLDER = ".docx2md"
 
@@ -49,14 +50,27 @@ def read(path: str) -> Receipt | None:
 
 
 def content(path: str) -> bytes:
-    with open_source(path) as source:
-        return source.read(0, source.length)
+    with _opened(path) as file:
+        return file.read()
 
 
 def holds(path: str, sha256: str) -> bool:
     """Whether there is a file at `path` with this hash."""
+    digest = hashlib.sha256()
     try:
-        with open_source(path) as source:
-            return source.sha256 == sha256
+        with _opened(path) as file:
+            while piece := file.read(1 << 16):
+                digest.update(piece)
     except Io:
         return False
+    return digest.hexdigest() == sha256
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[IO[bytes]]:
+    """Not a `Source`, whose checks would be a third of the time that a rerun takes."""
+    try:
+        with urls.download(path) if urls.is_url(path) else open(path, "rb", buffering=0) as file:
+            yield file
+    except OSError as error:
+        raise io_error("read", error, path) from error

@@ -61,9 +61,11 @@ def _in_order(bundle: list[Step], collect: Callable[[], Results]) -> Iterator[Re
         yield next(results) if isinstance(step, Item) else step
 
 
-def outcome(future: "Future[Results]") -> Results:
-    while not future.done():
-        wait([future], 0.25)  # On Windows, a wait without end is deaf to Ctrl-C.
+def outcome(future: "Future[Results]", is_lost: Callable[[], bool] = lambda: False) -> Results:
+    while not wait([future], 0.25).done:  # On Windows, a wait without end is deaf to Ctrl-C.
+        if is_lost():
+            future.cancel()
+            break
     return future.result()
 
 

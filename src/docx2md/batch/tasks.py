@@ -119,7 +119,7 @@ class Materializing(_Reading):
 
     def tidy(self, item: Item) -> None:
         if self.out_dir is not None and not urls.is_url(self.out_dir):
-            _remove(files.partial_path(os.path.join(self.out_dir, item.output)))
+            files.remove_partial(os.path.join(self.out_dir, item.output))
 
 
 @dataclass(frozen=True)
@@ -183,11 +183,12 @@ class Converting(_Reading):
 
     def tidy(self, item: Item) -> None:
         if not urls.is_url(self.out_dir):
-            _remove(files.partial_path(os.path.join(self.out_dir, item.output)))
-            _remove(files.partial_path(receipts.place(self.out_dir, item.output)))
+            files.remove_partial(os.path.join(self.out_dir, item.output))
+            files.remove_partial(receipts.place(self.out_dir, item.output))
         if self.assets_dir and not urls.is_url(self.assets_dir) and (assets := self._assets(item)):
             for name in glob.glob(files.PARTIAL.format("*"), root_dir=assets):
-                _remove(os.path.join(assets, name))
+                with suppress(OSError):
+                    os.unlink(os.path.join(assets, name))
 
 
 def _asset_hashes(folder: str) -> dict[str, str]:
@@ -204,8 +205,3 @@ def _is_intact(receipt: Receipt, target: str, assets: str | None) -> bool:
         for name, sha256 in receipt.assets.items():
             expected[urls.join(assets, os.path.basename(name))] = sha256
     return all(receipts.holds(path, sha256) for path, sha256 in expected.items())
-
-
-def _remove(path: str) -> None:
-    with suppress(OSError):
-        os.unlink(path)

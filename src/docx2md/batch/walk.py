@@ -4,7 +4,7 @@ The order is fixed: sources as they were given, and the names in a folder by cod
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from docx2md import files, urls
@@ -22,7 +22,7 @@ _NOT_DOCUMENTS = {
 
 
 class _Folder(NamedTuple):
-    """An `Item` of this kind is listed, not worked on."""
+    """As an `Item`, but to be listed and not worked on."""
 
     path: str
     place: str
@@ -81,7 +81,7 @@ def count(sources: Sequence[str]) -> int | None:
 def archived(ids: Sequence[str], namer: Namer | None = None) -> Iterator[Step]:
     """Documents in a store. Each output is named for the last part of its id."""
     names = [os.path.basename(id).strip(".") or "_" for id in ids]
-    return map(Item, ids, ids, _outputs(namer, names, [False] * len(ids)))
+    return map(Item, ids, ids, _outputs(namer, names, ()))
 
 
 def _content(folder: _Folder, namer: Namer | None) -> Iterator[Step | _Folder]:
@@ -91,7 +91,7 @@ def _content(folder: _Folder, namer: Namer | None) -> Iterator[Step | _Folder]:
         yield declined(folder.path, type(error)(error.message))
         return
     wanted = [name for name in names if name not in settled]
-    outputs = iter(_outputs(namer, wanted, [name in folders for name in wanted]))
+    outputs = _outputs(namer, wanted, (name in folders for name in wanted))
     for name in names:
         if (verdict := settled.get(name)) is not None:
             path = os.path.join(folder.path, name)
@@ -111,7 +111,8 @@ def _listing(folder: str) -> tuple[list[str], set[str], dict[str, str | Error]]:
     for name in names:
         if name[:2] in _NOT_DOCUMENTS and name not in folders:
             settled[name] = _NOT_DOCUMENTS[name[:2]]
-    return sorted(names), folders, settled
+    names.sort()
+    return names, folders, settled
 
 
 def _local(folder: str) -> tuple[list[str], set[str], dict[str, str | Error]]:
@@ -141,14 +142,9 @@ def _remote(folder: str) -> tuple[list[str], set[str], dict[str, str | Error]]:
     return names, set(folders), {name: fault for name in names if (fault := urls.name_fault(name))}
 
 
-def _outputs(namer: Namer | None, names: list[str], are_folders: list[bool]) -> list[str]:
-    if namer is None:
-        return names
-    folders = [name for name, kind in zip(names, are_folders, strict=True) if kind]
-    documents = [name for name, kind in zip(names, are_folders, strict=True) if not kind]
-    named = namer.name(folders, documents)
-    of_folders = iter([next(named) for _ in folders])
-    return [next(of_folders if kind else named) for kind in are_folders]
+def _outputs(namer: Namer | None, names: list[str], are_folders: Iterable[bool]) -> Iterator[str]:
+    folders = {at for at, is_folder in enumerate(are_folders) if is_folder}
+    return namer.name(names, folders) if namer else iter(names)
 
 
 def _has_word_name(name: str) -> bool:
@@ -161,12 +157,9 @@ def _is_special(path: str) -> bool:
 
 def _own_name(source: str) -> str:
     source = urls.plain(source)
-    name = urls.basename(source) if urls.is_url(source) else os.path.basename(_tidied(source))
+    is_url = urls.is_url(source)
+    name = urls.basename(source) if is_url else os.path.basename(os.path.abspath(source))
     return "_" if name in ("", ".", "..") else name
-
-
-def _tidied(path: str) -> str:
-    return os.path.normpath(absolute(path))
 
 
 def _real(path: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from typing import IO, Any, Self, TypeVar
 
-from docx2md import terminal
+from docx2md import files, terminal
 from docx2md.batch import Batch, Result, walk
 from docx2md.batch.facade import Stream
 from docx2md.cli import console
@@ -30,7 +30,8 @@ class Run:
             raise Usage("workers cannot read standard input; save it to a file, and name that")
         if out is not None and out == plan.report:
             raise Usage("the report and the output need a file each", out)
-        for path in filter(None, (out, plan.report)):
+        self._written = [path for path in (out, plan.report) if path]
+        for path in self._written:
             walk.refuse_to_replace(path, opening.inputs(*plan.sources))
         self.batch = Batch(
             workers=plan.workers,
@@ -91,8 +92,14 @@ class Run:
         return result
 
     def __exit__(self, *failure: Any) -> None:
+        if isinstance(failure[1], BrokenPipeError):  # The report would take it for its own.
+            failure = SystemExit, SystemExit(), None
         self._stack.__exit__(*failure)
-        if failure[0] is None and self._plan.is_many and not self._opening.quiet:
+        if failure[0] is not None:
+            return
+        for path in self._written:
+            files.remove_partial(path)  # Of an earlier run, which was killed outright.
+        if self._plan.is_many and not self._opening.quiet:
             tally = self._tally
             done = f"{tally['ok']} file{'s' * (tally['ok'] != 1)} {self._verb}"
             others = [f"{tally[key]} {key}" for key in ("skipped", "declined") if tally[key]]

@@ -1,0 +1,167 @@
+"""Sources and outputs in an object store: moto's S3 server, on loopback."""
+
+import functools
+import http.server
+import os
+import subprocess
+import threading
+import uuid
+
+import boto3
+import pytest
+from batch.runs import (
+    ILLUSTRATED,
+    folder,
+    free_port,
+    is_listening,
+    lines,
+    started,
+    statuses,
+    texts,
+    until,
+)
+
+import docx2md
+from build_docx import PNG, docx, p, run
+from docx2md import Archive, Batch, files, urls
+
+ALPHA = docx(p("Alpha"))
+
+
+@pytest.fixture(scope="module")
+def s3():
+    port = free_port()
+    endpoint = f"http://127.0.0.1:{port}"
+    settings = {
+        "AWS_ENDPOINT_URL": endpoint,
+        "FSSPEC_S3_ENDPOINT_URL": endpoint,
+        "AWS_ACCESS_KEY_ID": "dummy",
+        "AWS_SECRET_ACCESS_KEY": "dummy",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "NO_PROXY": "127.0.0.1",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in settings.items():
+            patch.setenv(name, value)
+        with started("moto.server", "-H", "127.0.0.1", "-p", port, stderr=subprocess.DEVNULL):
+            until(lambda: is_listening(port))
+            yield boto3.client("s3", endpoint_url=endpoint)
+
+
+class Bucket:
+    def __init__(self, s3):
+        self._s3, self._name = s3, uuid.uuid4().hex
+        self.url = f"s3://{self._name}"
+        s3.create_bucket(Bucket=self._name)
+
+    def put(self, contents):
+        for key, data in contents.items():
+            self._s3.put_object(Bucket=self._name, Key=key, Body=data)
+
+    def get(self, prefix):
+        listed = self._s3.list_objects_v2(Bucket=self._name, Prefix=prefix).get("Contents", [])
+        keys = (entry["Key"] for entry in listed)
+        return {key: self._s3.get_object(Bucket=self._name, Key=key)["Body"].read() for key in keys}
+
+
+@pytest.fixture
+def bucket(s3):
+    return Bucket(s3)
+
+
+def test_a_prefix_is_converted_into_another_and_a_rerun_skips(bucket):
+    bucket.put(
+        {"in/a [1]*.docx": ALPHA, "in/z/": b"", "in/z/b.DOCX": ILLUSTRATED, "in/~$a.docx": b""}
+    )
+    url = bucket.url
+    places = "--out-dir", f"{url}/in/md", "--assets-dir", f"{url}/img", "--report", f"{url}/r"
+    for status in ("ok", "skipped"):
+        done = run("convert", f"{url}/in", *places, "--workers", 1)
+        assert done.returncode == 0, done.stderr
+        report = lines(bucket.get("r")["r"].decode())
+        assert [record["status"] for record in report] == [status, status, "skipped"]
+    assert report[1]["source"]["path"] == f"{url}/in/z/b.DOCX"
+    written = bucket.get("")
+    (image,) = (key for key, data in written.items() if data == PNG)
+    assert written["in/md/a [1]*.md"] == b"Alpha\n"
+    assert written["in/md/z/b.md"].decode() == f"![A map](../../../{image})\n"
+
+
+def test_one_file_is_read_and_written_by_url(bucket):
+    bucket.put({"a.docx": ALPHA})
+    source = f"{bucket.url}/a.docx"
+    assert docx2md.to_markdown(source) == "Alpha\n"
+    assert run("encode", source, "--out", f"{source}.docxcover").returncode == 0
+    assert run("materialize", f"{source}.docxcover", "-o", f"{bucket.url}/b").returncode == 0
+    assert bucket.get("b") == {"b": ALPHA}
+    with pytest.raises(docx2md.Usage, match="replace its own input"):
+        files.refuse_to_replace(source, [source])
+
+
+def test_a_stores_failures_are_typed_and_nothing_is_half_written(bucket):
+    with pytest.raises(docx2md.Io, match="no such file"):
+        docx2md.open(f"{bucket.url}/gone.docx")
+    with pytest.raises(docx2md.Io), files.whole_file(f"{bucket.url}-mistyped/a") as file:
+        file.write(b"whole")
+    with pytest.raises(KeyboardInterrupt), files.whole_file(f"{bucket.url}/a") as file:
+        file.write(b"half")
+        raise KeyboardInterrupt
+    assert bucket.get("") == {}
+
+
+def test_a_key_cannot_lead_out_of_the_output_or_to_another_url(bucket, tmp_path):
+    bucket.put({"in/../up.docx": ALPHA, "in/a::memory.docx": ALPHA, "in/b.docx": ALPHA})
+    results = Batch(workers=1).convert(f"{bucket.url}/in", out_dir=tmp_path / "out")
+    assert statuses(results) == ["declined", "declined", "ok"]
+    assert texts(tmp_path) == {"out/b.md": "Alpha"}
+
+
+def test_the_archive_keeps_every_object_under_a_prefix(bucket, tmp_path):
+    bucket.put({"in/a.docx": ALPHA, "in/z/~$a.docx": b"owner"})
+    assert run("archive", "add", tmp_path / "s.db", f"{bucket.url}/in/").returncode == 0
+    first, second = Archive(tmp_path / "s.db").entries()
+    assert (first.path, second.path) == ("in/a.docx", "in/z/~$a.docx")
+    assert (first.origin, first.length) == (f"{bucket.url}/in/a.docx", len(ALPHA))
+    assert first.modified_ns > 0
+
+
+def test_only_the_url_that_was_given_is_requested(tmp_path):
+    requested = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            requested.append(self.path)
+
+    handler = functools.partial(Handler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        site = f"http://127.0.0.1:{server.server_port}"
+        linked = docx(p("Linked"), rels=[("image", "image", f"{site}/pixel.png")])
+        folder(tmp_path, {"a.docx": linked, "b.docx": "Only on the index page"})
+        try:
+            results = list(Batch(workers=1).chunks(f"{site}/a.docx", f"{site}/"))
+        finally:
+            server.shutdown()
+    assert statuses(results) == ["ok", "declined"]
+    assert set(requested) == {"/a.docx", "/"}
+
+
+def test_a_file_system_with_folders_gets_its_file_by_a_rename():
+    place = f"memory://{uuid.uuid4().hex}/new"
+    with files.whole_file(f"{place}/a.docx") as file:
+        file.write(ALPHA)
+    assert urls.listing(place) == (["a.docx"], [])
+    assert docx2md.to_markdown(f"{place}/a.docx") == "Alpha\n"
+
+
+def test_a_file_url_is_the_file_itself(tmp_path):
+    source = folder(tmp_path, {"a.docx": "Alpha"}) / "a.docx"
+    assert docx2md.to_markdown(f"file://{source}") == "Alpha\n"
+    with pytest.raises(docx2md.Usage):
+        files.refuse_to_replace(f"file://{source}", [os.fspath(source)])
+
+
+def test_an_unknown_scheme_is_named():
+    with pytest.raises(docx2md.Usage, match="no URLs that start nonesuch://"):
+        docx2md.open("nonesuch://a.docx")
