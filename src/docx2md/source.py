@@ -115,7 +115,7 @@ def open_source(source: SourceLike) -> Source:
         path = os.fsdecode(source)
         try:
             place = urls.plain(path)
-            file = urls.download(place) if urls.is_url(place) else open(place, "rb")  # noqa: SIM115
+            file = urls.download(place) if urls.is_url(place) else open(place, "rb", 0)  # noqa: SIM115
             return from_file(file, path, owned=True)
         except OSError as error:
             raise io_error("read", error, path) from error

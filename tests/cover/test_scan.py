@@ -108,7 +108,9 @@ def test_data_starts_after_the_local_extra_field():
     assert b"".join(document.observe("member", 0).render("raw")) == b"hi"
 
 
-@pytest.mark.parametrize("comment", [b"PK\5\6 and more text than a record", b"PK\5\6" + bytes(18)])
+@pytest.mark.parametrize(
+    "comment", [b"PK\5\6 and more text than a record", (b"PK\5\6" + bytes(18)) * 9]
+)
 def test_a_signature_in_the_comment_is_not_the_end(comment):
     data = PLAIN[:-2] + struct.pack("<H", len(comment)) + comment
     assert kinds(data)[-1] == "end_record"

@@ -15,8 +15,8 @@ from docx2md.cover.records import (
 )
 from docx2md.source import PIECE, Source
 
-# A comment has room for 16,383 signatures. More than this many is no accident, and each costs reads.
-_MOST_SIGNATURES = 20_000
+# A comment has room for 16,383 signatures. This many is no accident, and each costs reads.
+_MOST_SIGNATURES = 500_000
 
 
 class End(NamedTuple):
@@ -32,10 +32,18 @@ class End(NamedTuple):
 
 
 def candidates(source: Source) -> Iterator[End]:
-    """The end records that lead to something like a directory, last first."""
+    """The end records that lead to something like a directory, last first.
+
+    A signature and eighteen zeros make an empty ZIP, so that is believed only if nothing else is.
+    """
+    empty = None
     for _, position in zip(range(_MOST_SIGNATURES), _signatures(source), strict=False):
-        if end := _read_end(source, position):
+        if (end := _read_end(source, position)) and end.directory_size:
             yield end
+        else:
+            empty = empty or end
+    if empty:
+        yield empty
 
 
 def _signatures(source: Source) -> Iterator[int]:

@@ -45,8 +45,7 @@ def scan(source: Source, limits: Limits) -> Cover:
         except ResourceLimit as limit:
             return Cover(source.length, [], limit)
         except (InvalidZipStructure, UnsupportedFeature) as fault:
-            if end.entries or not faults:
-                faults.append(fault)
+            faults.append(fault)
     reason = sniff.other_format(source) or (faults[0] if faults else sniff.no_end_record(source))
     return Cover(source.length, [], reason)
 

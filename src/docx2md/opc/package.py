@@ -145,11 +145,12 @@ class Package:
     def read(self, member: Member) -> bytes:
         return b"".join(self.content(member))
 
-    def parse(self, member: Member) -> xml.Element:
+    def parse(self, member: Member, skipping: bytes = b"") -> xml.Element:
         if self.salvage:
             return [*self.grow(member)][-1]
         self._admit(member)
-        return xml.parse(b"".join(self.pieces(member)), member.name)
+        data = b"".join(self.pieces(member))
+        return xml.parse(xml.without(data, skipping) if skipping else data, member.name)
 
     def grow(self, member: Member) -> Iterator[xml.Element]:
         """As `xml.grow`. In salvage, a fault after the root's start tag only ends the part."""
@@ -165,11 +166,11 @@ class Package:
                 raise
             self.faults.setdefault(member.name, fault)
 
-    def optional(self, name: str) -> xml.Element | None:
+    def optional(self, name: str, skipping: bytes = b"") -> xml.Element | None:
         """The root of a part that the text can do without. A fault in it is only recorded."""
         try:
             member = self.part(name)
-            return self.parse(member) if member else None
+            return self.parse(member, skipping) if member else None
         except PART_FAULTS as fault:
             self.faults.setdefault(name, fault)
             return None

@@ -56,7 +56,8 @@ class Reader:
 
     @cached_property
     def styles(self) -> Styles:
-        return Styles(self.optional("styles"))
+        # The list of styles that Word could offer is half of the part's parsing time.
+        return Styles(self.optional("styles", skipping=b"w:latentStyles"))
 
     @cached_property
     def formats(self) -> Formats:
@@ -80,11 +81,11 @@ class Reader:
             return f"word/{kind}.xml"  # The relationships may be what was lost.
         return name
 
-    def optional(self, kind: str) -> Element | None:
+    def optional(self, kind: str, skipping: bytes = b"") -> Element | None:
         name = self.related(kind)
         if name and not self.package.namesakes(name):
             self._missing(name)
-        return self.package.optional(name) if name else None
+        return self.package.optional(name, skipping) if name else None
 
     def _missing(self, name: str) -> None:
         Scope(self, self.main_part.name).report("missing_part", name)
