@@ -54,7 +54,9 @@ def describe(hint, definitions):
 
 def schema():
     definitions = {
-        "source": record(path=TEXT_OR_NULL, sha256=HASH, length={"type": "integer"}),
+        "source": record(
+            path=TEXT_OR_NULL, sha256=HASH | TEXT_OR_NULL, length={"type": ["integer", "null"]}
+        ),
         "profile": record(
             name={"type": "string"},
             version={"type": "integer"},
@@ -87,6 +89,18 @@ def schema():
         "docx2md.observation/1": envelope | {"allOf": by_selector},
         audit.SCHEMA: describe(audit.Audit, definitions),
         chunks.SCHEMA: describe(chunks.Chunk, definitions),
+        "docx2md.report/1": record(
+            source=reference("source"),
+            status={"enum": ["ok", "skipped", "declined"]},
+            **dict.fromkeys(["error", "message", "output"], TEXT_OR_NULL),
+            warnings={
+                "type": "array",
+                "items": record(
+                    **{name: {"type": "string"} for name in ("reason", "part", "detail")}
+                ),
+            },
+            salvaged={"type": "boolean"},
+        ),
         "docx2md.materialization/1": record(
             source=reference("source"),
             exact={"type": "boolean"},
@@ -96,7 +110,7 @@ def schema():
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One record from docx2md observe, audit, chunk or materialize",
+        "title": "One record from docx2md observe, audit, chunk, materialize or --report",
         **record(schema={"enum": list(records)}),
         "allOf": [
             {"if": {"properties": {"schema": {"const": name}}}, "then": shape}

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 import docx2md
-from build_docx import docx, p, parts, r, tbl, tc, text_box, zipped
+from build_docx import docx, p, part, parts, r, tbl, tc, text_box, zipped
 from docx2md import Limits
 
 CHUNK = '<w:altChunk r:id="c"/>'
@@ -100,3 +100,14 @@ def test_nesting_to_the_xml_limit_does_not_overflow_the_stack(kind):
     assert document.audit().text.unaccounted == 0
     assert "Core" in "".join(chunk.text for chunk in document.chunks(200))
     assert "Core" in document.observe("block", story="all", locate=True).to_json()
+
+
+def test_a_header_that_many_sections_repeat_is_bounded():
+    body = p("a", '<w:sectPr><w:headerReference r:id="h"/></w:sectPr>') * 30
+    data = docx(
+        body, rels=[("h", "header", "h.xml")], extra={"word/h.xml": part("w:hdr", p("Top"))}
+    )
+    document = docx2md.open(data, profile="full", limits=Limits(repeated_bytes=100))
+    assert document.markdown().count("Top") == 1
+    with pytest.raises(docx2md.ResourceLimit, match="repeated_bytes"):
+        document.observe("text", story="header")

@@ -52,6 +52,8 @@ class Document:
         salvage: bool = False,
     ) -> None:
         profile = profile if isinstance(profile, Profile) else Profile(profile)
+        if not isinstance(limits, Limits | None):
+            raise Usage(f"limits must be a docx2md.Limits, not {type(limits).__name__}")
         self._reading = Reading(source, profile, limits or Limits(), salvage=salvage)
 
     @property
@@ -203,11 +205,9 @@ class Document:
     @contextmanager
     def _viewing(self) -> Iterator[None]:
         """Name the file in whatever error a view ends with."""
-        # The model has no cycles, yet the collector would walk it again and again as it grows.
-        collecting = gc.isenabled()
-        gc.disable()
         try:
-            yield
+            with _collector_paused():
+                yield
         except Error as error:
             error.path = error.path or self.path
             raise
@@ -218,9 +218,6 @@ class Document:
             ) from None
         except MemoryError:
             raise ResourceLimit("there is not enough memory to read it", self.path) from None
-        finally:
-            if collecting:
-                gc.enable()
 
 
 def open(
@@ -257,5 +254,22 @@ def described(source: Source, descriptor: bool) -> Source:
 
 def to_markdown(source: SourceLike, profile: Profile | str = "default") -> str:
     """A Word file as GitHub-flavoured Markdown."""
-    with open(source, profile=profile) as document:
-        return document.markdown()
+    with _collector_paused():  # Until the model is freed, so that it is never walked at all.
+        document = open(source, profile=profile)
+        with document:
+            markdown = document.markdown()
+        del document
+    return markdown
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The model has no cycles, yet the collector would walk it again and again as it grows."""
+    collecting = gc.isenabled()
+    if collecting:  # Only the thread that paused it resumes it.
+        gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()

@@ -23,7 +23,7 @@ class Limits:
     embedding_depth: int = 4
     """Documents imported inside documents."""
     repeated_bytes: int = 4 << 20
-    """Decoded bytes of charts, diagrams and imports that are shown again after their first use."""
+    """Bytes of charts, diagrams, imports and headers that are shown again after their first use."""
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -83,6 +83,7 @@ def test_capabilities():
         (["a.docx", "--limit", "members=many"], "Usage", 2),
         (["a.docx", "--out", "./a.docx"], "Usage", 2),
         (["materialize", "a.docx", "--out", "a.docx"], "Usage", 2),
+        (["a.docx", "--out", "b", "--summary-out", "b"], "Usage", 2),
         (["observe", "a.docx"], "Usage", 2),
         (["gone\x1b\n.docx"], "Io", 3),
         (["observe", ".", "text"], "Io", 3),

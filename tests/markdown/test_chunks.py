@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import docx2md
-from build_docx import docx, item, lvl, num, p, r, tbl, tc, text_box
+from build_docx import docx, field, item, lvl, num, p, r, tbl, tc, text_box
 from rendered import tree
 
 CITE = '<w:r><w:footnoteReference w:id="2"/></w:r>'
@@ -115,3 +115,14 @@ def test_no_chunk_is_too_long_and_no_text_is_lost(body, most, note):
     seen = "".join(tree(text).text_content() for text in found)
     assert seen.count("語") >= whole.count("語")
     assert seen.count("注") >= note * ("注" in whole)
+
+
+def test_a_wide_table_is_cut_between_columns():
+    table = tbl([f"Column heading {n}" for n in range(12)], *[[f"v{n}" for n in range(12)]] * 3)
+    pages = [tree(text) for text in texts(table, 250)]
+    assert all(page[0].tag == "table" for page in pages)
+    assert sum(len(page.findall(".//td")) for page in pages) == 36
+
+
+def test_an_address_that_cannot_fit_gives_way_to_its_text():
+    assert texts(p(field("HYPERLINK " + "a" * 2100, r("See the report")))) == ["See the report"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from build_docx import p
+from build_docx import p, tbl, tc
 from rendered import md
 
 
@@ -34,3 +34,7 @@ def test_harmless_text_is_left_alone(text):
 )
 def test_what_would_be_markup_is_escaped(text, expected):
     assert md(p(text)) == expected
+
+
+def test_a_space_that_is_trimmed_shields_no_star():
+    assert md(tbl([tc(p("*") + p("  *"))])) == "| \\*<br><br>\\* |\n| --- |"

@@ -204,3 +204,7 @@ def test_the_page_in_chromium_with_one_file_and_with_six_hundred(folder, browser
     assert visible_files() == 1
     browser.find_element("css selector", ".has-declined summary").click()
     assert "cut short" in browser.find_element("css selector", ".has-declined .facts").text
+
+
+def test_findings_cover_what_the_profile_removes():
+    assert findings(docx(p(f"<w:del>{field('DDEAUTO x')}</w:del>")))["external_references"] == 1

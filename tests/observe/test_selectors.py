@@ -22,6 +22,7 @@ from build_docx import (
     parts,
     r,
     relationships,
+    run,
     tbl,
     tc,
     zipped,
@@ -249,3 +250,15 @@ def test_audits_and_chunks_fit_the_schema():
     document = docx2md.open(DATA)
     for result in (document.audit(), docx2md.open(b"").audit(), *document.chunks()):
         jsonschema.validate(json.loads(result.to_json()), SCHEMA)
+
+
+def test_reports_and_materializations_fit_the_schema(tmp_path):
+    done = run("materialize", EXAMPLE, "gone.docx", "--format=jsonl", "--report", tmp_path / "r")
+    lines = [*done.stdout.splitlines(), *(tmp_path / "r").read_text().splitlines()]
+    assert len(lines) >= 3
+    for line in lines:
+        jsonschema.validate(json.loads(line), SCHEMA)
+
+
+def test_a_blocks_markdown_keeps_its_link_to_another():
+    assert "[Dues](#dues)" in printed(observe("block", 2), "markdown")

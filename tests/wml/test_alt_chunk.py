@@ -28,6 +28,9 @@ def importing(name, content):
         ),
         (b'<meta charset="windows-1251">\xe4\xe0', "да"),
         (b"caf\xe9 <img alt='Cup'>", "café [Image: Cup]"),
+        ("<html><body>a</body></html><html><p>b</p></html>", "a\n\nb"),
+        ("<ol><li>a<ul><li>b</ul>c</ol>", "1. a\n    - b\n\n    c"),
+        ("<table><form><tr><td><input type=checkbox checked> <input value=Bob>", "| ☒ Bob |\n| --- |"),
         ("", ""),
     ],
 )  # fmt: skip
@@ -75,3 +78,28 @@ def test_any_other_kind_is_reported():
     parts = importing("c.rtf", r"{\rtf1 Text}")
     assert md(p("a") + CHUNK, **parts) == "a"
     assert [reason for reason, _ in warnings(CHUNK, **parts)] == ["unsupported_import"]
+
+
+def test_a_damaged_import_is_a_fault_of_its_part():
+    data = docx(p("a") + CHUNK, **importing("c.docx", docx(p("b"))[:200]))
+    with pytest.raises(docx2md.IntegrityMismatch, match=r"in the imported word/c\.docx"):
+        docx2md.to_markdown(data)
+    assert docx2md.open(data).audit().declined == "IntegrityMismatch"
+    assert docx2md.open(data, salvage=True).markdown().endswith("\n\na\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        (
+            "c.html",
+            '<p hidden>a</p><img src="https://example.org/">',
+            ["hidden_text", "external_references"],
+        ),
+        ("c.docx", docx(p(), extra={"word/vbaProject.bin": b""}), ["macros"]),
+    ],
+    ids=["html", "docx"],
+)
+def test_the_audit_looks_inside_an_import(name, content, expected):
+    audit = docx2md.open(docx(CHUNK, **importing(name, content))).audit()
+    assert [finding.kind for finding in audit.findings] == expected

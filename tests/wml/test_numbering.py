@@ -158,3 +158,18 @@ def test_any_list_renders_with_words_numbers(steps, start):
         number = int(parent.get("start", 1)) + parent.index(entry)
         shown[entry.text_content().split()[0]] = "•" if parent.tag == "ul" else f"{number}."
     assert shown == {b.text: b.label for b in document.observe("block", story="all") if b.label}
+
+
+def test_a_sub_list_resumes_inside_its_parent_after_an_indented_paragraph():
+    numbering = num(1, lvl(0) + lvl(1))
+    between = p("more", '<w:ind w:left="1440"/>')
+    body = item("a") + item("b", 1, 1) + between + item("c", 1, 1) + between + item("d")
+    assert (
+        md(body, numbering=numbering)
+        == "1. a\n    1. b\n\n        more\n\n    2. c\n\nmore\n\n2. d"
+    )
+
+
+def test_an_empty_item_stays_if_it_is_a_parent():
+    body = item("a") + item("") + item("b", 1, 1)
+    assert md(body, numbering=num(1, lvl(0) + lvl(1))) == "1. a\n2. &nbsp;\n    1. b"

@@ -98,3 +98,10 @@ def test_a_prompt_is_no_answer():
     body = p(r("Name: ") + control(r("Click here"), "<w:showingPlcHdr/>"))
     assert md(body) == "Name:"
     assert md(body, Profile(hidden=True)) == "Name: Click here"
+
+
+def test_code_in_a_cell_keeps_its_indent():
+    assert (
+        md(tbl([tc(styled("if a:", "C") + styled("  b", "C"))]), styles=STYLES)
+        == "| `if a:`<br><br>`  b` |\n| --- |"
+    )

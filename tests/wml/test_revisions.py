@@ -2,12 +2,13 @@
 
 import pytest
 
-from build_docx import item, lvl, num, p, r, tbl, tc
+from build_docx import field, item, lvl, num, p, r, tbl, tc
 from docx2md import Profile
 from rendered import md
 
 INS, DEL = '<ins class="tracked">{}</ins>'.format, '<del class="tracked">{}</del>'.format
 GONE, NEW = "<w:rPr><w:del/></w:rPr>", "<w:rPr><w:ins/></w:rPr>"
+CODE = "<w:r><w:instrText>{}</w:instrText></w:r>".format
 HEADING = '<w:outlineLvl w:val="0"/>'
 
 
@@ -65,6 +66,37 @@ CASES = {
     "inserted numbering": (
         p("a", '<w:numPr><w:numId w:val="1"/><w:ins/></w:numPr>'),
         *("1. a", "a", "1. a"),
+    ),
+    "only a space": (
+        p(r("any") + deleted(" ") + r("one")),
+        "anyone",
+        "any one",
+        f"any{DEL(' ')}one",
+    ),
+    "a join into a control": (
+        p("a", GONE) + f"<w:sdt><w:sdtContent>{p('b', GONE)}</w:sdtContent></w:sdt>" + p("c"),
+        *("abc", "a\n\nb\n\nc", "a\n\nb\n\nc"),
+    ),
+    "an address": (
+        p(
+            field(
+                f"{CODE('HYPERLINK ')}<w:del>{CODE('old')}</w:del><w:ins>{CODE('new')}</w:ins>",
+                r("a"),
+            )
+        ),
+        *("[a](new)", "[a](old)", "[a](new)"),
+    ),
+    "a bookmark's start": (
+        p(
+            f'<w:del><w:bookmarkStart w:id="1" w:name="b"/></w:del>{r("a")}<w:bookmarkEnd w:id="1"/>'
+        ),
+        *['<a id="b"></a>\na'] * 3,
+    ),
+    "a fraction's bar": (
+        p(
+            "<m:oMath><m:f><m:fPr><m:ctrlPr><w:del/></m:ctrlPr></m:fPr><m:num><m:r><m:t>a</m:t></m:r></m:num></m:f></m:oMath>"
+        ),
+        *("$a$", "$\\frac{a}{}$", "$\\frac{a}{}$"),
     ),
     "inside an equation": (
         p("<m:oMath><m:r><m:t>x</m:t></m:r><w:del><m:r><m:t>+1</m:t></m:r></w:del></m:oMath>"),

@@ -66,6 +66,8 @@ def _dispatch(arguments: list[str]) -> int:
 def _command(arguments: list[str]) -> tuple[str, list[str]]:
     """The command that the words name, and the words that are left for it."""
     first = arguments[0]
+    if first in ("--quiet", "-q") and arguments[1:2] and arguments[1] in COMMANDS:
+        return arguments[1], [*arguments[2:], first]
     if first in COMMANDS:
         return first, arguments[1:]
     if first.startswith("-") or any(mark in first for mark in (".", "/", os.sep)):

@@ -39,7 +39,7 @@ def audit(
 
         with Run(plan, opening, "audited", out) as run, console.output(out) as file:
             results = run.follow(run.batch.audit(*sources), prints=out is None)
-            audits = _audits(results, opening.profile, plan.is_many, format)
+            audits = _audits(results, opening.profile, plan.is_many)
             file.writelines(text.encode() for text in render(audits, plan.is_many))
         return run.exit_code
     source = sources[0]
@@ -48,18 +48,14 @@ def audit(
     return 0
 
 
-def _audits(
-    results: "Iterable[Result[Audit]]", profile: Profile, is_many: bool, format: str
-) -> Iterator[Audit]:
+def _audits(results: "Iterable[Result[Audit]]", profile: Profile, is_many: bool) -> Iterator[Audit]:
     """A list of files must not look complete without those whose bytes could not be had."""
-    # The page adds up lengths, and has no way to show a null.
-    sha256, length = ("not read", 0) if format == "html" else (None, None)
     for result in results:
         if result.value:
             yield result.value
         elif result.error and is_many:
             yield Audit(
-                source={"path": result.path, "sha256": sha256, "length": length},
+                source={"path": result.path, "sha256": None, "length": None},
                 profile=profile.to_dict(),
                 format=Format("unknown", None),
                 declined=type(result.error).__name__,

@@ -9,6 +9,7 @@ import typer
 from docx2md import files
 from docx2md.cli import console, many, options
 from docx2md.cli.opening import Opening, with_opening
+from docx2md.errors import Usage
 
 app = options.new_app()
 
@@ -48,6 +49,12 @@ def convert(
 ) -> int:
     """Write documents as GitHub-flavoured Markdown."""
     many.refuse_both(out, out_dir)
+    if assets_dir == "":
+        raise Usage("--assets-dir needs a folder")
+    outputs = [out, summary_out, report, assets_dir and os.path.join(assets_dir, "manifest.json")]
+    named = [os.path.realpath(path) for path in outputs if path and path != "-"]
+    if len(set(named)) < len(named):
+        raise Usage("two outputs have the same name; choose another for one")
     plan = many.plan(sources, workers, scheduler, timeout, report, are_ids=bool(opening.archive))
     is_counted = summary or bool(summary_out)
     if out_dir is not None:

@@ -16,6 +16,8 @@ _T = TypeVar("_T")
 _Wrap: TypeAlias = Callable[[Sequence[Block]], Sequence[Block]]
 """Puts blocks back where they came from, such as into a cell under its table's header."""
 
+_LONGEST_HEADING = 500  # Every piece repeats its headings.
+_ROOM = 40  # For a few words.
 _BOUNDARIES = (
     re.compile(r"""[.!?…]["'”’)\]]*\s+|[。！？]+[」』）”]*|\n"""),
     re.compile(r"\s+|[、，；]"),
@@ -45,7 +47,7 @@ def _sections(story: Story) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
             yield tuple(path.values()), blocks
             label = block.numbering.label if block.numbering and not block.numbering.bullet else ""
             path = {above: text for above, text in path.items() if above < level}
-            path[level], blocks = " ".join(f"{label} {block.text}".split()), []
+            path[level], blocks = " ".join(f"{label} {block.text}".split())[:_LONGEST_HEADING], []
         blocks.append(block)
     yield tuple(path.values()), blocks
 
@@ -174,7 +176,16 @@ class _Cutter:
             inner = [each for story in attached for each in story.blocks]
             self._blocks([replace(block, attachments=()), *inner], wrap)
         else:
-            self._runs(block, block.runs, wrap, 0)
+            # An address or anchors that leave no room for words give way to them.
+            anchors = self._writer.inline.anchors
+            runs = [
+                replace(run, link=None)
+                if run.link and len(anchors.destination(run.link) or "") > self._most - _ROOM
+                else run
+                for run in block.runs
+            ]
+            bookmarks = () if len(anchors.tags(block)) > self._most - _ROOM else block.bookmarks
+            self._runs(replace(block, bookmarks=bookmarks), runs, wrap, 0)
 
     def _table(self, table: Table, wrap: _Wrap) -> None:
         head, body = table.rows[:1], table.rows[1:]
@@ -194,8 +205,13 @@ class _Cutter:
         # Room under the header for an empty row and a few words.
         room = self._most - len(self._write(build([]))[0]) - 4 * table.columns
         self._lead = lead
-        if body and room > min(40, self._most // 8):
+        if body and room > min(_ROOM, self._most // 8):
             self._pack(body, build, split_row)
+        elif table.columns > 1:
+            middle = table.columns // 2
+            halves = _columns(table, 0, middle), _columns(table, middle, table.columns)
+            for half in (half for half in halves if half.rows):
+                self._blocks([half], wrap)
         else:  # No piece could be a table, so the cells' blocks stand in a row.
             self._blocks([b for row in table.rows for cell in row.cells for b in cell.blocks], wrap)
 
@@ -232,6 +248,24 @@ class _Cutter:
             return
         opening = atoms[0][0]
         self._pack(atoms, build, split)
+
+
+def _columns(table: Table, start: int, end: int) -> Table:
+    """The cells that start in these columns, as a table."""
+    rows = []
+    for row in table.rows:
+        cells = [
+            replace(
+                cell,
+                column=cell.column - start,
+                column_span=min(cell.column_span, end - cell.column),
+            )
+            for cell in row.cells
+            if start <= cell.column < end
+        ]
+        if cells:
+            rows.append(Row(cells))
+    return replace(table, rows=rows, columns=end - start)
 
 
 def _is_heading(block: Block) -> bool:

@@ -31,6 +31,7 @@ _BLOCK_START = re.compile(
 _AUTOLINK = re.compile(r"(?i:(?:(?<=http)|(?<=https)|(?<=ftp))://|www\.)[^ <]*")
 _AFTER_AUTOLINK = re.compile(r"[*~]*[.,]?(?:[ <]|$)")
 
+_PLAIN_ADDRESS = re.compile(r"https?://[A-Za-z0-9/.:?=#%+,@~_&-]+")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript", "data")
 # Four times what Word allows. An address is repeated for each use, so it needs a bound.
@@ -48,7 +49,8 @@ def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
             found.update("$_`*~" if isinstance(run.item, Equation) else "")
             for mark in run.marks:
                 found.update({"bold": "*", "italic": "*", "strike": "~", "code": "`"}.get(mark, ""))
-    line = "\0".join(texts)
+    # Spaces at the edge of a run or beside a break may be moved or trimmed, so they shield nothing.
+    line = "\0".join(piece.strip() for text in texts for piece in text.split("\n"))
     for mark in "*~_":
         if mark in line and (opener := re.compile(f"[{mark}][^ {mark}]").search(line)):
             unless_in_word = r"++(?![^\W_])" if mark == "_" else ""
@@ -92,7 +94,7 @@ def unlink(escaped: str, following: str) -> str:
 
 def guard_start(line: str) -> str:
     """`line`, whose first character is text, kept from opening a block."""
-    match = _BLOCK_START.match(line)
+    match = None if line[:1].isalpha() else _BLOCK_START.match(line)
     if match is None:
         return line
     at = len(match["number"] or "")
@@ -119,6 +121,8 @@ def destination(address: str) -> str | None:
     """An address as it stands between a link's parentheses, or None if it must not be a link."""
     if not address or len(address) > _LONGEST_ADDRESS:
         return None
+    if _PLAIN_ADDRESS.fullmatch(address):
+        return address
     # Browsers skip controls and spaces when they look for the scheme.
     scheme = _SCHEME.match(re.sub(r"[\x00-\x20\s]", "", unquote(address)))
     if scheme and scheme[1].lower() in _SCRIPT_SCHEMES:

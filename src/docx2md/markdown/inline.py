@@ -33,6 +33,7 @@ _Piece: TypeAlias = tuple[_Kind, Layers, list[str]]
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _CONTROL = re.compile(f"[{escape.CONTROLS}]")
+_TRACKED = frozenset({"inserted", "deleted"})
 _MATH = ("equation", "display")
 _LABELS = {"footnote": "", "endnote": "e", "comment": "c"}
 
@@ -85,7 +86,7 @@ class InlineWriter:
             if "://" in line or "www." in line:
                 line = escape.unlink(line, "")
             return escape.guard_start(line) if guard else line
-        tokens, texts = self._tokens(pieces)
+        tokens, texts = self._tokens(pieces, indented=paragraph.style.role == "code")
         line = "".join(tokens)
         return escape.guard_start(line) if guard and texts[:1] == [0] else line
 
@@ -105,7 +106,7 @@ class InlineWriter:
                 kind, text = self._item(item, run)
                 if not text:
                     continue
-                layers = tuple(layer for layer in layers if layer in ("inserted", "deleted"))
+                layers = tuple(layer for layer in layers if layer in _TRACKED)
                 if isinstance(item, NoteMark):  # A link cannot hold another.
                     address, layers = None, ()
             if address:
@@ -151,18 +152,25 @@ class InlineWriter:
     def _code(self, text: str) -> str:
         # In a link, a bracket and a colon in a code span would read as a link's definition.
         if not _CONTROL.search(text) and "]:" not in text:
-            lines = (line.strip() for line in text.split("\n"))
+            lines = (line.rstrip() for line in text.split("\n"))
             return "<br>".join(escape.code_span(line) if line else "" for line in lines)
         escaped = escape.unlink(escape.escape(text, "*_~`$<", in_link=True), "")
         return "<code>" + escaped.replace("\n", "<br>") + "</code>"
 
-    def _tokens(self, pieces: list[_Piece]) -> tuple[list[str], list[int]]:
+    def _tokens(self, pieces: list[_Piece], *, indented: bool) -> tuple[list[str], list[int]]:
         """The line as tokens, and the indexes of those that are text outside any link."""
         line = Line()
         gap, kept, previous = "", 0, "text"
         for kind, layers, texts in pieces:
             whole = "".join(texts)
             core = whole.strip()
+            if indented and core and kind == "code" and not line.tokens:
+                whole = (gap + whole).lstrip("\n")
+                core = whole.rstrip()
+            elif not core and line.tokens and "\n" not in whole and _TRACKED.intersection(layers):
+                # A space that was inserted or deleted is a change, and has to show as one.
+                kind, core, whole = "text", " ", ""
+                layers = tuple(layer for layer in layers if layer in _TRACKED or layer[0] == "]")
             if not core:
                 gap += whole
                 # A space looks the same bold or not, so `**a** **b**` can be `**a b**`.

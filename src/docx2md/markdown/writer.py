@@ -25,6 +25,7 @@ from docx2md.model.selection import Selection
 from docx2md.profile import Profile
 
 _LINE_START = re.compile(r"^(?=.)", re.MULTILINE)
+_ANCHOR = re.compile(r'<a id="[^"]*"></a>\n?')
 _CONTROL = re.compile(f"[{escape.CONTROLS}]")
 
 
@@ -61,7 +62,7 @@ class Writer:
         links = self.inline.links.copy()
         by_text: dict[str, Story] = {}
         for story in stories:
-            by_text.setdefault(self.blocks(story.blocks), story)
+            by_text.setdefault(_ANCHOR.sub("", self.blocks(story.blocks)).strip(), story)
         self.inline.links = links
         return list(by_text.values())
 
@@ -129,6 +130,8 @@ class _Flow:
         self.lists = lists.Lists(miku=writer.miku)
         self._written: list[str] = []
         self._after_item = False
+        self._empty_item: ListItem | None = None
+        """It vanishes, unless an item follows that needs it as a parent."""
         self._anchors = ""
         """Those of empty paragraphs, which wait for the next block that shows."""
 
@@ -171,7 +174,7 @@ class _Flow:
 
     def _put(self, text: str, separator: str = "\n\n") -> None:
         self._written += (separator, text)
-        self._after_item = False
+        self._after_item, self._empty_item = False, None
 
     def _take_anchors(self) -> str:
         anchors, self._anchors = self._anchors, ""
@@ -201,6 +204,8 @@ class _Flow:
                 self._plain(paragraph)
             elif self._item(paragraph, item):
                 return
+        if item and item.label and not level:
+            self._empty_item = item
         if paragraph.traces:
             self._traces(paragraph.traces)
             for story in self._writer.attached(paragraph):
@@ -235,13 +240,14 @@ class _Flow:
         line = self._inline.line(paragraph, label, guard=True)
         if not line:
             return False
-        marker, tight = self.lists.marker(item, number)
+        parent = self._empty_item
+        if parent and parent.list_id == item.list_id and parent.level < item.level:
+            own_number, own_label = lists.number_and_label(parent, miku=self._writer.miku)
+            alone = self._inline.line(Paragraph("", [Run(own_label)]), guard=True)
+            self._put_item(parent, own_number, alone or "&nbsp;")
         if self._writer.debug:  # On a line of its own, a comment would split the list.
             line = " ".join([line, *map(traces.comment, paragraph.traces)])
-        self._put(
-            marker + self._take_anchors() + line, "\n" if tight and self._after_item else "\n\n"
-        )
-        self._after_item = True
+        self._put_item(item, number, self._take_anchors() + line)
         if paragraph.attachments:
             inner = _Flow(self._writer)
             for story in self._writer.attached(paragraph):
@@ -250,6 +256,11 @@ class _Flow:
                 self._put(_indented(text, self.lists.indent(len(self.lists.nesting.open))))
                 self.lists.follow(inner.lists)
         return True
+
+    def _put_item(self, item: ListItem, number: int | None, line: str) -> None:
+        marker, tight = self.lists.marker(item, number)
+        self._put(marker + line, "\n" if tight and self._after_item else "\n\n")
+        self._after_item = True
 
     def _code(self, group: list[Paragraph]) -> None:
         self._anchors += "".join(map(self._inline.anchors.tags, group))

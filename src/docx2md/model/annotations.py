@@ -84,6 +84,7 @@ class Annotations:
         "comment_ranges",
         "fields",
         "hidden",
+        "imported_addresses",
         "left_out",
         "revisions",
         "sections",
@@ -99,6 +100,8 @@ class Annotations:
         self.sections: list[Section] = []
         self.comment: Comment | None = None
         """Set if the story is itself a comment."""
+        self.imported_addresses: list[str] = []
+        """Those in imported HTML, which no relationship lists."""
         self.hidden = 0
         """Characters of hidden text, whether or not the profile shows them."""
         self.left_out: dict[str, int] = {}

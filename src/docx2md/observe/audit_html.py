@@ -55,7 +55,7 @@ def page(audits: Iterable[Audit]) -> Iterator[str]:
         first = None
         for audit in audits:
             first = first or audit
-            totals.update(files=1, bytes=audit.source["length"])
+            totals.update(files=1, bytes=audit.source["length"] or 0)
             totals.update(unaccounted=abs(audit.text.unaccounted) if audit.text else 0)
             totals.update(with_findings=bool(audit.findings))
             files_with.update(_classes(audit))
@@ -135,7 +135,7 @@ def _file(audit: Audit, *, opened: bool) -> str:
     return (
         f'<details class="file{classes}"{" open" * opened}><summary>'
         f'<span class="name">{_text(audit.source["path"] or "-")}</span>'
-        f'<span class="size">{_size(audit.source["length"])}</span>{_map(audit)}'
+        f'<span class="size">{_size(audit.source["length"] or 0)}</span>{_map(audit)}'
         f'<span class="tags">{tags}</span></summary>'
         f'<div class="body"><dl class="facts">{facts}</dl>'
         f"{findings}{_table(('Status', 'Bytes', 'Member'), listed)}</div></details>\n"

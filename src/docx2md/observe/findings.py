@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from docx2md.cover.records import ENCRYPTED, Cover
-from docx2md.errors import Encrypted, IntegrityMismatch
+from docx2md.errors import Encrypted, Error, IntegrityMismatch
 from docx2md.model.blocks import with_attachments
-from docx2md.observe.inventory import OBJECT_KINDS, Inventory
+from docx2md.observe.inventory import OBJECT_KINDS, Inventory, listings, relationship_kinds
 from docx2md.opc import names
+from docx2md.opc.package import Package
+from docx2md.profile import Profile
 from docx2md.reading import Reading
 from docx2md.wml import field_codes
 from docx2md.wml.names import W, child, is_on
@@ -50,7 +52,20 @@ class Finding:
 def findings(reading: Reading, inventory: Inventory | None) -> list[Finding]:
     sightings = [*_in_cover(reading.cover)]
     if inventory:
-        sightings += [*_in_members(inventory), *_in_stories(inventory), *_protection(inventory)]
+        sightings += [
+            *_in_package(inventory.package, "", inventory.damage),
+            *_protection(inventory),
+        ]
+        for prefix, inner in inventory.reader.imports.items() if inventory.reader else ():
+            sightings += _in_package(inner.package, prefix, {})
+        in_stories = list(_in_stories(inventory))
+        if any(kind == "tracked_changes" and count for kind, count, _ in in_stories):
+            # What this profile removed may hold fields, hidden text or further changes.
+            whole = Reading(
+                reading.source, Profile(tracked="all"), reading.limits, salvage=reading.salvage
+            )
+            in_stories = list(_in_stories(Inventory(whole))) or in_stories
+        sightings += in_stories
         for diagnostic, count in reading.diagnostics().items():
             faulty = diagnostic.reason in ("faulty_part", "missing_part", "ambiguous_part")
             sightings.append(("faulty_parts" if faulty else "not_read", count, str(diagnostic)))
@@ -72,23 +87,24 @@ def _in_cover(cover: Cover) -> Iterator[_Sighting]:
             yield "bytes_outside_members", span.end - start, f"{name} at {start}-{span.end}"
 
 
-def _in_members(inventory: Inventory) -> Iterator[_Sighting]:
-    package = inventory.package
+def _in_package(package: Package, prefix: str, damage: dict[int, Error]) -> Iterator[_Sighting]:
+    listed = listings(package)
+    kinds = relationship_kinds(listed)
     for member in package.members:
-        name, key = member.name, names.part_key(member.name)
+        name, key = prefix + member.name, names.part_key(member.name)
         if name.endswith("/"):
             continue
         yield "encryption", member.flags & ENCRYPTED, name
-        yield "duplicate_names", package.namesakes(name)[0] is not member, name
+        yield "duplicate_names", package.namesakes(member.name)[0] is not member, name
         yield (
             "crc_faults",
-            isinstance(inventory.damage.get(member.ordinal), IntegrityMismatch),
+            isinstance(damage.get(member.ordinal), IntegrityMismatch),
             name,
         )
         by_name = (k for mark, k in _BY_NAME.items() if mark in key and not key.endswith(b".rels"))
-        if kind := _BY_RELATIONSHIP.get(inventory.kinds.get(key, "")) or next(by_name, None):
+        if kind := _BY_RELATIONSHIP.get(kinds.get(key, "")) or next(by_name, None):
             yield kind, 1, name
-    for listing in inventory.listings:
+    for listing in listed:
         for each in listing.relationships:
             outside = each.external and not each.target.startswith("#")
             yield "external_references", outside, f"{each.kind}: {each.target}"
@@ -100,6 +116,9 @@ def _in_stories(inventory: Inventory) -> Iterator[_Sighting]:
         for story in with_attachments(top):
             yield "tracked_changes", len(story.annotations.revisions), story.part
             yield "hidden_text", story.annotations.hidden, story.part
+            yield "hidden_text", story.annotations.left_out.get("merged_cell", 0), "a covered cell"
+            for address in story.annotations.imported_addresses:
+                yield "external_references", 1, f"import: {address[:500]}"
             for field in story.annotations.fields:
                 link = field_codes.link(field.name, field.code)
                 outside = field.name in _FETCHING_FIELDS or bool(link and not link.internal)

@@ -65,6 +65,7 @@ def _markdown(query: Query, found: Sequence[items.Block | items.Table]) -> str:
                 written.update(inner.id for inner in model.walk([block]))
     excerpt = replace(query.reader.main, blocks=blocks)
     selection = stories.with_notes(query.reader, Selection([], excerpt, [], {}, {}, []))
+    selection.stories.append(query.reader.main)  # Its bookmarks are what links lead to.
     return Writer(selection, query.reading.profile).document()
 
 

@@ -55,6 +55,16 @@ def listings(package: Package) -> list[Listing]:
     return found
 
 
+def relationship_kinds(listed: list[Listing]) -> dict[bytes, str]:
+    """By part key, the kind of a relationship that leads there."""
+    return {
+        names.part_key(names.resolve(listing.source, relationship.target)): relationship.kind
+        for listing in listed
+        for relationship in listing.relationships
+        if not relationship.external
+    }
+
+
 class Inventory:
     def __init__(self, reading: Reading) -> None:
         self.package = reading.package
@@ -71,7 +81,7 @@ class Inventory:
         else:
             self.reader = reading.reader
             self._read_the_rest(reading.reader)
-        self.listings = listings(self.package)
+        self._kinds = relationship_kinds(listings(self.package))
 
     def _read_the_rest(self, reader: Reader) -> None:
         self.stories.append(reader.main)
@@ -117,16 +127,6 @@ class Inventory:
                 self.damage[member.ordinal] = fault
 
     @cached_property
-    def kinds(self) -> dict[bytes, str]:
-        """By part key, the kind of a relationship that leads there."""
-        return {
-            names.part_key(names.resolve(listing.source, relationship.target)): relationship.kind
-            for listing in self.listings
-            for relationship in listing.relationships
-            if not relationship.external
-        }
-
-    @cached_property
     def _faults(self) -> dict[bytes, Error]:
         return {names.part_key(name): fault for name, fault in self.package.faults.items()}
 
@@ -142,9 +142,9 @@ class Inventory:
             return Status("opaque", "declined")
         if member.ordinal in self.package.interpreted:
             return Status("interpreted")
-        if key not in self.kinds:
+        if key not in self._kinds:
             return Status("opaque", "unreferenced")
-        if self.kinds[key] in _RESOURCE_KINDS:
+        if self._kinds[key] in _RESOURCE_KINDS:
             return Status("resource")
         return Status("opaque", "outside_subset")
 

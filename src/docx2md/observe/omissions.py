@@ -25,6 +25,8 @@ def omissions(reading: Reading) -> dict[str, str]:
     profile, reasons = reading.profile, set[str]()
     for story in reading.selection.stories:
         reasons.update(reason for reason, count in story.annotations.left_out.items() if count)
+        if story.annotations.hidden and not profile.hidden:
+            reasons.add("hidden")
         if not profile.text_boxes and any(map(_has_text, story.attachments)):
             reasons.update(attached.kind for attached in story.attachments)
         for run in (run for paragraph in paragraphs(story.blocks) for run in paragraph.runs):
@@ -40,11 +42,8 @@ def omissions(reading: Reading) -> dict[str, str]:
 
 
 def _has_furniture(reading: Reading) -> bool:
-    return any(
-        _has_text(story)
-        for kind in ("header", "footer")
-        for _, story in stories.furniture(reading.reader, kind, in_use=True)
-    )
+    uses = (stories.furniture(reading.reader, kind, in_use=True) for kind in ("header", "footer"))
+    return any(map(_has_text, {story for use in uses for _, story in use}))
 
 
 def _has_text(story: Story) -> bool:

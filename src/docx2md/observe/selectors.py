@@ -25,6 +25,9 @@ def observe(query: Query) -> Observation:
     query.locate = query.locate and "locate" in selector.options
     query.story = query.story or selector.story
 
+    if selector.argument in ("N", "ORDINAL") and query.argument:
+        query.argument = query.argument.lstrip("0") or "0"
+
     items = list(selector.answer(query))
     canonical = {"kind": name, "argument": query.argument, "story": query.story, **options}
     return Observation(

@@ -71,5 +71,5 @@ def cell(query: Query) -> list[items.Cell]:
             return [items.Cell(**query.cite(story, found), block=found.id, table=number, **fields)]
     raise NotFound(
         f"table {number} has no cell at row {row}, column {column}; "
-        f"its grid has {len(found.rows)} rows and {found.columns} columns"
+        f"it has {len(found.rows)} rows of at most {found.columns} columns"
     )

@@ -13,8 +13,9 @@ def describe(audit: Audit) -> dict[str, str]:
     found, text = audit.format, audit.text
     statuses = Counter(member.status for member in audit.members)
     details = [found.name, found.conformance, found.pronom and f"PRONOM {found.pronom}"]
+    size = "not read" if audit.source["length"] is None else f"{audit.source['length']:,} bytes"
     facts = {
-        "File": f"{audit.source['path'] or '-'} ({audit.source['length']:,} bytes)",
+        "File": f"{audit.source['path'] or '-'} ({size})",
         "SHA-256": audit.source["sha256"],
         "Format": ", ".join(filter(None, details)),
         "Declined": audit.declined and f"{audit.declined}: {audit.reason}",

@@ -4,9 +4,15 @@ import codecs
 import email
 import email.message
 import re
+from collections.abc import Callable, Iterable
 
 from docx2md.cover.records import LOCAL_SIGNATURE, Member
-from docx2md.errors import InvalidPackageStructure, UnsupportedFeature
+from docx2md.errors import (
+    IntegrityMismatch,
+    InvalidPackageStructure,
+    InvalidZipStructure,
+    UnsupportedFeature,
+)
 from docx2md.model.blocks import Block, Paragraph, Run, Trace
 from docx2md.opc import names
 from docx2md.opc.package import PART_FAULTS
@@ -59,14 +65,9 @@ def _import(draft: Draft, member: Member, blocks: list[Block], read: BlocksReade
     media_type = document.package.media_type(member.name).lower()
     kind = _KINDS.get(media_type) or _KINDS.get(names.extension(member.name))
     if data.startswith(LOCAL_SIGNATURE):
-        try:
-            scope, body = document.imported(member, data)
-        except (UnsupportedFeature, InvalidPackageStructure):
-            kind = None
-        else:
-            with draft.setting(scope=scope):
-                read(body, blocks, ())
+        if _import_document(draft, member, data, lambda body: read(body, blocks, ())):
             return True
+        kind = None
     charset = None
     if kind == "mht" and (page := _page(data)):
         payload = page.get_payload(decode=True)
@@ -84,6 +85,23 @@ def _import(draft: Draft, member: Member, blocks: list[Block], read: BlocksReade
         document.package.interpreted.discard(member.ordinal)
         draft.scope.report("unsupported_import", f"{member.name} ({media_type})")
         return False
+    return True
+
+
+def _import_document(
+    draft: Draft, member: Member, data: bytes, read: Callable[[Iterable[Element]], None]
+) -> bool:
+    """False if this ZIP is no Word document. A fault in it is a fault of the part that holds it."""
+    try:
+        try:
+            scope, body = draft.scope.document.imported(member, data)
+        except (UnsupportedFeature, InvalidPackageStructure):
+            return False
+        with draft.setting(scope=scope):
+            read(body)
+    except (*PART_FAULTS, InvalidZipStructure) as fault:
+        error = IntegrityMismatch if isinstance(fault, InvalidZipStructure) else type(fault)
+        raise error(f"in the imported {member.name}: {fault.message}") from fault
     return True
 
 

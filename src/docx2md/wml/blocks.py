@@ -8,6 +8,7 @@ from docx2md.opc.xml import Element
 from docx2md.wml import properties, wrappers
 from docx2md.wml.draft import Draft, Scope
 from docx2md.wml.inline import InlineReader
+from docx2md.wml.interruptions import Interruptions
 from docx2md.wml.names import VAL, W, child, switched_on
 from docx2md.wml.properties import RunProperties
 from docx2md.wml.sections import read_section
@@ -29,6 +30,7 @@ class BlockReader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self._inline = InlineReader(draft, _read_text_box)
+        self._lists = Interruptions(draft.profile.name != "miku")
         self._stray: Element | None = None
         """The first of the runs that stand outside any paragraph, and so make one of their own."""
         self._joining: list[tuple[Element, dict[str, Element]]] = []
@@ -41,8 +43,18 @@ class BlockReader:
         if draft.bookmarks and (last := deque(paragraphs(draft.story.blocks), maxlen=1)):
             last[0].bookmarks = [*last[0].bookmarks, *draft.bookmarks]
 
-    def read(self, elements: Iterable[Element], blocks: list[Block], table: RunProperties) -> None:
-        """Append to `blocks`. `table` is what a table style gives the cell that they are in."""
+    def read(
+        self,
+        elements: Iterable[Element],
+        blocks: list[Block],
+        table: RunProperties,
+        *,
+        last: bool = True,
+    ) -> None:
+        """Append to `blocks`. `table` is what a table style gives the cell that they are in.
+
+        Unless these elements are the `last`, a paragraph at their end may still join the next.
+        """
         draft = self.draft
         for element in elements:
             tag: str = element.tag  # type: ignore[assignment]
@@ -54,8 +66,8 @@ class BlockReader:
                 self._settle(blocks, table)
                 if found := TableReader(draft, self.read, self._inline.read).read(element):
                     blocks.append(found)
-            elif tag in (W + "sdtContent", W + "customXml"):
-                self.read(element, blocks, table)
+            elif wrappers.is_transparent(element):
+                self.read(element, blocks, table, last=False)
             elif wrapper := WRAPPERS.get(tag):
                 self._settle(blocks, table)
                 for inner in wrapper(draft, element):
@@ -74,7 +86,7 @@ class BlockReader:
                 self._inline.read([element])
                 if draft.traces and not draft.runs:
                     self._close(blocks, element)
-        if self._joining or draft.runs or draft.attachments:
+        if last and (self._joining or draft.runs or draft.attachments):
             self._settle(blocks, table)
 
     def _paragraph(self, element: Element, blocks: list[Block], table: RunProperties) -> None:
@@ -165,6 +177,9 @@ class BlockReader:
             paragraph.style = look.style_with(properties.outline_level(settings["outlineLvl"]))
         if not empty and ("numPr" in settings or look.definition.num_id):
             paragraph.numbering = self._number(settings, look.definition)
+        if paragraph.numbering or self._lists.is_open:
+            indent = properties.left_indent(settings.get("ind"))
+            self._lists.see(paragraph, blocks, look.definition.indent if indent is None else indent)
         if section is not None and not unless_empty:
             read_section(draft, section)
 

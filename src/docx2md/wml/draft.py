@@ -7,7 +7,7 @@ from typing import Protocol
 
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
-from docx2md.model.annotations import Diagnostic, Position, Revision
+from docx2md.model.annotations import Diagnostic, Position, Range, Revision
 from docx2md.model.blocks import PLAIN, Link, Marks, Run, Story, Trace, XmlSpan
 from docx2md.opc import names
 from docx2md.opc.package import Package, Relationship
@@ -100,6 +100,7 @@ class Draft:
         """The id of the open paragraph, or of the next block if none is open."""
         self.runs: list[Run] = []
         self.bookmarks: list[str] = []
+        self.open_bookmarks: dict[str | None, Range] = {}
         self.traces: list[Trace] = []
         self.attachments: list[Story] = []
 

@@ -48,7 +48,7 @@ class Fields:
         if literal:
             self._draft.leave_out("field_code", len(text))
         if self._open:
-            run = Run(text, literal=literal)
+            run = Run(text, self._draft.tracked, literal=literal)
             self._runs.append(run)
             self._instructions[id(run)] = run
 
@@ -56,7 +56,8 @@ class Fields:
         if not self._open or (field := self._open[-1]).code is not None:
             return
         pieces = [replace(run) for run in self._runs[field.start :] if run.text]
-        field.code = "".join(piece.text for piece in pieces)
+        current = [piece for piece in pieces if "deleted" not in piece.marks]
+        field.code = "".join(piece.text for piece in current or pieces)
         self._empty(field.start, "field_code")
         if self._draft.profile.fields != "result" and not field.hidden:
             self._draft.add(Run("{", field.marks))
@@ -64,7 +65,7 @@ class Fields:
                 literal = len(piece.text) * piece.literal
                 self._draft.leave_out("field_code", -literal)
                 text = piece.text.replace("\n", " ").replace("\r", " ")
-                self._draft.add(Run(text, field.marks, literal=piece.literal))
+                self._draft.add(Run(text, field.marks | piece.marks, literal=piece.literal))
             self._draft.add(Run("}", field.marks))
             field.start = len(self._runs)
 

@@ -82,7 +82,8 @@ class _Context(NamedTuple):
 
 
 def read_html(draft: Draft, text: str, name: str, blocks: list[Block]) -> None:
-    root = xml.parse_html(text, name)
+    # The parser would drop what follows these, as when two pages are joined.
+    root = xml.parse_html(re.sub(r"(?i)</(html|body)\s*>", "<p></p>", text), name)
     if root is not None:
         reader, context = _Reader(draft), _Context(blocks, draft.tracked)
         reader.element(root, context)
@@ -101,14 +102,19 @@ class _Reader:
         tag = tag_of(element)
         css = "".join(element.get("style", "").lower().split())
         hidden = "display:none" in css or element.get("hidden") is not None
-        if tag in _UNSEEN or (hidden and not self._draft.profile.hidden):
+        if tag in _UNSEEN:
             return
+        if hidden:
+            self._draft.annotations.hidden += len("".join(element.itertext()).strip())
+            if not self._draft.profile.hidden:
+                return
         if tag in _FOREIGN:
             self._traces.append(Trace(tag))
             self._draft.scope.report("unsupported_element", tag)
             return
         if tag in _BLOCKS or tag == "table":
             self.close(outer)
+        continued = self._item if self._item and not self._item.label else None
         context = self._enter(element, tag, css, outer)
         if tag == "table":
             self._table(element, context)
@@ -119,7 +125,7 @@ class _Reader:
             self._text(inner.tail, context)
         if tag in _BLOCKS:
             self.close(context)
-            self._item = None if tag == "li" else self._item
+            self._item = continued if tag == "li" else self._item
 
     def _enter(self, element: Element, tag: str, css: str, context: _Context) -> _Context:
         marks = {mark for mark, rule in _CSS_MARKS.items() if css and re.search(rule, css)}
@@ -131,6 +137,9 @@ class _Reader:
             # Pages give ids to everything; like Word's own, these are written only if linked to.
             self._draft.bookmarks.append("_" + name)
             self._draft.annotations.bookmarks.append(Range("_" + name, self._draft.position))
+        address = element.get("href" if tag == "a" else "src", "").strip()
+        if address.lower().startswith(("http:", "https:", "ftp:", "file:", "mailto:", "//")):
+            self._draft.annotations.imported_addresses.append(address)
         if tag == "a" and (link := field_codes.link_to(element.get("href"), None)):
             return context._replace(link=Link("_" + link.target, True) if link.internal else link)
         if tag in ("ul", "ol"):
@@ -141,6 +150,10 @@ class _Reader:
             self._item = (context.list or _List(element, 0)).item(element)
         elif tag == "br":
             self._runs.append(Run("\n", context.marks, context.link))
+        elif tag == "input" and (kind := element.get("type", "").lower()) in ("checkbox", "radio"):
+            self._runs.append(Run("☐" if element.get("checked") is None else "☒"))
+        elif tag == "input" and kind not in ("hidden", "password"):
+            self._text(element.get("value"), context)
         elif tag == "img":
             source = element.get("src", "")
             url = source if source.startswith(("http:", "https:")) else None
@@ -172,9 +185,11 @@ class _Reader:
 
     def _table(self, element: Element, context: _Context) -> None:
         rows: list[Element] = []
-        for group in element:
-            if group.tag in ("thead", "tbody", "tfoot"):
-                rows += group
+        groups = element[::-1]
+        while groups:
+            group = groups.pop()
+            if group.tag in ("thead", "tbody", "tfoot", "form"):
+                groups += group[::-1]
             elif group.tag == "tr":
                 rows.append(group)
             else:
@@ -201,7 +216,7 @@ class _Reader:
         """Add a row. `above` and the result hold the cells that reach down, and how far."""
         cells: list[Cell] = []
         below, waiting, column = [], above[::-1], 0
-        for source in [*(row if row.tag == "tr" else [row]), None]:
+        for source in [*row, None]:
             while waiting and (source is None or waiting[-1][0].column <= column):
                 top, left = waiting.pop()
                 if top.column >= column:

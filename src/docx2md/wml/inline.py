@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from docx2md.model.annotations import Range
 from docx2md.model.blocks import Equation, Link, NoteMark, Run
 from docx2md.opc.xml import Element, local_name
 from docx2md.wml import field_codes, symbols, wrappers
@@ -34,7 +33,6 @@ class InlineReader:
         self.mark_properties: RunProperties = ()
         """What the paragraph mark gives every run, which only the miku profile reads."""
         self._read_text_box = read_text_box
-        self._bookmarks: dict[str | None, Range] = {}
         self._marked_comments: set[str] = set()
 
     def read(self, elements: Iterable[Element]) -> None:
@@ -175,13 +173,10 @@ class InlineReader:
         draft.link = outer
 
     def _bookmark_start(self, element: Element) -> None:
-        if name := element.get(W + "name"):
-            covered = self._bookmarks[element.get(W + "id")] = Range(name, self.draft.position)
-            self.draft.annotations.bookmarks.append(covered)
-            self.draft.bookmarks.append(name)
+        wrappers.bookmark_start(self.draft, element)
 
     def _bookmark_end(self, element: Element) -> None:
-        if covered := self._bookmarks.pop(element.get(W + "id"), None):
+        if covered := self.draft.open_bookmarks.pop(element.get(W + "id"), None):
             covered.end = self.draft.position
 
     def _comment_start(self, element: Element) -> None:

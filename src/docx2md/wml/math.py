@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from docx2md.opc.xml import Element, local_name, tag_of
 from docx2md.wml import latex
 from docx2md.wml.draft import Draft
-from docx2md.wml.names import M, W, child, switched_on, value
-from docx2md.wml.wrappers import IGNORED, WRAPPERS
+from docx2md.wml.names import M, W, child, count_text, switched_on, value
+from docx2md.wml.wrappers import IGNORED, REMOVED, WRAPPERS, effects
 
 _TEXTS = (M + "t", W + "t", W + "delText")
 _SINGLE = re.compile(r"\\[A-Za-z]+|\\?.|\\left.*\\right(\\[A-Za-z]+|\\?.)|\\\w+\{[^{}]*\}")
@@ -44,23 +44,17 @@ class Translator:
             else:
                 piece = " " if tag in (W + "br", W + "tab") else ""
                 self.others += [] if piece else [element]
-            if piece:
-                if pieces and piece[0].isalpha() and _COMMAND_AT_END.search(pieces[-1][-24:]):
-                    pieces.append(" ")
-                pieces.append(piece)
-        return "".join(pieces)
+            pieces.append(piece)
+        return _joined(pieces)
 
     def _tracked(self, elements: Iterable[Element]) -> str:
-        outside, deleted = self._draft.tracked, False
-
-        def watching() -> Iterable[Element]:
-            nonlocal deleted
-            for element in elements:
-                deleted = "deleted" in self._draft.tracked - outside
-                yield element
-
-        text = self._sequence(watching())
-        return rf"\cancel{{{text}}}" if deleted and text else text
+        """A wrapper's content. Its marks are on the draft only while it yields."""
+        outside, pieces = self._draft.tracked, []
+        for element in elements:
+            marks, text = self._draft.tracked - outside, self._sequence([element])
+            command = "cancel" if "deleted" in marks else "underline"
+            pieces.append(rf"\{command}{{{text}}}" if marks and text else text)
+        return _joined(pieces)
 
     def _text(self, element: Element) -> str:
         text = element.text or ""
@@ -78,6 +72,7 @@ class Translator:
 
     def _run(self, element: Element) -> str:
         hidden = switched_on(child(child(element, W + "rPr"), W + "vanish"))
+        self._draft.annotations.hidden += count_text(element) if hidden else 0
         if hidden and not self._draft.profile.hidden:
             self._draft.omit("hidden", element)
             return ""
@@ -103,7 +98,20 @@ class Translator:
             else:
                 parts.arguments.setdefault("", []).append(self._sequence([argument]))
         self._aligning = aligning
+        control = child(child(element, f"{M}{name}Pr"), M + "ctrlPr")
+        changes = () if control is None else control.iter(W + "ins", W + "del")
+        if REMOVED[self._draft.profile.tracked] in effects(self._draft, changes, "equation", None):
+            return " ".join(filter(None, (parts[role] for role in parts.arguments)))
         return template(parts) + parts[""]
+
+
+def _joined(pieces: list[str]) -> str:
+    """A letter straight after a command would become part of its name."""
+    spaced: list[str] = []
+    for piece in filter(None, pieces):
+        runs_on = spaced and piece[0].isalpha() and _COMMAND_AT_END.search(spaced[-1][-24:])
+        spaced.append(" " + piece if runs_on else piece)
+    return "".join(spaced)
 
 
 class _Parts:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from docx2md.cover.records import Member
 from docx2md.cover.scan import scan
+from docx2md.errors import InvalidPackageStructure
 from docx2md.model.annotations import Diagnostic
 from docx2md.model.blocks import Story, XmlSpan
 from docx2md.opc import xml
@@ -116,7 +117,10 @@ class Reader:
             size = sum(inner.size for inner in cover.members)
             budget.spend("repeated_bytes", size, "parts that are shown again")
             prefix += f"{len(self.imports)}!"
-        inner = Reader(package, self.profile, prefix=prefix)
+        try:
+            inner = Reader(package, self.profile, prefix=prefix)
+        except InvalidPackageStructure as fault:  # In salvage, it is the damage that lost the part.
+            raise cover.reason or fault from None
         inner.root_tag  # noqa: B018 - declines what is no Word document
         inner.diagnostics, inner.imports = self.diagnostics, self.imports
         inner.host_part, inner._depth = self.host_part or member, self._depth + 1

@@ -15,6 +15,8 @@ _TOP = ("main", "header", "footer", "footnote", "endnote", "comment", "glossary"
 _ATTACHED = ("textbox", "drawing")
 KINDS = (*_TOP, *_ATTACHED)
 
+_PARAGRAPH_BYTES = 16  # So that empty paragraphs count too.
+
 
 def select(reader: Reader, name: str) -> list[Story]:
     """One story by its id, all of a kind by the bare kind, or `all`."""
@@ -48,7 +50,13 @@ def _of_kind(reader: Reader, kind: str) -> Iterator[Story]:
     if kind == "main":
         yield reader.main
     elif kind in ("header", "footer"):
-        yield from (replace(story, id=story_id) for story_id, story in furniture(reader, kind))
+        sizes, repeated = dict[Story, int](), 0
+        for story_id, story in furniture(reader, kind):
+            repeated += sizes.get(story, 0)
+            reader.package.budget.limits.check("repeated_bytes", repeated, f"{kind}s shown again")
+            if story not in sizes:
+                sizes[story] = sum(_PARAGRAPH_BYTES + len(p.text) for p in paragraphs(story.blocks))
+            yield replace(story, id=story_id)
     elif kind == "glossary":
         yield from filter(None, [reader.glossary])
     else:

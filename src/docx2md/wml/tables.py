@@ -97,7 +97,7 @@ class TableReader:
             return owner[:]
         marks = wrappers.effects(self._draft, settings.values(), target, owner)
         if (removed := REMOVED[self._draft.profile.tracked]) and removed in marks:
-            self._draft.omit(removed, owner)
+            wrappers.skip(self._draft, removed, owner)
             return None
         return wrappers.tracked(self._draft, owner, marks)
 
@@ -137,7 +137,7 @@ class TableReader:
                 if _DOWN in own:
                     self._merge_down(cell, own[_DOWN], above.get(cell.column), left)
             if cell.covered:  # Word does not show what a covered cell holds.
-                self._draft.omit("merged_cell", source)
+                wrappers.skip(self._draft, "merged_cell", source)
             else:
                 region = self._region(element, len(cells), source is last)
                 self._read_blocks(blocks, cell.blocks, region)

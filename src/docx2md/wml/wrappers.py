@@ -26,6 +26,7 @@ _EFFECTS = {
     "deletion": "deleted",
     "move_from": "deleted",
 }
+_ACTING = (W14 + "checkbox", W + "showingPlcHdr")
 REMOVED = {"final": "deleted", "original": "inserted", "all": None}
 """What each value of `tracked` leaves out."""
 
@@ -61,6 +62,19 @@ def effects(
     return frozenset(found)
 
 
+def skip(draft: Draft, reason: str, content: Element) -> None:
+    """Leave `content` out, but keep the ranges that reach beyond it."""
+    draft.omit(reason, content)
+    ended = {end.get(W + "id") for end in content.iter(W + "bookmarkEnd")}
+    for edge in content.iter(W + "commentRangeStart", W + "commentRangeEnd", W + "bookmarkStart"):
+        if edge.tag == W + "commentRangeStart":
+            comment_start(draft, edge)
+        elif edge.tag == W + "commentRangeEnd":
+            comment_end(draft, edge)
+        elif edge.get(W + "id") not in ended or reason == "merged_cell":
+            bookmark_start(draft, edge)
+
+
 def tracked(draft: Draft, content: Element, marks: Marks) -> Iterator[Element]:
     """The children of `content`, which is inserted or deleted as `marks` say."""
     removed = REMOVED[draft.profile.tracked]
@@ -68,12 +82,7 @@ def tracked(draft: Draft, content: Element, marks: Marks) -> Iterator[Element]:
         with draft.setting(tracked=draft.tracked | marks):
             yield from content
     elif removed in marks:
-        draft.omit(removed, content)
-        for edge in content.iter(W + "commentRangeStart", W + "commentRangeEnd"):
-            if edge.tag == W + "commentRangeStart":
-                comment_start(draft, edge)
-            else:
-                comment_end(draft, edge)
+        skip(draft, removed, content)
     else:
         yield from content
 
@@ -96,6 +105,13 @@ def _alternate(draft: Draft, element: Element) -> Iterator[Element]:
             yield from branch
         else:
             draft.omit("alternate_content", branch)
+
+
+def is_transparent(element: Element) -> bool:
+    """Whether `element` is a wrapper that does nothing to what it holds."""
+    if element.tag != W + "sdt":
+        return WRAPPERS.get(tag_of(element)) is _transparent
+    return children(child(element, W + "sdtPr")).keys().isdisjoint(_ACTING)
 
 
 def _control(draft: Draft, element: Element) -> Iterator[Element]:
@@ -123,6 +139,13 @@ WRAPPERS: dict[str, Callable[[Draft, Element], Iterator[Element]]] = {
 
 def note_story(draft: Draft, kind: str, element: Element) -> str:
     return f"{kind}:{draft.scope.document.prefix}{identifier(element.get(W + 'id'))}"
+
+
+def bookmark_start(draft: Draft, element: Element) -> None:
+    if name := element.get(W + "name"):
+        covered = draft.open_bookmarks[element.get(W + "id")] = Range(name, draft.position)
+        draft.annotations.bookmarks.append(covered)
+        draft.bookmarks.append(name)
 
 
 def comment_start(draft: Draft, element: Element) -> Range:
