@@ -9,6 +9,7 @@ that gives any other is kept in build/fuzz.
 import argparse
 import hashlib
 import io
+import os
 import random
 import re
 import subprocess
@@ -18,6 +19,7 @@ import time
 import traceback
 import zipfile
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -187,27 +189,26 @@ def main():
     elif options.inside:
         guided(options.inside, options.seconds)
     print("| Target | How | Seconds | Inputs | Faults |\n|---|---|---|---|---|")
+    command = [
+        sys.executable,
+        __file__,
+        f"--corpus={options.corpus}",
+        f"--seconds={options.seconds}",
+    ]
+
+    def start(target):
+        return subprocess.run([*command, "--inside", target], capture_output=True, errors="replace")
+
     failed = False
-    for target in options.targets:
-        command = [__file__, f"--corpus={options.corpus}", f"--seconds={options.seconds}"]
-        done = subprocess.run(
-            [sys.executable, *command, "--inside", target],
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-        runs = re.search(r"Done (\d+) runs", done.stderr)
-        if done.returncode or not runs:
-            failed = True
-            print(done.stderr[-6000:], file=sys.stderr)
-        inputs, faults = (
-            f"{int(runs[1]):,}" if runs else "stopped",
-            "found" if done.returncode else 0,
-        )
-        print(
-            f"| {target} | {TARGETS[target]} | {options.seconds} | {inputs} | {faults} |",
-            flush=True,
-        )
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for target, done in zip(options.targets, pool.map(start, options.targets), strict=True):
+            runs = re.search(r"Done (\d+) runs", done.stderr)
+            if fault := bool(done.returncode or not runs):
+                print(done.stderr[-6000:], file=sys.stderr)
+            failed |= fault
+            inputs = f"{int(runs[1]):,}" if runs else "stopped"
+            cells = (target, TARGETS[target], options.seconds, inputs, "found" if fault else 0)
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
     raise SystemExit(failed)
 
 

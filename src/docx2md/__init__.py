@@ -28,7 +28,7 @@ from docx2md.profile import Profile
 from docx2md.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from docx2md.archive import Archive
+    from docx2md.archive import Archive, Damage, Entry, Event, Hit, Outcome
     from docx2md.batch import Batch, Result
     from docx2md.observe.audit import Audit
     from docx2md.observe.chunks import Chunk
@@ -39,9 +39,13 @@ __all__ = [
     "Audit",
     "Batch",
     "Chunk",
+    "Damage",
     "Document",
     "Encrypted",
+    "Entry",
     "Error",
+    "Event",
+    "Hit",
     "IntegrityMismatch",
     "InvalidContainer",
     "InvalidPackageStructure",
@@ -51,6 +55,7 @@ __all__ = [
     "Limits",
     "NotFound",
     "Observation",
+    "Outcome",
     "Paragraph",
     "Profile",
     "ResourceLimit",
@@ -67,7 +72,7 @@ __all__ = [
 
 # Converting one file should not pay for importing these.
 _ON_USE = {
-    "Archive": "archive",
+    **dict.fromkeys(("Archive", "Damage", "Entry", "Event", "Hit", "Outcome"), "archive"),
     "Audit": "observe.audit",
     "Batch": "batch",
     "Chunk": "observe.chunks",

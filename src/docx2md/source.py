@@ -41,7 +41,7 @@ class Source(ABC):
             digest.update(piece)
         return digest.hexdigest()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         """The `source` field of a record."""
         return {"path": self.path, "sha256": self.sha256, "length": self.length}
 

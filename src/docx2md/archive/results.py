@@ -25,7 +25,7 @@ class Entry:
     origin: str
     """Where the file was when it was added."""
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {
             "schema": "docx2md.archive.entry/1",
             "source": _source(self),
@@ -50,7 +50,7 @@ class Outcome:
     """What was done, or why nothing was."""
     error: Error | None = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {
             "schema": "docx2md.archive.outcome/1",
             "source": _source(self),
@@ -69,7 +69,7 @@ class Damage:
     sha256: str | None = None
     length: int | None = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {
             "schema": "docx2md.archive.damage/1",
             "source": _source(self),
@@ -86,7 +86,7 @@ class Hit:
     block: str
     snippet: str
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {
             "schema": "docx2md.archive.hit/1",
             "source": _source(self.entry),
@@ -109,7 +109,7 @@ class Event:
     detail: str
     agent: str
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {"schema": "docx2md.archive.event/1", **vars(self)}
 
 

@@ -24,10 +24,10 @@ class Printer:
         if self._format == "text":
             console.write(terminal.one_line("  ".join(filter(None, _columns(record)))) + "\n")
         elif self._format == "jsonl":
-            console.write(terminal.json_text(record.to_json()) + "\n")
+            console.write(terminal.json_text(record.to_dict()) + "\n")
         else:
             console.write(
-                (",\n" if self._printed else "[\n") + terminal.json_text(record.to_json())
+                (",\n" if self._printed else "[\n") + terminal.json_text(record.to_dict())
             )
         self._printed += 1
 
@@ -69,7 +69,7 @@ def counted(number: int, noun: str) -> str:
 def _columns(record: Record) -> tuple[str | None, ...]:
     match record:
         case Entry():
-            modified = record.to_json()["modified"]
+            modified = record.to_dict()["modified"]
             size, version = f"{record.length:>10}", f"v{record.version}"
             return record.sha256[:_SHORT], size, modified, version, record.path
         case Hit(entry=entry):

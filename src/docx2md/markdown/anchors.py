@@ -31,9 +31,10 @@ class Anchors:
         self._names: dict[str, str] = {}
         self._owned: dict[int, list[str]] = {}
         self._destinations: dict[Link, str | None] = {}
-        if not any(story.annotations.bookmarks for story in selection.stories):
+        names = [each.name for story in selection.stories for each in story.annotations.bookmarks]
+        linked = set(_linked(selection)) if names and not miku else set()
+        if not linked and all(name.startswith("_") for name in names):
             return
-        linked = set() if miku else set(_linked(selection))
         taken: Counter[str] = Counter()
         for paragraph in _owners(selection, miku):
             for key in map(bookmark_key, paragraph.bookmarks):

@@ -34,6 +34,8 @@ _Piece: TypeAlias = tuple[_Kind, Layers, list[str]]
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _CONTROL = re.compile(f"[{escape.CONTROLS}]")
 _TRACKED = frozenset({"inserted", "deleted"})
+# Most lines are one piece of text with these layers, whose delimiters always parse there.
+_WHOLE_LINE: dict[Layers, str] = {(): "", ("bold",): "**", ("italic",): "*"}
 _MATH = ("equation", "display")
 _LABELS = {"footnote": "", "endnote": "e", "comment": "c"}
 
@@ -81,11 +83,13 @@ class InlineWriter:
                 pieces[0][2].insert(0, label + " ")
             else:
                 pieces.insert(0, ("text", (), [label + " "]))
-        if len(pieces) == 1 and pieces[0][:2] == ("text", ()):
-            line = self._text("".join(pieces[0][2]).strip(), in_link=False)
-            if "://" in line or "www." in line:
-                line = escape.unlink(line, "")
-            return escape.guard_start(line) if guard else line
+        if len(pieces) == 1 and pieces[0][0] == "text" and pieces[0][1] in _WHOLE_LINE:
+            _, layers, words = pieces[0]
+            line = self._text("".join(words).strip(), in_link=False)
+            if not ("://" in line or "www." in line or "~" in line):
+                if line and layers:
+                    return _WHOLE_LINE[layers] + line + _WHOLE_LINE[layers]
+                return escape.guard_start(line) if guard else line
         tokens, texts = self._tokens(pieces, indented=paragraph.style.role == "code")
         line = "".join(tokens)
         return escape.guard_start(line) if guard and texts[:1] == [0] else line
@@ -96,8 +100,12 @@ class InlineWriter:
         added = frozenset({"code"}) if style.role == "code" and not style.heading else PLAIN
         pieces: list[_Piece] = []
         last_kind, last_layers, texts = "", None, [""]
+        like: Run | None = None  # Word splits runs where nothing changes; most continue this one.
         for run in paragraph.runs:
             text, item = run.text, run.item
+            if like and run.marks is like.marks and run.link is like.link and not item:
+                texts.append(text)
+                continue
             if not (text or item):
                 continue
             address = run.link and self.anchors.destination(run.link)
@@ -116,6 +124,7 @@ class InlineWriter:
             else:
                 last_kind, last_layers, texts = kind, layers, [text]
                 pieces.append((kind, layers, texts))
+            like = None if item else run
         return pieces
 
     def _item(self, item: Picture | NoteMark | Equation, run: Run) -> tuple[_Kind, str]:

@@ -53,7 +53,9 @@ class TableWriter:
             if block.bookmarks:
                 anchors.append(self._inline.anchors.tags(block))
             item, level = block.numbering, block.style.heading
-            if level:
+            if not block.runs:
+                pass
+            elif level:
                 label = item.label if item and not (item.bullet or self._miku) else ""
                 if line := self._inline.line(block, label, guard=False):
                     written.append(f"{'#' * min(level, 6)} {line}")

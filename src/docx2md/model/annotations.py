@@ -80,6 +80,7 @@ class Diagnostic(NamedTuple):
 class Annotations:
     __slots__ = (
         "bookmarks",
+        "cites",
         "comment",
         "comment_ranges",
         "fields",
@@ -102,6 +103,8 @@ class Annotations:
         """Set if the story is itself a comment."""
         self.imported_addresses: list[str] = []
         """Those in imported HTML, which no relationship lists."""
+        self.cites = False
+        """Whether any run marks a note or comment. Most stories have none to look for."""
         self.hidden = 0
         """Characters of hidden text, whether or not the profile shows them."""
         self.left_out: dict[str, int] = {}

@@ -91,7 +91,7 @@ def audit(reading: Reading) -> Audit:
             for m in inventory.package.members
         ]
     return Audit(
-        source=reading.source.to_json(),
+        source=reading.source.to_dict(),
         profile=reading.profile.to_dict(),
         format=_format(reading),
         declined=type(declined).__name__ if declined else None,

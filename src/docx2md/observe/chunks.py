@@ -42,7 +42,7 @@ def chunks(reading: Reading, max_chars: int) -> list[Chunk]:
         raise Usage(f"--max-chars is at least 1, not {max_chars}")
     pieces = cut(Writer(reading.selection, reading.profile), max_chars)
     source, profile, salvaged = (
-        reading.source.to_json(),
+        reading.source.to_dict(),
         reading.profile.to_dict(),
         reading.salvaged,
     )

@@ -31,7 +31,7 @@ def observe(query: Query) -> Observation:
     items = list(selector.answer(query))
     canonical = {"kind": name, "argument": query.argument, "story": query.story, **options}
     return Observation(
-        source=reading.source.to_json(),
+        source=reading.source.to_dict(),
         profile=reading.profile.to_dict(),
         selector=canonical | {"id": canonical_hash([canonical, reading.profile.hash])},
         items=items,

@@ -3,6 +3,7 @@
 A long document has thousands of runs but few distinct looks, so each is worked out once.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 from docx2md.model.blocks import PLAIN, Marks, Style
@@ -12,6 +13,12 @@ from docx2md.wml.styles import NO_STYLE, Definition, Styles
 
 _TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish")
 _MIKU_MARKS = frozenset({"bold", "italic", "strike", "underline"})
+
+
+@cache
+def _shared(marks: Marks) -> Marks:
+    """One object for each set of marks, so that the writer can compare them by identity."""
+    return marks or PLAIN
 
 
 class RunFormat(NamedTuple):
@@ -78,7 +85,7 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         }
         marks = frozenset(mark for mark, on in present.items() if on)
         self[properties] = found = RunFormat(
-            (marks & _MIKU_MARKS if self._miku else marks) or PLAIN,
+            _shared(marks & _MIKU_MARKS if self._miku else marks),
             flag(merged, "vanish"),
             symbols.symbol_font(merged.get("rFonts")),
             "rPrChange" in direct,

@@ -54,7 +54,15 @@ class InlineReader:
         for element in content:
             tag: str = element.tag  # type: ignore[assignment]
             if tag == _TEXT:
-                self._text(element, look)
+                text = element.text
+                special = look.hidden or look.symbol_font or draft.muted or draft.check_box
+                if text and not (special or draft.tracked or len(element)) and text.isprintable():
+                    # What `_text` and `add` come to for nearly all text, without the calls.
+                    draft.runs.append(run := Run(text, look.marks, draft.link, None, True))
+                    if draft.in_fields is not None:
+                        draft.in_fields.append(run)
+                else:
+                    self._text(element, look)
             elif tag == _RUN_PROPERTIES:
                 look = self.format[self.mark_properties + run_properties(element)]
                 if look.changed:
@@ -106,10 +114,7 @@ class InlineReader:
             text = draft.check_box
         elif look.symbol_font:
             text = self._symbols(symbols.translate(text, look.symbol_font), look.symbol_font)
-        if draft.tracked or draft.in_fields is not None:
-            draft.add(Run(text, look.marks, literal=True))
-        else:  # The same without the call, which nearly all text would pay for.
-            draft.runs.append(Run(text, look.marks, draft.link, None, True))
+        draft.add(Run(text, look.marks, literal=True))
 
     def _symbols(self, text: str, font: str | None) -> str:
         if unmapped := symbols.PRIVATE.search(text):
@@ -145,7 +150,11 @@ class InlineReader:
 
     def _note_reference(self, element: Element, _: RunFormat) -> None:
         kind = local_name(element).removesuffix("Reference")
-        self.draft.add(Run("", item=NoteMark(wrappers.note_story(self.draft, kind, element))))
+        self._cite(wrappers.note_story(self.draft, kind, element))
+
+    def _cite(self, story: str) -> None:
+        self.draft.annotations.cites = True
+        self.draft.add(Run("", item=NoteMark(story)))
 
     def _field_character(self, element: Element, look: RunFormat) -> None:
         self.fields.character(element, look.marks, hidden=bool(self._unseen(look)))
@@ -188,7 +197,7 @@ class InlineReader:
         placed = self.draft.runs or element.tag == W + "commentReference"
         if placed and story not in self._marked_comments:
             self._marked_comments.add(story)
-            self.draft.add(Run("", item=NoteMark(story)))
+            self._cite(story)
 
     def _equation(self, element: Element) -> None:
         from docx2md.wml.math import Translator

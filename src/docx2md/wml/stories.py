@@ -107,6 +107,8 @@ def with_notes(reader: Reader, chosen: Selection) -> Selection:
 def _take(profile: Profile, story: Story, chosen: Selection) -> Iterator[str]:
     """Add `story` and what is attached to it, and give the notes that they cite."""
     chosen.stories.append(story)
+    if not (story.annotations.cites or story.attachments):
+        return
     for paragraph in paragraphs(story.blocks):
         for run in paragraph.runs:
             if type(run.item) is NoteMark:
