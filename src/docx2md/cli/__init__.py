@@ -12,7 +12,7 @@ from docx2md.errors import Error, Usage, io_error
 from docx2md.version import VERSION
 
 COMMANDS = {
-    "convert": "Write a document as Markdown.",
+    "convert": "Write documents as Markdown.",
     "observe": "Ask a document a precise question.",
     "audit": "Show what a file holds that a reader would not see.",
     "chunk": "Cut a document into pieces for retrieval.",
@@ -54,7 +54,11 @@ def _dispatch(arguments: list[str]) -> int:
         console.write(f"docx2md {VERSION}\n")
         return 0
     name, rest = _command(arguments)
-    command = typer.main.get_command(importlib.import_module(f"docx2md.cli.{name}").app)
+    module = importlib.import_module(f"docx2md.cli.{name}")
+    if name == "convert" and len(rest) == 1 and not rest[0].startswith("-"):
+        # There is nothing to parse, and typer's parser takes longer to load than a file to convert.
+        return int(module.convert(sources=rest))
+    command = typer.main.get_command(module.app)
     try:
         # Not `command.main`, which would turn a closed pipe and Ctrl-C into exit code 1.
         with command.make_context(f"docx2md {name}", rest) as context:

@@ -26,7 +26,7 @@ _IDS = "A SHA-256, a unique prefix of one, or a recorded path."
 @app.command()
 def add(
     store: Store,
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, URLs.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Files, folders, URLs.")],
     prefix: Annotated[
         str | None,
         typer.Option("--as", metavar="PREFIX", help="Record under this, not the folder's name."),
@@ -130,7 +130,7 @@ def repair(
 def restore(
     store: Store,
     out_dir: Annotated[str, typer.Option(metavar="DIR", help="The folder to write under.")],
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help=_IDS)] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help=_IDS)] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace files that differ.")
     ] = False,
@@ -149,7 +149,7 @@ def restore(
 @app.command()
 def remove(
     store: Store,
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help=_IDS)],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help=_IDS)],
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
@@ -164,7 +164,7 @@ def remove(
 @app.command()
 def merge(
     store: Store,
-    others: Annotated[list[str], typer.Argument(metavar="OTHER...", help="Stores to read.")],
+    others: Annotated[list[str], typer.Argument(metavar="OTHER", help="Stores to read.")],
     new_version: NewVersion = False,
     format: Format = "text",
     quiet: options.Quiet = False,

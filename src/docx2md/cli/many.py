@@ -10,7 +10,7 @@ from docx2md.errors import Usage
 
 Sources = Annotated[
     list[str],
-    typer.Argument(metavar="SOURCE...", help="Files, folders or URLs; or - for input."),
+    typer.Argument(metavar="SOURCE", help="Files, folders or URLs; or - for input."),
 ]
 OutDir = Annotated[
     str | None,

@@ -21,7 +21,7 @@ def observe(
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="A Word file, or - for input.")],
     selector: Annotated[str, typer.Argument(metavar="SELECTOR", help=f"One of: {_SELECTORS}.")],
     argument: Annotated[
-        str | None, typer.Argument(metavar="[ARGUMENT]", help="Only cell and find need theirs.")
+        str | None, typer.Argument(metavar="ARGUMENT", help="Only cell and find need theirs.")
     ] = None,
     story: Annotated[
         str | None,

@@ -131,8 +131,8 @@ def with_opening(*, profile: bool = True) -> Callable[[Callable[..., Any]], Call
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
         def run(**given: Any) -> Any:
-            opening = source_flags(**{name: given.pop(name) for name in locating})
-            chosen = profile_flags(**{name: given.pop(name) for name in reading})
+            opening = source_flags(**{name: given.pop(name) for name in locating.keys() & given})
+            chosen = profile_flags(**{name: given.pop(name) for name in reading.keys() & given})
             return command(opening._replace(**chosen), **given)
 
         own = list(inspect.signature(command).parameters.values())[1:]
