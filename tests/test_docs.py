@@ -73,9 +73,13 @@ def test_the_jq_recipes(shell):
     ]
 
 
-def test_the_langchain_and_markitdown_recipes(shell):
+def test_the_langchain_recipe(shell):
     exec(blocks("docs/recipes.md", "python")[0], names := {})
     assert names["documents"][2].metadata["section"] == "2 Dues > 2.1 Berths"
+
+
+def test_the_markitdown_recipe(shell):
+    pytest.importorskip("markitdown")
     assert "## 2.1 Berths" in shell(blocks("docs/recipes.md", "sh")[2])
 
 
@@ -100,7 +104,7 @@ def test_each_command_and_flag_has_help_and_is_in_the_manual(name, command):
 
 def test_each_selector_finding_and_public_name_is_in_the_manual():
     names = [*SELECTORS, *KINDS, *(name for name in docx2md.__all__ if name != "__version__")]
-    assert [name for name in names if not re.search(rf"[`.]{name}\b", MANUAL)] == []
+    assert [name for name in names if not re.search(rf"[`.\[]{name}\b", MANUAL)] == []
     assert all(getattr(docx2md, name) for name in docx2md.__all__)
 
 

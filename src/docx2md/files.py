@@ -81,3 +81,12 @@ def refuse_to_replace(output: str, inputs: Iterable[str]) -> None:
             is_same_url = urls.is_url(path) and path == output
             if is_same_url or os.path.samefile(urls.plain(output), urls.plain(path)):
                 raise Usage("the output would replace its own input; choose another name", output)
+
+
+def refuse_namesakes(*outputs: str | None) -> None:
+    """Raise `Usage` if two of a command's outputs are one file."""
+    named = [
+        path if path == "-" else os.path.realpath(urls.plain(path)) for path in outputs if path
+    ]
+    if len(set(named)) < len(named):
+        raise Usage("two outputs have the same name; choose another for one")

@@ -101,7 +101,7 @@ def test_one_damaged_entry_is_found_and_hides_no_version(archive, letters, table
     archive.add(write_tree(letters, {"notes.txt": b"later"}))
     sql(archive, harm.format(table) + " WHERE version = 2")
     (damage,) = archive.verify()
-    assert "letters/notes.txt" in damage.reason
+    assert "letters/notes.txt" in damage.path
     assert restored(archive, "letters/notes.txt") == {"letters/notes.txt": b"later"}
     assert_mended(archive, None, KEPT | {"letters/notes.txt": b"later"})
 

@@ -125,7 +125,7 @@ def test_versions_of_one_path_are_numbered_in_the_order_given(tmp_path):
         ("audit in --workers 0", "at least 1"),
         ("audit in --timeout 0", "above 0"),
         ("chunk in --max-chars 0", "at least 1"),
-        ("chunk in --out x --report x", "a file each"),
+        ("chunk in --out x --report x", "the same name"),
     ],
 )
 def test_a_run_that_makes_no_sense_says_what_to_do(mixed, tmp_path, arguments, advice):

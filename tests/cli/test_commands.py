@@ -165,7 +165,5 @@ def test_front_matter_is_valid_yaml_whatever_the_title(title):
 
 
 def test_markitdown_uses_the_plugin():
-    from markitdown import MarkItDown
-
-    result = MarkItDown(enable_plugins=True).convert(EXAMPLE)
+    result = pytest.importorskip("markitdown").MarkItDown(enable_plugins=True).convert(EXAMPLE)
     assert (result.markdown.strip(), result.title) == (MARKDOWN.strip(), "Harbour handbook")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from docx2md.archive import schema
 from docx2md.archive.database import Database, Row
-from docx2md.archive.results import Entry
+from docx2md.archive.results import Damage, Entry
 from docx2md.errors import IntegrityMismatch, NotFound, Usage
 
 _TYPES = (str, int, str, int, int, str, str, bytes)
@@ -21,7 +21,7 @@ _SHA256 = re.compile("[0-9a-f]{64}")
 class Catalogue(NamedTuple):
     entries: list[Entry]
     """By path, then oldest first."""
-    faults: list[str]
+    faults: list[Damage]
     is_complete: bool
     """Whether one of the copies is free of damage."""
 
@@ -34,11 +34,11 @@ def read(store: Database) -> Catalogue:
         ]
     first, second = ({entry for entry in copy if entry} for copy in copies)
     faults = [
-        f"one of the two catalogue entries for {entry.path} is damaged or lost"
+        Damage("one of its two catalogue entries is damaged or lost", entry.path)
         for entry in _in_order(first ^ second)
     ]
     if not faults and not all(map(all, copies)):
-        faults.append("the catalogue has rows that cannot be read")
+        faults.append(Damage("the catalogue has rows that cannot be read"))
     entries = _in_order(first | second)
     is_complete = any(all(copy) and len(set(copy)) == len(entries) for copy in copies)
     return Catalogue(entries, faults, is_complete and not store.cut_short)

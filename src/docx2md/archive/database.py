@@ -312,5 +312,7 @@ def _check_identity(ask: Callable[[str], int], path: str) -> None:
 
 def _not_a_store(fault: str, path: str) -> InvalidContainer:
     return InvalidContainer(
-        f"this is not a sound docx2md archive: {fault}; if it was one, try `archive repair`", path
+        f"this is not a sound docx2md archive: {fault}; the first argument names the store, "
+        "and a damaged one may need `archive repair` or another copy",
+        path,
     )

@@ -25,10 +25,11 @@ from docx2md.archive import (
 from docx2md.archive.database import Database
 from docx2md.archive.results import Damage, Entry, Event, Hit, Outcome
 from docx2md.archive.walk import recorded
-from docx2md.document import Document
+from docx2md.document import Document, described
 from docx2md.errors import InvalidContainer, NotFound, Usage
 from docx2md.limits import Limits
 from docx2md.profile import Profile
+from docx2md.source import Source
 
 Path: TypeAlias = str | os.PathLike[str]
 Progress: TypeAlias = Callable[[Outcome], object] | None
@@ -62,7 +63,7 @@ class Archive:
         progress: Progress = None,
     ) -> list[Outcome]:
         """Keep files, and every file under folders. If one file is named, its failure is raised."""
-        roots = [os.fspath(path) for path in paths]
+        roots = [ingest.root(path) for path in paths]
         manifest = None if checksums is None else os.fspath(checksums)
         files, settled = ingest.plan(
             self.path, roots, prefix=prefix, new_version=new_version, checksums=manifest
@@ -74,9 +75,9 @@ class Archive:
     def entries(self) -> Iterator[Entry]:
         """Every version of every path. If damage may have hidden some, the end raises."""
         with Database(self.path) as store:
-            listed = catalogue.read(store)
+            listed, _, lost, _ = fixity.survey(store)
         yield from listed.entries
-        if not listed.is_complete:
+        if lost or not listed.is_complete:
             raise fixity.incomplete(store)
 
     def events(self) -> Iterator[Event]:
@@ -172,6 +173,12 @@ class Opened(contents.Stored):
 
     def close(self) -> None:
         self._store.close()
+
+
+def stored(store_path: str, id: str, *, descriptor: bool) -> Source:
+    """A stored file is its own bytes whatever its name, unless it is said to be a descriptor."""
+    source = Opened(store_path, id)
+    return described(source, True) if descriptor else source
 
 
 def _collect(

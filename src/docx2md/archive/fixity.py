@@ -42,7 +42,7 @@ def survey(store: Database) -> Survey:
 def examine(store: Database) -> tuple[list[Entry], list[Damage]]:
     """Every entry, and all the damage that there is."""
     listed, log, lost, strays = survey(store)
-    found = [*unbuildable(store, listed.entries), *lost, *map(Damage, listed.faults)]
+    found = [*unbuildable(store, listed.entries), *lost, *listed.faults]
     if fault := store.structural_fault():
         found.append(Damage(f"the database's structure is damaged: {fault}"))
     elif store.writable and not store.accepts_writes():

@@ -17,6 +17,12 @@ from docx2md.source import Source, open_source
 _INT64 = 1 << 63
 
 
+def root(path: object) -> str:
+    if not isinstance(path, str | os.PathLike) or path == "-":
+        raise Usage("a store records where each file came from; save this one and give its path")
+    return os.fsdecode(path)
+
+
 def plan(
     store_path: str,
     roots: Sequence[str],

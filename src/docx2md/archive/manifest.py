@@ -105,7 +105,12 @@ def _place(
     attempts = [[_resolve(base, names, known) for names in spellings] for base in bases]
     # Last, as a list of this folder made when it stood somewhere else.
     slashed = [name.replace("\\", "/") for name, _ in listed]
-    shared = posixpath.commonprefix(slashed).rfind("/") + 1
+    first, last = min(slashed), max(slashed)  # What these two share, all share.
+    shared = max(
+        at
+        for at in range(len(first) + 1)
+        if first[at - 1 : at] in ("", "/") and last.startswith(first[:at])
+    )
     if posixpath.isabs(slashed[0]) or slashed[0][1:3] == ":/":
         attempts.append([_resolve(bases[0], _spellings(n[shared:]), known) for n in slashed])
     return max(attempts, key=lambda keys: sum(key in known for key in keys))

@@ -41,6 +41,8 @@ def _wanted(
     wanted = [entry for entry in theirs if entry.sha256 not in held]
     if [entry.sha256 for entry in theirs[: len(ours)]] == [entry.sha256 for entry in ours]:
         wanted = theirs[len(ours) :]  # Theirs goes on from ours, perhaps back to earlier bytes.
+    elif not wanted and _goes_back(ours, theirs):
+        wanted = theirs[-1:]
     if ours and wanted and not new_version:
         raise Usage(
             f"{ours[0].path} names a different file in each store; pass --new-version to let the "
@@ -49,6 +51,14 @@ def _wanted(
         )
     # An old version that we lacked must not end up as the latest.
     return [*wanted, theirs[-1]] if wanted and wanted[-1] != theirs[-1] else wanted
+
+
+def _goes_back(ours: list[Entry], theirs: list[Entry]) -> bool:
+    """Whether they have made an earlier file of ours the latest again."""
+    our_files, their_files = ([entry.sha256 for entry in each] for each in (ours, theirs))
+    if our_files[-1] == their_files[-1] or our_files[: len(theirs)] == their_files:
+        return False
+    return not any(replace(theirs[-1], version=entry.version) == entry for entry in ours)
 
 
 def _merge_path(

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from docx2md.archive import catalogue, contents, events, fixity
 from docx2md.archive.database import Database
 from docx2md.archive.results import Damage, Entry, Outcome
+from docx2md.errors import NotFound
+
+_SHORTEST_PREFIX = 6
 
 
 def remove(store: Database, ids: Sequence[str]) -> list[Outcome]:
@@ -19,7 +22,14 @@ def remove(store: Database, ids: Sequence[str]) -> list[Outcome]:
         for id in ids:
             # Giving up on a lost document is the only way to stop `verify` from reporting it.
             missed = [damage for damage in lost if id in (damage.path, damage.sha256)]
-            doomed |= dict.fromkeys(missed or catalogue.find(store, id))
+            named = missed or catalogue.find(store, id)
+            # A path such as 2019, given twice, must not remove what happens to hash to it.
+            if len(id) < _SHORTEST_PREFIX and named[0].path != id:
+                raise NotFound(
+                    f"no document has the path {id!r}; a SHA-256 needs {_SHORTEST_PREFIX} digits",
+                    store.path,
+                )
+            doomed |= dict.fromkeys(named)
         for document in doomed:
             if isinstance(document, Entry):
                 catalogue.erase(store, document)

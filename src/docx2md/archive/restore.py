@@ -16,10 +16,13 @@ _DEEPEST = 500  # The standard library makes and deletes folders by recursion.
 
 
 def restore(store: Database, ids: Sequence[str], folder: str, overwrite: bool) -> Iterator[Outcome]:
+    survey = fixity.survey(store)
     if ids:
-        entries, losses = _named(store, ids), []
+        lost = [damage for damage in survey.lost if damage.path in ids]
+        paths = {damage.path for damage in lost}
+        entries = _named(store, [id for id in ids if id not in paths])
+        losses = [fixity.unmendable(damage) for damage in lost]
     else:
-        survey = fixity.survey(store)
         entries, losses = catalogue.latest(survey.catalogue.entries), survey.losses(store)
         # What was lost may have been the latest version, and an older one must not pass for it.
         doubtful = {damage.path for damage in survey.lost}

@@ -71,7 +71,7 @@ class Batch:
         out = _made(out_dir)
         assets = None if assets_dir is None else _made(assets_dir)
         task = tasks.Converting(self._opener, out, assets, front_matter, debug, summary)
-        return self._run(task, self._mirrored(given, names.MARKDOWN, out, assets))
+        return self._run(task, self._mirrored(given, names.MARKDOWN, out))
 
     def audit(self, *sources: Path) -> "Stream[Audit]":
         """Each value is an `Audit`. A declined file has one too, if its bytes could be had."""
@@ -108,7 +108,7 @@ class Batch:
         from docx2md.archive import Archive, ingest
         from docx2md.batch import keeping
 
-        roots = [os.fsdecode(path) for path in paths]
+        roots = [ingest.root(path) for path in paths]
         _require(roots)
         store = Archive(store).path
         manifest = None if checksums is None else os.fspath(checksums)
@@ -127,13 +127,13 @@ class Batch:
     def _found(self, sources: list[str]) -> Iterator[run.Step]:
         return walk.archived(sources) if self._opener.archive else walk.walk(sources)
 
-    def _mirrored(
-        self, sources: list[str], rule: names.Rule, out: str, assets: str | None = None
-    ) -> Iterator[run.Step]:
+    def _mirrored(self, sources: list[str], rule: names.Rule, out: str) -> Iterator[run.Step]:
         sources, namer = list(dict.fromkeys(sources)), names.Namer(out, rule)
         if self._opener.archive:
             return walk.archived(sources, namer)
-        return walk.sparing_inputs(walk.walk(sources, namer, [out, assets or out]), sources, out)
+        # Only rebuilt files could be taken for sources; Markdown and images cannot.
+        found = walk.walk(sources, namer, [out] if rule is names.ORIGINAL else [])
+        return walk.sparing_inputs(found, sources, out)
 
     def _run(self, task: Task, steps: Iterable[run.Step | None]) -> Stream[Any]:
         with self._start() as workers:
@@ -155,6 +155,8 @@ def _require(paths: Iterable[str]) -> None:
 
 
 def _made(folder: Path) -> str:
+    if not os.fsdecode(folder):
+        raise Usage("the output folder's name is empty")
     path = walk.absolute(os.fsdecode(folder))
     _require([path])
     try:

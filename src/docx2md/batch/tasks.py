@@ -36,18 +36,19 @@ class Opener:
     archive: str | None
 
     def open(self, item: Item) -> Document:
-        how: dict[str, Any] = {"profile": self.profile, "limits": self.limits}
         if self.archive is not None:
-            from docx2md.archive import Archive
+            from docx2md.archive.facade import stored
 
-            return Archive(self.archive, create=False).open(item.place, salvage=self.salvage, **how)
-        try:
-            source = open_source(item.place)
-        except Error as error:
-            error.path = item.path
-            raise
-        source.path = item.path
-        return Document(described(source, self.descriptor), salvage=self.salvage, **how)
+            source = stored(self.archive, item.place, descriptor=self.descriptor)
+        else:
+            try:
+                source = open_source(item.place)
+            except Error as error:
+                error.path = item.path
+                raise
+            source.path = item.path
+            source = described(source, self.descriptor)
+        return Document(source, profile=self.profile, limits=self.limits, salvage=self.salvage)
 
 
 @dataclass(frozen=True)

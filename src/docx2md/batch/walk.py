@@ -177,11 +177,12 @@ def _is_within(path: str, folder: str) -> bool:
     return path.startswith(folder.rstrip(separator) + separator)
 
 
-def refuse_to_replace(output: str, sources: Sequence[str]) -> None:
-    """Raise `Usage` if `output` is one of `sources`, or a document under one."""
+def refuse_to_replace(output: str, sources: Sequence[str], *, any_name: bool = False) -> None:
+    """Raise `Usage` if `output` is a source, or a document (or with `any_name`, file) under one."""
     files.refuse_to_replace(output, sources)
     real = _real(output)
-    if _has_word_name(real) and any(_is_within(real, _real(source)) for source in sources):
+    is_input = _has_word_name(real) or (any_name and os.path.exists(real))
+    if is_input and any(_is_within(real, _real(source)) for source in sources):
         raise Usage("the output would replace a document of the input; choose another name", output)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from docx2md import files
-from docx2md.archive import Archive, Outcome
+from docx2md.archive import Archive, Outcome, ingest
 from docx2md.cli import many, options
 from docx2md.cli.archive_output import Printer, counted
 from docx2md.cli.opening import source_flags
@@ -45,17 +45,21 @@ def add(
 ) -> int:
     """Keep files, and every file under folders. Makes the store if need be."""
     plan = many.plan(paths, workers, scheduler, timeout, report)
+    for path in paths:  # Before a store is made for nothing.
+        ingest.root(path)
     how: dict[str, Any] = {"prefix": prefix, "new_version": new_version, "checksums": checksums}
     if not plan.needs_workers:
         with Printer(format, quiet) as printer:
             outcomes = Archive(store).add(*paths, progress=printer.outcome, **how)
         return printer.conclude(outcomes, "kept")
+    from docx2md.batch import walk
     from docx2md.cli.running import Run
 
     with Run(plan, source_flags(quiet=quiet), "kept") as run, Printer(format, quiet) as printer:
         results = run.batch.add(store, *paths, **how)
         if report is not None:
             files.refuse_to_replace(report, [store, checksums or store])
+            walk.refuse_to_replace(report, paths, any_name=True)
         for each in run.follow(results, prints=True, counted=False):
             facts = each.status, each.path, each.sha256, each.length
             printer.acknowledge(Outcome(*facts, each.note or "", each.error))
@@ -93,11 +97,11 @@ def verify(store: Store, format: Format = "text", quiet: options.Quiet = False) 
     with Printer(format, quiet) as printer:
         archive = Archive(store, create=False)
         found = archive.verify()
-        documents = [damage for damage in found if damage.sha256]
+        documents = [damage for damage in found if damage.sha256 or damage.path]
         for damage in documents:
             printer.record(damage)
     if found:
-        faults = [damage.reason for damage in found if not damage.sha256]
+        faults = [damage.reason for damage in found if not (damage.sha256 or damage.path)]
         for fault in faults[1:]:
             printer.message(fault)
         summary = "; ".join([f"{counted(len(documents), 'document')} damaged", *faults[:1]])

@@ -51,10 +51,8 @@ def convert(
     many.refuse_both(out, out_dir)
     if assets_dir == "":
         raise Usage("--assets-dir needs a folder")
-    outputs = [out, summary_out, report, assets_dir and os.path.join(assets_dir, "manifest.json")]
-    named = [os.path.realpath(path) for path in outputs if path and path != "-"]
-    if len(set(named)) < len(named):
-        raise Usage("two outputs have the same name; choose another for one")
+    manifest = assets_dir and os.path.join(assets_dir, "manifest.json")
+    files.refuse_namesakes(out, summary_out, report, manifest)
     plan = many.plan(sources, workers, scheduler, timeout, report, are_ids=bool(opening.archive))
     is_counted = summary or bool(summary_out)
     if out_dir is not None:

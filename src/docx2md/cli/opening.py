@@ -3,8 +3,7 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
@@ -32,24 +31,14 @@ class Opening(NamedTuple):
     archive: str | None
     quiet: bool
 
-    @contextmanager
-    def open(self, source: str) -> Iterator[Document]:
-        how: dict[str, Any] = {
-            "profile": self.profile,
-            "limits": self.limits,
-            "salvage": self.salvage,
-        }
-        if self.archive is not None:
-            from docx2md.archive import Archive
+    def open(self, source: str) -> Document:
+        if self.archive is None:
+            found = described(own_bytes(source), self.descriptor)
+        else:
+            from docx2md.archive.facade import stored
 
-            with (
-                Archive(self.archive, create=False) as store,
-                store.open(source, **how) as document,
-            ):
-                yield document
-            return
-        with Document(described(own_bytes(source), self.descriptor), **how) as document:
-            yield document
+            found = stored(self.archive, source, descriptor=self.descriptor)
+        return Document(found, profile=self.profile, limits=self.limits, salvage=self.salvage)
 
     def inputs(self, *sources: str) -> list[str]:
         """The files that no output may replace."""

@@ -28,8 +28,7 @@ class Run:
     def __init__(self, plan: Plan, opening: Opening, verb: str, out: str | None = None) -> None:
         if "-" in plan.sources:
             raise Usage("workers cannot read standard input; save it to a file, and name that")
-        if out is not None and out == plan.report:
-            raise Usage("the report and the output need a file each", out)
+        files.refuse_namesakes(out, plan.report)
         self._written = [path for path in (out, plan.report) if path]
         for path in self._written:
             walk.refuse_to_replace(path, opening.inputs(*plan.sources))
