@@ -25,16 +25,6 @@ if TYPE_CHECKING:
 DESCRIPTOR_SUFFIX = ".docxcover"
 
 _SALVAGE_NOTICE = "> **Salvaged** from a damaged file: text may be missing or wrong.\n\n"
-_FRONT_MATTER = {
-    "title": "title",
-    "subject": "subject",
-    "author": "creator",
-    "keywords": "keywords",
-    "description": "description",
-    "language": "language",
-    "created": "created",
-    "modified": "modified",
-}
 
 
 class Document:
@@ -110,20 +100,13 @@ class Document:
 
                 images = write_assets(reading, os.fspath(assets_dir), os.fspath(relative_to))
             text = Writer(reading.selection, reading.profile, images=images, debug=debug).document()
-            notice = _SALVAGE_NOTICE if reading.salvaged else ""
-            return (self._front_matter() if front_matter else "") + notice + text
+            if reading.salvaged:
+                text = _SALVAGE_NOTICE + text
+            if front_matter:
+                from docx2md.markdown.front_matter import front_matter as yaml
 
-    def _front_matter(self) -> str:
-        from docx2md.markdown.front_matter import front_matter
-        from docx2md.wml.metadata import core_properties
-
-        core = core_properties(self._reading.package)
-        return front_matter(
-            {name: core.get(key) or None for name, key in _FRONT_MATTER.items()}
-            | {"source": self.path, "sha256": self.sha256}
-            | {"profile": self.profile.name, "profile_hash": self.profile.hash}
-            | {"salvaged": self.salvaged or None}
-        )
+                text = yaml(reading) + text
+            return text
 
     def summary(self) -> dict[str, int]:
         """Counts of blocks, images, links and traces, under miku-docx2md's names."""

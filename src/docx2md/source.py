@@ -78,10 +78,7 @@ class FileSource(Source):
             return None
         try:
             status = os.fstat(self._file.fileno())
-        except (
-            io.UnsupportedOperation,
-            AttributeError,
-        ):  # A buffer over something that is no file.
+        except (io.UnsupportedOperation, AttributeError):  # A buffer over what is no file.
             return None
         return status.st_size, status.st_mtime_ns
 

@@ -8,6 +8,7 @@ from docx2md import files
 from docx2md.cli import console, options
 from docx2md.cli.opening import own_bytes
 from docx2md.cover import descriptor
+from docx2md.document import DESCRIPTOR_SUFFIX
 from docx2md.source import Source
 
 app = options.new_app()
@@ -37,8 +38,8 @@ def encode(
         console.message(
             f"warning: {source}: kept as one opaque span: {type(reason).__name__}: {reason}"
         )
-    if out != "-" and not out.lower().endswith(descriptor.SUFFIX):
-        console.message(f"warning: {out}: not named {descriptor.SUFFIX}; read it with --descriptor")
+    if out != "-" and not out.lower().endswith(DESCRIPTOR_SUFFIX):
+        console.message(f"warning: {out}: not named {DESCRIPTOR_SUFFIX}; read it with --descriptor")
 
 
 def _open(source: str, archive: str | None) -> Source:

@@ -21,7 +21,6 @@ from docx2md.errors import IntegrityMismatch, InvalidContainer, UnsupportedVersi
 from docx2md.limits import Limits
 from docx2md.source import Source
 
-SUFFIX = ".docxcover"
 MAGIC = b"\x89DOCXCOV"
 VERSION = 1
 LARGEST_PIECE = 1 << 20

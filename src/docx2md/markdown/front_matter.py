@@ -1,20 +1,39 @@
 """YAML front matter. Every value is written as JSON, which YAML reads as the same value."""
 
-from collections.abc import Mapping
+import re
 
 from docx2md import terminal
+from docx2md.reading import Reading
+from docx2md.wml.metadata import core_properties
+
+_PROPERTIES = {
+    "title": "title",
+    "subject": "subject",
+    "author": "creator",
+    "keywords": "keywords",
+    "description": "description",
+    "language": "language",
+    "created": "created",
+    "modified": "modified",
+}
+# A viewer that knows no front matter shows it as Markdown, so it must hold no tag or link. The
+# last three characters YAML does not allow at all.
+_UNSAFE = re.compile(r"<|(?<=\])\(|[\ufeff\ufffe\uffff]")
 
 
-def front_matter(fields: Mapping[str, object]) -> str:
-    lines = (f"{name}: {_scalar(value)}\n" for name, value in fields.items() if value is not None)
-    return f"---\n{''.join(lines)}---\n\n"
+def front_matter(reading: Reading) -> str:
+    core = core_properties(reading.package)
+    fields = {
+        **{name: core.get(key) for name, key in _PROPERTIES.items()},
+        "source": reading.source.path,
+        "sha256": reading.source.sha256,
+        "profile": reading.profile.name,
+        "profile_hash": reading.profile.hash,
+        "salvaged": reading.salvaged,
+    }
+    lines = "".join(f"{name}: {_scalar(value)}\n" for name, value in fields.items() if value)
+    return f"---\n{lines}---\n\n"
 
 
 def _scalar(value: object) -> str:
-    # A viewer that knows no front matter shows it as Markdown, so it must hold no tag or link.
-    # YAML does not allow the last three at all.
-    return (
-        terminal.json_text(value)
-        .translate({ord(c): f"\\u{ord(c):04x}" for c in "<\ufeff\ufffe\uffff"})
-        .replace("](", "]\\u0028")
-    )
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", terminal.json_text(value))
