@@ -6,7 +6,7 @@ python evidence/speed.py --corpus DIR [CONVERTER...]
     long     the corpus's longest body repeated to 5 MB of XML
     longer   the same to 50 MB
 
-Each figure is the best of three fresh processes, imports excluded, and memory is that process's
+Each figure is the best of five fresh processes, imports excluded, and memory is that process's
 peak. pandoc and markitdown run once and only on the corpus, since they take minutes.
 """
 
@@ -63,7 +63,7 @@ def lengthen(source, target, size):
 
 def compare(work, paths, names):
     runs = {name: [] for name in names}
-    for attempt in range(3):
+    for attempt in range(5):
         for name in (name for name in names if not (attempt and name in SLOW)):
             command = [sys.executable, __file__, "--corpus=.", "--measure", name]
             listing = json.dumps(list(map(str, paths)))
@@ -108,11 +108,14 @@ def commands(scratch):
         with large.open("rb") as file:
             hashlib.file_digest(file, "sha256")
 
-    ours, empty = python(scratch, "-m", "docx2md", EXAMPLE), python(scratch, "-c", EMPTY_COMMAND)
+    convert = ("-m", "docx2md", EXAMPLE)
+    bare, flagged = python(scratch, *convert), python(scratch, *convert, "--out", scratch / "a.md")
+    empty, typer = python(scratch, "-c", EMPTY_COMMAND), "an empty typer command with lxml"
     rebuild = python(scratch, "-m", "docx2md", "materialize", large)
     print("\n| Command | Seconds | Baseline | Its seconds | Ratio |\n|---|---|---|---|---|")
     for work, baseline, (took, floor) in (
-        ("Convert one small file", "an empty typer command with lxml", best_of(20, ours, empty)),
+        ("Convert one small file", typer, best_of(20, bare, empty)),
+        ("The same with `--out`, which loads typer's parser", typer, best_of(20, flagged, empty)),
         ("`materialize` 1 GiB", "`hashlib.sha256` over the file", best_of(3, rebuild, hash_alone)),
     ):
         print(f"| {work} | {took:.3f} | {baseline} | {floor:.3f} | {took / floor:.2f} |")
