@@ -4,7 +4,7 @@ from typing import ClassVar
 
 
 class Error(Exception):
-    """No useful result exists. The message gives the cause, and what to do where anything can be."""
+    """No useful result exists. The message gives the cause and, if it can, what to do."""
 
     exit_code: ClassVar[int] = 1
 
@@ -42,7 +42,7 @@ class UnsupportedVersion(Error):
 
 
 class UnsupportedFeature(Error):
-    """Another file format, compression method or encoding, or a question that DOCX cannot answer."""
+    """Another file format, compression method or encoding, or a question DOCX cannot answer."""
 
     exit_code = 6
 

@@ -1,4 +1,4 @@
-"""What can still be had from a damaged ZIP: members by their local headers, data up to the fault."""
+"""What a damaged ZIP still gives: members by their local headers, and data up to the fault."""
 
 import zlib
 from collections.abc import Iterator
