@@ -9,6 +9,8 @@ from docx2md.model.blocks import Equation, Paragraph, Picture
 CONTROLS = "\x7f-\x9f\ufeff"
 """A terminal may obey these and a parser may drop them, so they are written as references."""
 
+CONTROL = re.compile(f"[{CONTROLS}]")
+
 SPECIAL = re.compile(rf"[\\*_`~$<&\[\]{CONTROLS}]")
 """Text without any of these needs no escape, except at the start of a line."""
 

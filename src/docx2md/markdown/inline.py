@@ -32,7 +32,6 @@ _Kind: TypeAlias = Literal["text", "code", "equation", "display", "markup"]
 _Piece: TypeAlias = tuple[_Kind, Layers, list[str]]
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
-_CONTROL = re.compile(f"[{escape.CONTROLS}]")
 _TRACKED = frozenset({"inserted", "deleted"})
 # Most lines are one piece of text with these layers, whose delimiters always parse there.
 _WHOLE_LINE: dict[Layers, str] = {(): "", ("bold",): "**", ("italic",): "*"}
@@ -47,7 +46,7 @@ def _look(marks: Marks, without: Marks, added: Marks, in_link: bool) -> tuple[_K
 
 
 def clean_math(latex: str) -> str:
-    return _CONTROL.sub("", latex)
+    return escape.CONTROL.sub("", latex)
 
 
 class InlineWriter:
@@ -160,7 +159,7 @@ class InlineWriter:
 
     def _code(self, text: str) -> str:
         # In a link, a bracket and a colon in a code span would read as a link's definition.
-        if not _CONTROL.search(text) and "]:" not in text:
+        if not escape.CONTROL.search(text) and "]:" not in text:
             lines = (line.rstrip() for line in text.split("\n"))
             return "<br>".join(escape.code_span(line) if line else "" for line in lines)
         escaped = escape.unlink(escape.escape(text, "*_~`$<", in_link=True), "")

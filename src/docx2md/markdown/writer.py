@@ -26,7 +26,6 @@ from docx2md.profile import Profile
 
 _LINE_START = re.compile(r"^(?=.)", re.MULTILINE)
 _ANCHOR = re.compile(r'<a id="[^"]*"></a>\n?')
-_CONTROL = re.compile(f"[{escape.CONTROLS}]")
 
 
 class Writer:
@@ -109,7 +108,10 @@ def _role(block: Block) -> str | None:
     if block.style.role == "code":  # A fence holds only text; anything more is inline code.
         numbered = block.numbering and block.numbering.label
         more = (
-            run.link or run.item or run.marks & {"inserted", "deleted"} or _CONTROL.search(run.text)
+            run.link
+            or run.item
+            or run.marks & {"inserted", "deleted"}
+            or escape.CONTROL.search(run.text)
             for run in block.runs
             if not (isinstance(run.item, NoteMark) and run.item.story.startswith("comment"))
         )

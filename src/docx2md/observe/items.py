@@ -74,7 +74,7 @@ class Block(Item):
     runs: list[Run]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)  # No slots, so that `Cell` can have two bases.
 class TableCell:
     text: str
     row: int
@@ -95,16 +95,9 @@ class Table(Item):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Cell(Item):
+class Cell(TableCell, Item):
     block: str
     table: int
-    text: str
-    row: int
-    column: int
-    row_span: int
-    column_span: int
-    physical_row: int
-    physical_cell: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -54,15 +54,7 @@ class InlineReader:
         for element in content:
             tag: str = element.tag  # type: ignore[assignment]
             if tag == _TEXT:
-                text = element.text
-                special = look.hidden or look.symbol_font or draft.muted or draft.check_box
-                if text and not (special or draft.tracked or len(element)) and text.isprintable():
-                    # What `_text` and `add` come to for nearly all text, without the calls.
-                    draft.runs.append(run := Run(text, look.marks, draft.link, None, True))
-                    if draft.in_fields is not None:
-                        draft.in_fields.append(run)
-                else:
-                    self._text(element, look)
+                self._text(element, look)
             elif tag == _RUN_PROPERTIES:
                 look = self.format[self.mark_properties + run_properties(element)]
                 if look.changed:
