@@ -87,10 +87,12 @@ def guided(target, seconds):
         import build_docx as x
         import docx2md
         import mutation
+        from docx2md.chunk import chunks  # noqa: F401
         from docx2md.cover import descriptor, salvage  # noqa: F401 - imported on use otherwise
-        from docx2md.observe import audit, chunks, selectors  # noqa: F401
-        from docx2md.source import BytesSource
-        from docx2md.wml import alt_chunk, charts, diagrams, eq_field, math  # noqa: F401
+        from docx2md.storage.sources import BytesSource
+        from docx2md.wml.math import (
+            office_math,  # noqa: F401
+        )
 
     members, small = mutation.seed(), x.zipped(x.parts(x.p("a")), zipfile.ZIP_STORED)
     descriptor.encode(BytesSource(small), encoded := io.BytesIO())

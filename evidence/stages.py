@@ -16,8 +16,8 @@ import anydoc
 import docx2md
 from docx2md.markdown.writer import Writer
 from docx2md.opc import xml
-from docx2md.reading import Reading
-from docx2md.source import open_source
+from docx2md.reading.layers import Reading
+from docx2md.storage.sources import open_source
 
 
 def stages(path):

@@ -12,7 +12,7 @@ from storage_common import docx2md as command
 
 import docx2md
 from docx2md.cover.descriptor import encode
-from docx2md.source import open_source
+from docx2md.storage.sources import open_source
 
 CHECKS = ("Length", "SHA-256", "`cmp`", "Observes the same")
 SELECTORS = {"cover": None, "metadata": None, "text": "all", "table": "all", "resource": "all"}

@@ -6,7 +6,9 @@ import types
 import typing
 from pathlib import Path
 
-from docx2md.observe import audit, catalogue, chunks
+from docx2md.audit import audits as audit
+from docx2md.chunk import chunks
+from docx2md.observe import catalogue
 
 TARGET = Path(__file__).parents[1] / "src/docx2md/schema.json"
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}

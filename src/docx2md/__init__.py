@@ -29,9 +29,9 @@ from docx2md.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from docx2md.archive import Archive, Damage, Entry, Event, Hit, Outcome
+    from docx2md.audit.audits import Audit
     from docx2md.batch import Batch, Result
-    from docx2md.observe.audit import Audit
-    from docx2md.observe.chunks import Chunk
+    from docx2md.chunk.chunks import Chunk
     from docx2md.observe.observation import Observation
 
 __all__ = [
@@ -73,9 +73,9 @@ __all__ = [
 # Converting one file should not pay for importing these.
 _ON_USE = {
     **dict.fromkeys(("Archive", "Damage", "Entry", "Event", "Hit", "Outcome"), "archive"),
-    "Audit": "observe.audit",
+    "Audit": "audit.audits",
     "Batch": "batch",
-    "Chunk": "observe.chunks",
+    "Chunk": "chunk.chunks",
     "Observation": "observe.observation",
     "Result": "batch",
 }

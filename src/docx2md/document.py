@@ -13,13 +13,13 @@ from docx2md.markdown.writer import Writer
 from docx2md.model.annotations import Diagnostic
 from docx2md.model.blocks import Story
 from docx2md.profile import Profile
-from docx2md.reading import Reading
-from docx2md.source import Source, SourceLike, open_source
-from docx2md.wml import stories
+from docx2md.reading import stories
+from docx2md.reading.layers import Reading
+from docx2md.storage.sources import Source, SourceLike, open_source
 
 if TYPE_CHECKING:
-    from docx2md.observe.audit import Audit
-    from docx2md.observe.chunks import Chunk
+    from docx2md.audit.audits import Audit
+    from docx2md.chunk.chunks import Chunk
     from docx2md.observe.observation import Observation
 
 DESCRIPTOR_SUFFIX = ".docxcover"
@@ -117,7 +117,7 @@ class Document:
 
     def left_out(self) -> dict[str, str]:
         """The kinds of text that the profile leaves out here, each with the flag that shows it."""
-        from docx2md.observe.omissions import omissions
+        from docx2md.reading.omissions import omissions
 
         with self._viewing():
             return omissions(self._reading)
@@ -154,14 +154,14 @@ class Document:
 
     def audit(self) -> "Audit":
         """What the file holds that a reader would not see. A declined file has an audit too."""
-        from docx2md.observe.audit import audit
+        from docx2md.audit.audits import audit
 
         with self._viewing():
             return audit(self._reading)
 
     def chunks(self, max_chars: int = 2000) -> "list[Chunk]":
         """The Markdown in pieces for retrieval, none longer than `max_chars`."""
-        from docx2md.observe.chunks import chunks
+        from docx2md.chunk.chunks import chunks
 
         with self._viewing():
             return chunks(self._reading, max_chars)
@@ -171,7 +171,7 @@ class Document:
 
         What was written is the original only if this returns.
         """
-        from docx2md.cover.materialize import round_trip
+        from docx2md.cover.rebuild import round_trip
 
         with self._viewing():
             round_trip(self.cover.spans, self._reading.source, file)

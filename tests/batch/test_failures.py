@@ -22,7 +22,7 @@ from batch.runs import (
 
 from build_docx import docx, p, run
 from docx2md import Archive, Batch, Error, ResourceLimit
-from docx2md.batch import names, walk
+from docx2md.batch import documents, output_names
 from docx2md.batch.keeping import Keeping
 from docx2md.batch.pool import Pool
 from docx2md.batch.work import Item
@@ -61,7 +61,9 @@ def test_a_file_that_runs_past_the_timeout_costs_only_itself(stuck, tmp_path):
 def test_a_death_or_a_bug_within_a_bundle_spares_the_rest_and_leaves_no_partial_file(tmp_path):
     contents = dict.fromkeys(("a.docx", "bug.docx", "c.docx", "fatal.docx", "z.docx"), "Text")
     out = str(tmp_path / "out")
-    items = walk.walk([str(folder(tmp_path / "in", contents))], names.Namer(out, names.MARKDOWN))
+    items = documents.walk(
+        [str(folder(tmp_path / "in", contents))], output_names.Namer(out, output_names.MARKDOWN)
+    )
     task, pool = Treacherous(Batch()._opener, out, None, False, False, False), Pool()
     results = pool.run(task, list(items), None)
     pool.close()

@@ -10,7 +10,7 @@ from batch.runs import ILLUSTRATED, folder, posix, statuses, texts, tree, verdic
 
 from build_docx import PNG, docx, p, run
 from docx2md import Batch, Io, Usage
-from docx2md.batch import names
+from docx2md.batch import output_names
 
 
 def convert(*sources, out, **options):
@@ -69,7 +69,7 @@ def test_names_that_differ_only_in_case_each_get_an_output(tmp_path):
 
 
 def test_where_the_output_ignores_case_such_names_are_numbered(tmp_path):
-    namer = names.Namer(str(tmp_path), names.MARKDOWN)
+    namer = output_names.Namer(str(tmp_path), output_names.MARKDOWN)
     namer._ignores_case = True  # What the probe finds on macOS and Windows.
     named = namer.name(["Sub", "sub", "A.docx", "a.docx", "b.docx"], folders={0, 1})
     assert list(named) == ["Sub", "sub~2", "A.docx.md", "a.docx~2.md", "b.md"]

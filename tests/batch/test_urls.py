@@ -23,7 +23,8 @@ from batch.runs import (
 
 import docx2md
 from build_docx import PNG, docx, p, run
-from docx2md import Archive, Batch, files, urls
+from docx2md import Archive, Batch
+from docx2md.storage import files, urls
 
 ALPHA = docx(p("Alpha"))
 

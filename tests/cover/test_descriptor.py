@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from build_docx import docx, p, zipped
 from docx2md.cover.descriptor import LARGEST_PIECE, MAGIC, encode, open_descriptor
 from docx2md.errors import InvalidContainer, UnsupportedVersion
-from docx2md.source import BytesSource
+from docx2md.storage.sources import BytesSource
 
 DOCUMENT = docx(p("Kept apart from its original"))
 

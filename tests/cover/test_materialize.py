@@ -9,7 +9,7 @@ import pytest
 
 import docx2md
 from build_docx import docx, p, parts, zipped
-from docx2md.cover.materialize import rebuild
+from docx2md.cover.rebuild import rebuild
 
 DATA = b"prefix" + docx(p("Exact"))
 SPANS = docx2md.open(DATA).cover.spans

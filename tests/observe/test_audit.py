@@ -23,7 +23,7 @@ from build_docx import (
     text_box,
     zipped,
 )
-from docx2md.wml import inline
+from docx2md.wml import runs
 
 
 def audit(data, profile="default"):
@@ -51,7 +51,7 @@ def test_the_ledger_notices_a_reader_that_drops_text(monkeypatch):
     tag = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}smartTag"
     data = docx(p(r("kept") + f"<w:smartTag>{r('dropped')}</w:smartTag>"))
     assert audit(data).text.unaccounted == 0
-    monkeypatch.setattr(inline, "IGNORED", inline.IGNORED | {tag})
+    monkeypatch.setattr(runs, "IGNORED", runs.IGNORED | {tag})
     assert docx2md.to_markdown(data) == "kept\n"
     assert audit(data).text.unaccounted == len("dropped")
 

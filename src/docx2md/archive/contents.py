@@ -11,7 +11,7 @@ from docx2md.cover.descriptor import LARGEST_PIECE, KeptSource, PackedCover, Pie
 from docx2md.cover.scan import scan
 from docx2md.errors import IntegrityMismatch
 from docx2md.limits import Limits
-from docx2md.source import Source
+from docx2md.storage.sources import Source
 
 # A piece this small that this many files share has a spare. `users` is counted no further.
 _SMALL, _POPULAR = 64 << 10, 10

@@ -5,31 +5,29 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Self, TypeAlias
 
-from docx2md import urls
 from docx2md.archive import (
-    bag,
     catalogue,
     contents,
     database,
     events,
     fixity,
-    index,
     ingest,
     merge,
     removal,
-    repair,
     restore,
-    salvage,
-    search,
 )
 from docx2md.archive.database import Database
+from docx2md.archive.handover import bag
+from docx2md.archive.paths import recorded
+from docx2md.archive.repair import pages, rows
 from docx2md.archive.results import Damage, Entry, Event, Hit, Outcome
-from docx2md.archive.walk import recorded
+from docx2md.archive.search import hits, index
 from docx2md.document import Document, described
 from docx2md.errors import InvalidContainer, NotFound, Usage
 from docx2md.limits import Limits
 from docx2md.profile import Profile
-from docx2md.source import Source
+from docx2md.storage import urls
+from docx2md.storage.sources import Source
 
 Path: TypeAlias = str | os.PathLike[str]
 Progress: TypeAlias = Callable[[Outcome], object] | None
@@ -51,7 +49,7 @@ class Archive:
         try:
             Database(self.path).close()
         except InvalidContainer:
-            if not salvage.has_mendable_first_page(self.path):  # Else `repair` must be reachable.
+            if not pages.has_mendable_first_page(self.path):  # Else `repair` must be reachable.
                 raise
 
     def add(
@@ -105,7 +103,7 @@ class Archive:
         if max_hits is not None and max_hits < 1:
             raise Usage(f"the number of hits must be at least 1, not {max_hits}")
         with Database(self.path) as store:
-            return search.search(store, query, max_hits)
+            return hits.search(store, query, max_hits)
 
     def verify(self) -> list[Damage]:
         """Rebuild everything, and return the damage found: nothing, if the store is sound."""
@@ -114,7 +112,7 @@ class Archive:
 
     def repair(self, source: Path | None = None) -> list[Outcome]:
         """Mend from the store's own second copies, and from a replica or folder of originals."""
-        return repair.repair(self.path, None if source is None else os.fspath(source))
+        return rows.repair(self.path, None if source is None else os.fspath(source))
 
     def restore(
         self, out_dir: Path, *ids: str, overwrite: bool = False, progress: Progress = None

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from docx2md import urls
 from docx2md.archive import catalogue, contents, events, manifest
 from docx2md.archive.database import Database
+from docx2md.archive.paths import Found, walk
 from docx2md.archive.results import Entry, Outcome, skipped, succeeded
 from docx2md.archive.spool import Spool
-from docx2md.archive.walk import Found, walk
 from docx2md.errors import IntegrityMismatch, Io, Usage, io_error
-from docx2md.source import Source, open_source
+from docx2md.storage import urls
+from docx2md.storage.sources import Source, open_source
 
 _INT64 = 1 << 63
 

@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from docx2md.archive import schema
+from docx2md.archive.paths import Found, native, recorded
 from docx2md.archive.results import Outcome
-from docx2md.archive.walk import Found, native, recorded
 from docx2md.errors import IntegrityMismatch, NotFound, Usage
-from docx2md.source import Source, open_source
+from docx2md.storage.sources import Source, open_source
 
 # By the number of digits, since most lists do not name their algorithm.
 _ALGORITHMS = {32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 128: "sha512"}

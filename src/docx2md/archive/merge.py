@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
 
-from docx2md import files
 from docx2md.archive import catalogue, contents, events, fixity
 from docx2md.archive.database import Database
 from docx2md.archive.results import Entry, Outcome, declined, skipped, succeeded
 from docx2md.errors import IntegrityMismatch, Usage
+from docx2md.storage import files
 
 
 def merge(store: Database, paths: Sequence[str], new_version: bool) -> Iterator[Outcome]:

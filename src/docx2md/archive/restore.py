@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from docx2md import files
 from docx2md.archive import catalogue, fixity
 from docx2md.archive.contents import Stored
 from docx2md.archive.database import Database
+from docx2md.archive.paths import native, own_files
 from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
-from docx2md.archive.walk import native, own_files
 from docx2md.errors import IntegrityMismatch, InvalidContainer, Io, Usage, io_error
-from docx2md.source import open_source
+from docx2md.storage import files
+from docx2md.storage.sources import open_source
 
 _DEEPEST = 500  # The standard library makes and deletes folders by recursion.
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
+from docx2md.batch.executors import Results, Workers, outcome
 from docx2md.batch.pool import Pool
-from docx2md.batch.run import Results, Workers, outcome
 from docx2md.batch.work import Item, Task, declined
 from docx2md.errors import Error, Io, ResourceLimit, Usage
 from docx2md.version import VERSION

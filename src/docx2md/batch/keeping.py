@@ -7,10 +7,10 @@ from typing import Any
 
 from docx2md.archive import ingest
 from docx2md.archive.database import Database
+from docx2md.archive.paths import Found
 from docx2md.archive.results import Outcome
-from docx2md.archive.walk import Found
-from docx2md.batch import walk
-from docx2md.batch.run import Step
+from docx2md.batch import documents
+from docx2md.batch.executors import Step
 from docx2md.batch.work import Item, Result, Task
 from docx2md.errors import Error
 
@@ -46,7 +46,7 @@ def steps(
             seen.clear()
         if may_repeat:
             seen.add(found.path)
-        yield Item(found.path, walk.absolute(found.file), detail=found)
+        yield Item(found.path, documents.absolute(found.file), detail=found)
 
 
 def result(outcome: Outcome) -> Result[None]:

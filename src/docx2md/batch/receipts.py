@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple
 
-from docx2md import files, urls
 from docx2md.errors import Io, io_error
 from docx2md.model.annotations import Diagnostic
+from docx2md.storage import files, urls
 
 FOLDER = ".docx2md"
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from docx2md import errors, files, urls
+from docx2md import errors
 from docx2md.batch import receipts
 from docx2md.batch.receipts import Receipt
 from docx2md.batch.work import Item, Result, Task, declined
@@ -19,7 +19,8 @@ from docx2md.limits import Limits
 from docx2md.markdown.assets import MANIFEST, link_prefix
 from docx2md.model.annotations import Diagnostic
 from docx2md.profile import Profile, canonical_hash
-from docx2md.source import open_source
+from docx2md.storage import files, urls
+from docx2md.storage.sources import open_source
 from docx2md.version import VERSION
 
 _UNCHANGED = "unchanged"

@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from docx2md import files
 from docx2md.archive import Archive, Outcome, ingest
 from docx2md.cli import many, options
 from docx2md.cli.archive_output import Printer, counted
 from docx2md.cli.opening import source_flags
 from docx2md.errors import IntegrityMismatch
+from docx2md.storage import files
 
 app = options.new_app()
 app.info.help = "Keep files in an exact, de-duplicated, searchable store."
@@ -52,14 +52,14 @@ def add(
         with Printer(format, quiet) as printer:
             outcomes = Archive(store).add(*paths, progress=printer.outcome, **how)
         return printer.conclude(outcomes, "kept")
-    from docx2md.batch import walk
+    from docx2md.batch import documents
     from docx2md.cli.running import Run
 
     with Run(plan, source_flags(quiet=quiet), "kept") as run, Printer(format, quiet) as printer:
         results = run.batch.add(store, *paths, **how)
         if report is not None:
             files.refuse_to_replace(report, [store, checksums or store])
-            walk.refuse_to_replace(report, paths, any_name=True)
+            documents.refuse_to_replace(report, paths, any_name=True)
         for each in run.follow(results, prints=True, counted=False):
             facts = each.status, each.path, each.sha256, each.length
             printer.acknowledge(Outcome(*facts, each.note or "", each.error))

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from docx2md.audit.audits import Audit, Format
+from docx2md.audit.reports import REPORTS
 from docx2md.cli import console, many, options
 from docx2md.cli.opening import Opening, with_opening
-from docx2md.observe.audit import Audit, Format
-from docx2md.observe.audit_report import REPORTS
 from docx2md.profile import Profile
 
 if TYPE_CHECKING:

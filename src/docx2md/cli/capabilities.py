@@ -6,14 +6,17 @@ from typing import Annotated
 
 import typer
 
+from docx2md import serialize
+from docx2md.audit import findings
+from docx2md.audit.reports import REPORTS
 from docx2md.cli import COMMANDS, console, options
 from docx2md.errors import Error
 from docx2md.limits import FIXED, Limits
-from docx2md.observe import catalogue, findings, records
-from docx2md.observe.audit_report import REPORTS
+from docx2md.observe import catalogue
 from docx2md.profile import PROFILES, Profile
+from docx2md.reading import stories
 from docx2md.version import VERSION
-from docx2md.wml import numerals, stories
+from docx2md.wml import numerals
 
 app = options.new_app()
 
@@ -48,4 +51,4 @@ def capabilities(
         "fixed_limits": FIXED,
         "exit_codes": {error.__name__: error.exit_code for error in Error.__subclasses__()},
     }
-    console.write(records.json_document(record))
+    console.write(serialize.json_document(record))

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from docx2md import files, terminal
+from docx2md import terminal
 from docx2md.errors import Error, Io, io_error
+from docx2md.storage import files
 
 
 @contextmanager

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from docx2md import files
 from docx2md.cli import console, many, options
 from docx2md.cli.opening import Opening, with_opening
 from docx2md.errors import Usage
+from docx2md.storage import files
 
 app = options.new_app()
 

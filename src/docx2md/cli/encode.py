@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from docx2md import files
 from docx2md.cli import console, options
 from docx2md.cli.opening import own_bytes
 from docx2md.cover import descriptor
 from docx2md.document import DESCRIPTOR_SUFFIX
-from docx2md.source import Source
+from docx2md.storage import files
+from docx2md.storage.sources import Source
 
 app = options.new_app()
 

@@ -5,8 +5,8 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from docx2md import urls
 from docx2md.errors import Usage
+from docx2md.storage import urls
 
 Sources = Annotated[
     list[str],
@@ -77,6 +77,6 @@ def needs_out_dir(plan: Plan) -> Usage:
 def _is_folder(source: str) -> bool:
     if not urls.is_url(source):
         return source != "-" and os.path.isdir(source)
-    from docx2md.batch.walk import is_folder
+    from docx2md.batch.documents import is_folder
 
     return is_folder(source)

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from docx2md import terminal
+from docx2md import serialize, terminal
 from docx2md.cli import console, many, options
 from docx2md.cli.opening import Opening, with_opening
 from docx2md.document import Document
-from docx2md.observe import records
 
 if TYPE_CHECKING:
     from docx2md.batch import Result
@@ -91,8 +90,8 @@ def _record(file: "Document | Result[str]", reason: str | None) -> dict[str, Any
 
 def _render(found: Iterable[dict[str, Any]], format: str, is_many: bool) -> Iterator[str]:
     if format == "json":
-        return records.json_array(found) if is_many else map(records.json_document, found)
-    return map(records.json_line if format == "jsonl" else _line, found)
+        return serialize.json_array(found) if is_many else map(serialize.json_document, found)
+    return map(serialize.json_line if format == "jsonl" else _line, found)
 
 
 def _line(record: dict[str, Any]) -> str:

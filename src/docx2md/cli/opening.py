@@ -13,7 +13,7 @@ from docx2md.document import Document, described
 from docx2md.errors import Io
 from docx2md.limits import Limits
 from docx2md.profile import Profile
-from docx2md.source import Source, from_file, open_source
+from docx2md.storage.sources import Source, from_file, open_source
 
 if TYPE_CHECKING:
     from docx2md.batch import Result

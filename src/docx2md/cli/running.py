@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from typing import IO, Any, Self, TypeVar
 
-from docx2md import files, terminal
-from docx2md.batch import Batch, Result, walk
-from docx2md.batch.facade import Stream
+from docx2md import terminal
+from docx2md.batch import Batch, Result, documents
+from docx2md.batch.batch import Stream
 from docx2md.cli import console
 from docx2md.cli.many import Plan
 from docx2md.cli.opening import Opening
 from docx2md.cli.progress import Progress
 from docx2md.errors import Usage
+from docx2md.storage import files
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ class Run:
         files.refuse_namesakes(out, plan.report)
         self._written = [path for path in (out, plan.report) if path]
         for path in self._written:
-            walk.refuse_to_replace(path, opening.inputs(*plan.sources))
+            documents.refuse_to_replace(path, opening.inputs(*plan.sources))
         self.batch = Batch(
             workers=plan.workers,
             scheduler=plan.scheduler,
@@ -70,7 +71,7 @@ class Run:
         progress = Progress(is_shown and not (prints and _is_terminal(sys.stdout)))
         self._stack.enter_context(progress)
         if counted and self._opening.archive is None:
-            progress.expect(lambda: walk.count(self._plan.sources))
+            progress.expect(lambda: documents.count(self._plan.sources))
         self._stack.enter_context(closing(results))
         return (self._account(result, report, progress) for result in results)
 

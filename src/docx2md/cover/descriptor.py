@@ -14,12 +14,12 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, NamedTuple
 
-from docx2md.cover.materialize import rebuild
+from docx2md.cover.rebuild import rebuild
 from docx2md.cover.records import Cover, Span, SpanKind
 from docx2md.cover.scan import scan
 from docx2md.errors import IntegrityMismatch, InvalidContainer, UnsupportedVersion, io_error
 from docx2md.limits import Limits
-from docx2md.source import Source
+from docx2md.storage.sources import Source
 
 MAGIC = b"\x89DOCXCOV"
 VERSION = 1

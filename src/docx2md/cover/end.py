@@ -13,7 +13,7 @@ from docx2md.cover.records import (
     ZIP64_LOCATOR_SIGNATURE,
     Span,
 )
-from docx2md.source import PIECE, Source
+from docx2md.storage.sources import PIECE, Source
 
 # A comment has room for 16,383 signatures. This many is no accident, and each costs reads.
 _MOST_SIGNATURES = 500_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from docx2md.cover.records import DEFLATE, ENCRYPTED, STORED, Member
 from docx2md.errors import Encrypted, IntegrityMismatch, UnsupportedFeature
-from docx2md.source import PIECE, Source
+from docx2md.storage.sources import PIECE, Source
 
 METHODS = {
     0: "stored",

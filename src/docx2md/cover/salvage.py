@@ -16,7 +16,7 @@ from docx2md.cover.records import (
     widen,
 )
 from docx2md.limits import Limits
-from docx2md.source import Source
+from docx2md.storage.sources import Source
 
 # zlib discards the output of a call that meets a fault, so small steps lose little.
 _STEP = 256

@@ -26,7 +26,7 @@ from docx2md.cover.records import (
 )
 from docx2md.errors import Error, InvalidZipStructure, ResourceLimit, UnsupportedFeature
 from docx2md.limits import Limits
-from docx2md.source import PIECE, Source
+from docx2md.storage.sources import PIECE, Source
 
 # Each walk may cover the whole directory, so their number is bounded to keep the cost linear.
 _MOST_WALKS = 4

@@ -4,7 +4,7 @@ import re
 
 from docx2md.cover.records import LOCAL_SIGNATURE
 from docx2md.errors import Encrypted, Error, InvalidZipStructure, UnsupportedFeature
-from docx2md.source import Source
+from docx2md.storage.sources import Source
 
 _COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _DIRECTORY_ENTRY = 128

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from docx2md import files, terminal, urls
+from docx2md import terminal
 from docx2md.markdown import summary, traces
 from docx2md.model.blocks import Picture, paragraphs
 from docx2md.model.selection import Selection
 from docx2md.opc.names import EXTENSIONS
 from docx2md.opc.package import PART_FAULTS
-from docx2md.reading import Reading
+from docx2md.reading.layers import Reading
+from docx2md.storage import files, urls
 
 MANIFEST = "manifest.json"
 

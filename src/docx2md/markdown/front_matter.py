@@ -3,7 +3,7 @@
 import re
 
 from docx2md import terminal
-from docx2md.reading import Reading
+from docx2md.reading.layers import Reading
 from docx2md.wml.metadata import core_properties
 
 _PROPERTIES = {

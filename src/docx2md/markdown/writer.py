@@ -9,7 +9,7 @@ from itertools import groupby
 from docx2md.markdown import escape, lists, traces
 from docx2md.markdown.inline import InlineWriter, clean_math
 from docx2md.markdown.line import math_survives
-from docx2md.markdown.tables import TableWriter
+from docx2md.markdown.pipe_tables import TableWriter
 from docx2md.model.blocks import (
     Block,
     Equation,

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from docx2md.errors import UnsupportedFeature, Usage
-from docx2md.observe import annotations, container, content, tables
-from docx2md.observe.items import Item
+from docx2md.items import Item
+from docx2md.observe import of_annotations, of_package, of_tables, of_text
 from docx2md.observe.query import Query
 
 _ALWAYS = ("json", "jsonl", "text")
@@ -24,32 +24,32 @@ class Selector(NamedTuple):
 
 
 SELECTORS = {
-    "metadata": Selector(container.metadata, "", story=None, options=()),
-    "text": Selector(content.text, "text"),
-    "heading": Selector(content.heading, "label text", "N", options=("locate", "level")),
-    "block": Selector(content.block, "block kind label text", "ID", formats=(*_ALWAYS, "markdown")),
-    "table": Selector(tables.table, "", "N", formats=(*_ALWAYS, "markdown", "csv")),
-    "cell": Selector(tables.cell, "text", "TABLE:ROW:COLUMN"),
-    "link": Selector(content.link, "text target"),
+    "metadata": Selector(of_package.metadata, "", story=None, options=()),
+    "text": Selector(of_text.text, "text"),
+    "heading": Selector(of_text.heading, "label text", "N", options=("locate", "level")),
+    "block": Selector(of_text.block, "block kind label text", "ID", formats=(*_ALWAYS, "markdown")),
+    "table": Selector(of_tables.table, "", "N", formats=(*_ALWAYS, "markdown", "csv")),
+    "cell": Selector(of_tables.cell, "text", "TABLE:ROW:COLUMN"),
+    "link": Selector(of_text.link, "text target"),
     "resource": Selector(
-        annotations.resource, "number kind part url alt", "N", formats=_BYTES, options=()
+        of_annotations.resource, "number kind part url alt", "N", formats=_BYTES, options=()
     ),
     "find": Selector(
-        content.find,
+        of_text.find,
         "story block start context",
         "TEXT",
         options=("locate", "regex", "ignore_case"),
     ),
-    "story": Selector(content.story, "story characters", story="all", options=()),
-    "section": Selector(annotations.section, "number first_block last_block orientation"),
-    "bookmark": Selector(annotations.bookmark, "name text"),
-    "field": Selector(annotations.field, "code result"),
-    "comment": Selector(annotations.comment, "story author date text", story="all"),
-    "revision": Selector(annotations.revision, "kind target author date text"),
-    "part": Selector(container.part, "name status reason", "NAME", None, _BYTES, ()),
-    "relationship": Selector(container.relationship, "source id target", "NAME", None, options=()),
-    "member": Selector(container.member, "ordinal size name", "ORDINAL", None, _BYTES, ()),
-    "cover": Selector(container.cover, "start end kind", story=None, options=()),
+    "story": Selector(of_text.story, "story characters", story="all", options=()),
+    "section": Selector(of_annotations.section, "number first_block last_block orientation"),
+    "bookmark": Selector(of_annotations.bookmark, "name text"),
+    "field": Selector(of_annotations.field, "code result"),
+    "comment": Selector(of_annotations.comment, "story author date text", story="all"),
+    "revision": Selector(of_annotations.revision, "kind target author date text"),
+    "part": Selector(of_package.part, "name status reason", "NAME", None, _BYTES, ()),
+    "relationship": Selector(of_package.relationship, "source id target", "NAME", None, options=()),
+    "member": Selector(of_package.member, "ordinal size name", "ORDINAL", None, _BYTES, ()),
+    "cover": Selector(of_package.cover, "start end kind", story=None, options=()),
 }
 FORMATS = (*_ALWAYS, "markdown", "csv", "raw", "decoded")
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from docx2md import terminal
+from docx2md import items, serialize, terminal
 from docx2md.errors import UnsupportedFeature, Usage
 from docx2md.markdown.writer import Writer
 from docx2md.model import blocks as model
 from docx2md.model.selection import Selection
-from docx2md.observe import catalogue, items, records
+from docx2md.observe import catalogue
 from docx2md.observe.query import Query
-from docx2md.wml import stories
+from docx2md.reading import stories
 
 
 def render(query: Query, found: Sequence[Any], name: str) -> Iterator[bytes]:
@@ -19,9 +19,9 @@ def render(query: Query, found: Sequence[Any], name: str) -> Iterator[bytes]:
     if name in ("raw", "decoded"):
         return _bytes(query, _only(query, found, name), decoded=name == "decoded")
     if name == "jsonl":
-        return (records.json_line(records.plain(item)).encode() for item in found)
+        return (serialize.json_line(serialize.plain(item)).encode() for item in found)
     if name == "csv":
-        return iter([records.csv_rows(_only(query, found, name).rows).encode()])
+        return iter([serialize.csv_rows(_only(query, found, name).rows).encode()])
     if name == "markdown":
         return iter([_markdown(query, found).encode()])
     columns = catalogue.SELECTORS[query.selector].columns.split()

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from docx2md.observe import formats, records
+from docx2md import serialize
+from docx2md.observe import formats
 from docx2md.observe.query import Query
 
 SCHEMA = "docx2md.observation/1"
@@ -38,12 +39,12 @@ class Observation:
             "profile": self.profile,
             "selector": self.selector,
             **({"salvaged": True} if self.salvaged else {}),
-            "items": records.plain(self.items),
+            "items": serialize.plain(self.items),
         }
 
     def to_json(self) -> str:
         """What `docx2md observe` prints."""
-        return records.json_document(self.to_dict())
+        return serialize.json_document(self.to_dict())
 
     def render(self, format: str = "json") -> Iterator[bytes]:
         """What `docx2md observe --format` prints, in pieces. The document must still be open."""

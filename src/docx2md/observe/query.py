@@ -7,10 +7,10 @@ from typing import TypedDict, TypeVar
 
 from docx2md.cover.records import Member
 from docx2md.errors import NotFound, Usage
+from docx2md.items import Origin
 from docx2md.model.blocks import Block, Paragraph, Story, XmlSpan, paragraphs
-from docx2md.observe.items import Origin
-from docx2md.reading import Reading
-from docx2md.wml import stories
+from docx2md.reading import stories
+from docx2md.reading.layers import Reading
 from docx2md.wml.reader import Reader
 
 _T = TypeVar("_T")

@@ -18,7 +18,7 @@ from docx2md.errors import (
 )
 from docx2md.limits import Limits
 from docx2md.opc import names, xml
-from docx2md.source import Source
+from docx2md.storage.sources import Source
 
 CONTENT_TYPES = "[Content_Types].xml"
 

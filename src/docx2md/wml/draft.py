@@ -13,10 +13,10 @@ from docx2md.opc import names
 from docx2md.opc.package import Package, Relationship
 from docx2md.opc.xml import Element, local_name
 from docx2md.profile import Profile
-from docx2md.wml.formats import Formats
-from docx2md.wml.names import M, W, count_text
+from docx2md.wml.cascade import Formats
 from docx2md.wml.numbering import Counters, Numbering
 from docx2md.wml.styles import Styles
+from docx2md.wml.vocabulary import M, W, count_text
 
 
 class Definitions(Protocol):

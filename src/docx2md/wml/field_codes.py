@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docx2md.model.blocks import Link
 from docx2md.wml import symbols
-from docx2md.wml.names import integer
+from docx2md.wml.vocabulary import integer
 
 _TOKEN = re.compile(r"""["“]((?:\\.|[^"”\\])*+\\?)["”]?|\\(\S)|([^\s"“]+)""", re.DOTALL)
 _GENERAL_SWITCHES = "*#@"

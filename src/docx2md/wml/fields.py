@@ -11,7 +11,7 @@ from docx2md.model.blocks import Equation, Marks, Run
 from docx2md.opc.xml import Element
 from docx2md.wml import field_codes
 from docx2md.wml.draft import Draft
-from docx2md.wml.names import W, child, children, integer, switched_on, value
+from docx2md.wml.vocabulary import W, child, children, integer, switched_on, value
 
 # Word nests 20 deep. Past this the outermost counts as left open, which keeps the cost linear.
 _DEEPEST = 32
@@ -120,7 +120,7 @@ class Fields:
         del self._runs[start:]
 
     def _equation(self, code: str) -> Run:
-        from docx2md.wml.eq_field import translate
+        from docx2md.wml.math.eq_field import translate
 
         if (found := translate(code)) is None:
             self._draft.scope.report("unsupported_field", code.strip())

@@ -4,8 +4,8 @@ from docx2md.cover.records import Cover, Member
 from docx2md.errors import InvalidPackageStructure, InvalidZipStructure, UnsupportedFeature
 from docx2md.opc import names
 from docx2md.opc.package import Budget, Package
-from docx2md.source import Source
-from docx2md.wml.names import W, transitional_name
+from docx2md.storage.sources import Source
+from docx2md.wml.vocabulary import W, transitional_name
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml."
 KINDS = {

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from docx2md.opc.package import Package
 from docx2md.opc.xml import Element, local_name
-from docx2md.wml.names import integer
+from docx2md.wml.vocabulary import integer
 
 Value: TypeAlias = str | int | float | bool | None
 

@@ -3,9 +3,9 @@
 from docx2md.model.annotations import Comment
 from docx2md.model.blocks import Story
 from docx2md.opc.xml import Element
-from docx2md.wml.blocks import read_story
 from docx2md.wml.draft import Scope
-from docx2md.wml.names import W14, W15, W, count_text, identifier, is_on
+from docx2md.wml.paragraphs import read_story
+from docx2md.wml.vocabulary import W14, W15, W, count_text, identifier, is_on
 
 # Known by type, never by id: real notes use the ids that separators usually have.
 _SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")

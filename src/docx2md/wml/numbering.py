@@ -6,7 +6,8 @@ from typing import NamedTuple
 from docx2md.model.blocks import ListItem
 from docx2md.opc.xml import Element, tag_of
 from docx2md.wml import numerals, properties, symbols
-from docx2md.wml.names import (
+from docx2md.wml.styles import Definition, Styles
+from docx2md.wml.vocabulary import (
     MC,
     W,
     child,
@@ -17,7 +18,6 @@ from docx2md.wml.names import (
     transitional,
     value,
 )
-from docx2md.wml.styles import Definition, Styles
 
 LEVELS = 9
 _LONGEST_TEXT = 255  # Word's own bound. A longer text would be repeated for every item.

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from docx2md.opc.xml import Element
-from docx2md.wml.names import VAL, W, child, integer, is_on
+from docx2md.wml.vocabulary import VAL, W, child, integer, is_on
 
 RunProperties: TypeAlias = tuple[tuple[str, str | None], ...]
 """(name, value) pairs. A document has few distinct ones, so they serve as a memo's key."""

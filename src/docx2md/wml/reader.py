@@ -14,15 +14,22 @@ from docx2md.opc import xml
 from docx2md.opc.package import PART_FAULTS, Package
 from docx2md.opc.xml import Element, tag_of
 from docx2md.profile import Profile
-from docx2md.source import BytesSource
+from docx2md.storage.sources import BytesSource
 from docx2md.wml import main_part, notes
-from docx2md.wml.blocks import BlockReader, read_story
+from docx2md.wml.cascade import Formats
 from docx2md.wml.draft import Draft, Scope
-from docx2md.wml.formats import Formats
-from docx2md.wml.names import W, child, count_text, switched_on, transitional, transitional_name
 from docx2md.wml.numbering import Numbering
+from docx2md.wml.paragraphs import BlockReader, read_story
 from docx2md.wml.sections import read_section
 from docx2md.wml.styles import Styles
+from docx2md.wml.vocabulary import (
+    W,
+    child,
+    count_text,
+    switched_on,
+    transitional,
+    transitional_name,
+)
 
 _T = TypeVar("_T")
 

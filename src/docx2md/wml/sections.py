@@ -4,8 +4,8 @@ from docx2md.model.annotations import Section
 from docx2md.opc import names
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Draft
-from docx2md.wml.names import R, W, children, integer, switched_on, value
 from docx2md.wml.properties import twips
+from docx2md.wml.vocabulary import R, W, children, integer, switched_on, value
 
 PAGE_KINDS = ("default", "first", "even")
 _REFERENCES = {W + "headerReference": "header", W + "footerReference": "footer"}

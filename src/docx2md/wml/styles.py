@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from docx2md.opc.xml import Element, tag_of
 from docx2md.wml import properties
-from docx2md.wml.names import OFF, W, child, children, integer, transitional, value
+from docx2md.wml.vocabulary import OFF, W, child, children, integer, transitional, value
 
 _HEADING = re.compile(r"(?:heading|見出し) ?([1-9１-９])")
 _QUOTE = ("quote", "intensequote", "blocktext", "blockquote", "blockquotation", "quotations")

@@ -7,9 +7,9 @@ from docx2md.model.blocks import Block, Cell, Row, Table
 from docx2md.opc.xml import Element
 from docx2md.wml import wrappers
 from docx2md.wml.draft import Draft
-from docx2md.wml.names import W, child, children, integer, is_on, switched_on, value
 from docx2md.wml.properties import RunProperties
 from docx2md.wml.styles import NO_STYLE, TABLE_REGIONS
+from docx2md.wml.vocabulary import W, child, children, integer, is_on, switched_on, value
 from docx2md.wml.wrappers import IGNORED, REMOVED, WRAPPERS
 
 BlocksReader: TypeAlias = Callable[[Iterable[Element], list[Block], RunProperties], None]

@@ -10,7 +10,16 @@ from docx2md.model.annotations import Range
 from docx2md.model.blocks import Marks, Run
 from docx2md.opc.xml import Element, tag_of
 from docx2md.wml.draft import Draft
-from docx2md.wml.names import MC, W14, W, child, children, chosen_branch, identifier, switched_on
+from docx2md.wml.vocabulary import (
+    MC,
+    W14,
+    W,
+    child,
+    children,
+    chosen_branch,
+    identifier,
+    switched_on,
+)
 
 REVISIONS = {
     W + "ins": "insertion",

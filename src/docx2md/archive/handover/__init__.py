@@ -1,0 +1,1 @@
+"""A store's content in the formats that other archives take."""

@@ -1,0 +1,117 @@
+"""The whole store as a BagIt bag, with its log as PREMIS."""
+
+import os
+import re
+import shutil
+import unicodedata
+from collections.abc import Iterable
+
+from docx2md import terminal
+from docx2md.archive import catalogue, events, fixity, restore
+from docx2md.archive.database import Database, damaged
+from docx2md.archive.handover import premis
+from docx2md.archive.paths import native
+from docx2md.archive.results import Entry, Outcome, succeeded
+from docx2md.errors import Usage, io_error
+from docx2md.storage import files
+from docx2md.storage.sources import open_source
+from docx2md.version import VERSION
+
+# Not 1.0, which wants "%" in a manifest as "%25": the Library of Congress's validator, which most
+# receivers run, would then miss every file with "%" in its name.
+_DECLARATION = "BagIt-Version: 0.97\nTag-File-Character-Encoding: UTF-8\n"
+_EARLIER = "earlier-versions"
+# What a validator would trim, decode or take for a separator, in an otherwise printable name.
+_MISREAD = re.compile(r"\\|%(?=0[AaDd])|\s$|^\.{1,2}$|^$")
+
+
+def export(store: Database, folder: str) -> list[Outcome]:
+    """The bag appears whole or not at all: one that silently lacked a document would validate."""
+    target = os.path.realpath(folder)
+    partial = f"{target}.partial-{os.urandom(4).hex()}"
+    try:
+        if os.path.exists(target) and os.listdir(target):
+            raise Usage("this folder is not empty; a bag needs one of its own", folder)
+        survey = fixity.survey(store)
+        for loss in survey.losses(store):
+            raise loss.error or fixity.incomplete(store)
+        if not survey.log.is_whole:
+            raise damaged("its log is not whole", store.path)
+        names = _payload_names(survey.catalogue.entries)
+        os.makedirs(os.path.join(partial, "data"))
+        for entry, name in names.items():
+            restore.write(store, entry, os.path.join(partial, native(name)))
+        _write_tags(partial, names, survey.log)
+        if os.path.exists(target):  # Filled, not replaced: it may be a mount point or the cwd.
+            for name in sorted(os.listdir(partial), key=lambda name: name == "bagit.txt"):
+                shutil.move(os.path.join(partial, name), target)
+        else:
+            os.rename(partial, target)
+    except OSError as error:
+        raise io_error("write the bag", error, folder) from error
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return [succeeded(entry, _note(entry, name)) for entry, name in names.items()]
+
+
+def _note(entry: Entry, name: str) -> str:
+    return "exported" if name == f"data/{entry.path}" else f"exported as {name}"
+
+
+def _payload_names(entries: list[Entry]) -> dict[Entry, str]:
+    """A name for each entry that every file system and manifest can tell from all the others."""
+    latest = catalogue.latest(entries)
+    wishes = {entry: entry.path for entry in latest}
+    wishes |= {e: f"{_EARLIER}/{e.version}/{e.path}" for e in entries if e not in wishes}
+    taken: dict[str, str | None] = {}  # A folder's spelling, or None for a file.
+    names = {}
+    for entry, wish in wishes.items():
+        name, steps = "data", wish.split("/")
+        for depth, step in enumerate(steps, 1):
+            name = _claim(f"{name}/{_portable(step)}", taken, is_folder=depth < len(steps))
+        names[entry] = name
+    return names
+
+
+def _claim(wish: str, taken: dict[str, str | None], *, is_folder: bool) -> str:
+    stem, extension = os.path.splitext(wish)
+    name, attempt = wish, 1
+    while (key := unicodedata.normalize("NFC", name).casefold()) in taken and not (
+        is_folder and taken[key] == name
+    ):
+        attempt += 1
+        name = f"{stem}~{attempt}{extension}"
+    taken[key] = name if is_folder else None
+    return name
+
+
+def _portable(name: str) -> str:
+    if os.name == "nt":
+        name = re.sub('[:*?"<>|]', "_", name)
+    portable = _MISREAD.sub("_", terminal.one_line(name))
+    # Spelling out can outgrow the 255 bytes that a name may have.
+    return portable.encode()[-240:].decode(errors="ignore") if portable != name else name
+
+
+def _write_tags(bag: str, names: dict[Entry, str], log: events.Log) -> None:
+    info = {
+        "Bag-Software-Agent": f"docx2md {VERSION}",
+        "Bagging-Date": events.now()[:10],
+        "Payload-Oxum": f"{sum(entry.length for entry in names)}.{len(names)}",
+    }
+    tags: dict[str, Iterable[str]] = {
+        "bagit.txt": [_DECLARATION],
+        "bag-info.txt": (f"{label}: {value}\n" for label, value in info.items()),
+        "manifest-sha256.txt": (f"{entry.sha256}  {name}\n" for entry, name in names.items()),
+        "metadata/premis.xml": premis.document(names, log.events),
+    }
+    listed = [f"{_write(bag, name, text)}  {name}\n" for name, text in tags.items()]
+    _write(bag, "tagmanifest-sha256.txt", listed)
+
+
+def _write(bag: str, name: str, text: Iterable[str]) -> str:
+    """Returns the SHA-256 of what reached the disk."""
+    with files.whole_file(os.path.join(bag, name), durable=True) as file:
+        file.writelines(piece.encode() for piece in text)
+    with open_source(os.path.join(bag, name)) as written:
+        return written.sha256

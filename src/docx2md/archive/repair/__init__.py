@@ -1,0 +1,1 @@
+"""Mending a store: first the database's pages, then its rows."""

@@ -1,0 +1,1 @@
+"""Finding paragraphs in a store."""

@@ -1,0 +1,1 @@
+"""The Markdown in pieces for retrieval."""

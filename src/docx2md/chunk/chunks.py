@@ -1,0 +1,55 @@
+"""Chunks for retrieval, each saying where it came from."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from docx2md import serialize
+from docx2md.chunk.cutter import cut
+from docx2md.errors import Usage
+from docx2md.markdown.writer import Writer
+from docx2md.profile import canonical_hash
+from docx2md.reading.layers import Reading
+
+SCHEMA = "docx2md.chunk/1"
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    id: str
+    """The same for the same bytes, profile and text, wherever the file lies."""
+    text: str
+    """Markdown that stands alone."""
+    headings: list[str]
+    """Those above it, outermost first."""
+    story: str
+    blocks: list[str]
+    source: dict[str, Any]
+    profile: dict[str, Any]
+    salvaged: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        """The chunk as JSON values."""
+        return {"schema": SCHEMA, **serialize.plain(self)}
+
+    def to_json(self) -> str:
+        """The line that `docx2md chunk` prints."""
+        return serialize.json_line(self.to_dict())
+
+
+def chunks(reading: Reading, max_chars: int) -> list[Chunk]:
+    if max_chars < 1:
+        raise Usage(f"--max-chars is at least 1, not {max_chars}")
+    pieces = cut(Writer(reading.selection, reading.profile), max_chars)
+    source, profile, salvaged = (
+        reading.source.to_dict(),
+        reading.profile.to_dict(),
+        reading.salvaged,
+    )
+    seen: Counter[str] = Counter()
+    found = []
+    for text, headings, story, blocks in pieces:
+        seen[text] += 1
+        name = canonical_hash([source["sha256"], profile["hash"], text, seen[text]])[:32]
+        found.append(Chunk(name, text, [*headings], story, [*blocks], source, profile, salvaged))
+    return found

@@ -1,0 +1,208 @@
+"""Selectors over what a story holds besides its text: ranges, fields, changes and sections."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from docx2md import items
+from docx2md.model import blocks as model
+from docx2md.model.annotations import Range, Use
+from docx2md.observe.query import Query
+from docx2md.opc.package import PART_FAULTS
+from docx2md.reading import stories
+
+# Ranges may all overlap. Quoting each in full would then cost the square of the document's size.
+_LONGEST_QUOTE = 10_000
+
+
+class _Index:
+    """A story's blocks by id, and its text with the offset of every run."""
+
+    def __init__(self, story: model.Story) -> None:
+        self._blocks = {int(block.id): block for block in model.walk(story.blocks)}
+        self._positions: list[tuple[int, int]] = []
+        self._offsets: list[int] = []
+        texts, length = [], 0
+        for paragraph in model.paragraphs(story.blocks):
+            for index, text in enumerate([*(run.text for run in paragraph.runs), "\n"]):
+                self._positions.append((int(paragraph.id), index))
+                self._offsets.append(length)
+                texts.append(text)
+                length += len(text)
+        self._offsets.append(length)
+        self._text = "".join(texts)
+
+    def block(self, number: int) -> model.Block | None:
+        return self._blocks.get(number)
+
+    def id(self, number: int) -> str | None:
+        return str(number) if number in self._blocks else None
+
+    def quote(self, covered: Range) -> str:
+        start, end = (
+            self._offsets[bisect_left(self._positions, position)]
+            for position in (covered.start, covered.end or covered.start)
+        )
+        cut = "…" * (end - start > _LONGEST_QUOTE)
+        return self._text[start : min(end, start + _LONGEST_QUOTE)].strip("\n") + cut
+
+
+def _indexed(query: Query) -> list[tuple[model.Story, _Index]]:
+    return [(story, _Index(story)) for story in query.stories]
+
+
+def _at(query: Query, story: model.Story, index: _Index, number: int) -> dict[str, Any]:
+    return {**query.cite(story, index.block(number)), "block": index.id(number)}
+
+
+def bookmark(query: Query) -> list[items.Bookmark]:
+    return [
+        items.Bookmark(
+            **_at(query, story, index, each.start[0]), name=each.name, text=index.quote(each)
+        )
+        for story, index in _indexed(query)
+        for each in story.annotations.bookmarks
+    ]
+
+
+def field(query: Query) -> list[items.Field]:
+    return [
+        items.Field(
+            **_at(query, story, index, each.block),
+            name=each.name,
+            code=each.code,
+            result=each.result,
+            closed=each.closed,
+        )
+        for story, index in _indexed(query)
+        for each in sorted(story.annotations.fields)
+    ]
+
+
+def revision(query: Query) -> list[items.Revision]:
+    return [
+        items.Revision(
+            **_at(query, story, index, each.block),
+            kind=each.kind,
+            target=each.target,
+            author=each.author,
+            date=each.date,
+            text=each.text,
+        )
+        for story, index in _indexed(query)
+        for each in story.annotations.revisions
+    ]
+
+
+def comment(query: Query) -> list[items.Comment]:
+    """The threads that start in the stories asked for, or that are anchored in them."""
+    asked = {story.id for story in query.stories}
+    comments = {story.id: story for story in stories.select(query.reader, "comment")}
+    anchors: dict[str, tuple[items.Place, str]] = {}
+    for story in stories.select(query.reader, "all") if comments else ():
+        if story.annotations.comment_ranges:
+            index = _Index(story)
+            for name, covered in story.annotations.comment_ranges.items():
+                place = items.Place(story.id, index.id(covered.start[0]))
+                anchors.setdefault(name, (place, index.quote(covered)))
+    found = []
+    for top, replies in _threads(comments).items():
+        anchor, quoted = anchors.get(top, (None, ""))
+        if not asked.isdisjoint([top, *replies]) or (anchor and anchor.story in asked):
+            answers = [items.Reply(**_said(query, comments[reply])) for reply in replies]
+            said = _said(query, comments[top])
+            found.append(
+                items.Comment(**said, anchor=anchor, anchored_text=quoted, replies=answers)
+            )
+    return found
+
+
+def _threads(comments: dict[str, model.Story]) -> dict[str, list[str]]:
+    """A reply follows what it answers; a comment that claims otherwise starts its own thread."""
+    tops: dict[str | None, str] = {}
+    threads: dict[str, list[str]] = {}
+    parents = {
+        name: (c := story.annotations.comment) and c.parent for name, story in comments.items()
+    }
+    for name in sorted(comments, key=lambda name: parents[name] is not None):
+        top = tops[name] = tops.get(parents[name], name)
+        threads.setdefault(top, []).extend([name] if top != name else [])
+    return threads
+
+
+def _said(query: Query, story: model.Story) -> dict[str, Any]:
+    about = story.annotations.comment
+    assert about is not None
+    return {
+        **query.cite(story, story.blocks[0] if story.blocks else None),
+        "author": about.author,
+        "initials": about.initials,
+        "date": about.date,
+        "done": about.done,
+        "text": "\n".join(paragraph.text for paragraph in model.paragraphs(story.blocks)),
+    }
+
+
+def section(query: Query) -> list[items.Section]:
+    main = query.reader.main
+    ids = [int(block.id) for block in main.blocks]
+    found, start = [], 0
+    for number, each in enumerate(main.annotations.sections, 1):
+        end = bisect_right(ids, each.last_block)
+        inside, start = main.blocks[start:end], end
+        furniture = {
+            kind: {page: f"{kind}:{number}:{page}" for of, page in sorted(each.parts) if of == kind}
+            for kind in ("header", "footer")
+        }
+        found.append(
+            items.Section(
+                **query.cite(main, inside[-1] if inside else None),
+                number=number,
+                first_block=inside[0].id if inside else None,
+                last_block=inside[-1].id if inside else None,
+                start=each.start,
+                orientation=each.orientation,
+                width_twips=each.page_twips[0],
+                height_twips=each.page_twips[1],
+                columns=each.columns,
+                title_page=each.title_page,
+                headers=furniture["header"],
+                footers=furniture["footer"],
+            )
+        )
+    return found
+
+
+def resource(query: Query) -> list[items.Resource]:
+    uses: dict[str | None, list[tuple[model.Story, Use]]] = {}
+    for story in query.stories:
+        for use in story.annotations.uses:
+            uses.setdefault(use.part or use.url, []).append((story, use))
+    chosen = query.nth(list(enumerate(uses.values(), 1)))
+    return [_resource(query, number, places) for number, places in chosen]
+
+
+def _resource(
+    query: Query, number: int, places: Sequence[tuple[model.Story, Use]]
+) -> items.Resource:
+    story, use = places[0]
+    media_type = size = sha256 = None
+    if use.part:
+        package, member = query.reading.resource(use.part, query.reader)
+        media_type, size = package.media_type(member.name), member.size
+        with suppress(*PART_FAULTS):
+            sha256 = package.sha256(member)
+    return items.Resource(
+        story=story.id,
+        origin=query.origin(use.part or story.part),
+        number=number,
+        kind=use.kind,
+        part=use.part,
+        url=use.url,
+        media_type=media_type,
+        size=size,
+        sha256=sha256,
+        alt=next((each.alt for _, each in places if each.alt), ""),
+        used=[items.Place(where.id, str(each.block)) for where, each in places],
+    )

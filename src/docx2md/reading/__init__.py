@@ -1,0 +1,1 @@
+"""What every view starts from: a file's stories, and their structure."""

@@ -1,0 +1,1 @@
+"""What drawings show: pictures, text boxes, charts and diagrams."""

@@ -1,0 +1,108 @@
+"""A chart (§21.2) as its title and a table of the values that it caches.
+
+Only the points that are there make rows; the counts that a cache declares are not believed.
+"""
+
+import datetime
+import re
+from typing import TypeAlias
+
+from docx2md.model.blocks import Cell, Paragraph, Row, Run, Table
+from docx2md.opc.xml import Element
+from docx2md.wml.draft import Draft
+from docx2md.wml.drawing.shape_text import shape_paragraph
+from docx2md.wml.vocabulary import A, C, child, children, integer, switched_on
+
+_Points: TypeAlias = dict[int, str]
+
+
+def read_chart(draft: Draft, root: Element) -> None:
+    chart = child(root, C + "chart")
+    area = child(chart, C + "plotArea")
+    if (title := child(chart, C + "title")) is not None:
+        lines = [shape_paragraph(draft, line) for line in _rich_lines(title)]
+        cached = Run(" ".join(_points(title, 1900).values()))
+        lines.append(Paragraph(draft.take_id(), [cached], xml_span=draft.span(title)))
+        draft.story.blocks += [line for line in lines if line.text.strip()]
+    if area is None:
+        return
+    columns = _columns(area, 1904 if switched_on(child(root, C + "date1904"), "val") else 1900)
+    indexes = sorted({index for _, points in columns for index in points})
+    if not indexes:
+        return
+    budget = draft.scope.document.package.budget
+    budget.spend("grid_positions", (len(indexes) + 1) * len(columns), "the tables")
+    table = Table(draft.take_id(), [], len(columns), None, draft.span(area))
+    # Rows hold only the cells that have a value, so that sparse series stay small.
+    rows: dict[int, list[tuple[int, str]]] = {index: [] for index in indexes}
+    for column, (_, points) in enumerate(columns):
+        for index, text in points.items():
+            rows[index].append((column, text))
+    for texts in ([(n, name) for n, (name, _) in enumerate(columns)], *rows.values()):
+        cells = [
+            Cell([Paragraph(draft.take_id(), [Run(text)], xml_span=table.xml_span)], column)
+            for column, text in texts
+        ]
+        table.rows.append(Row(cells, header=not table.rows))
+    draft.story.blocks.append(table)
+    for axis in area.iterchildren(C + "valAx", C + "serAx"):
+        lines = [shape_paragraph(draft, line) for line in _rich_lines(child(axis, C + "title"))]
+        draft.story.blocks += [line for line in lines if line.text.strip()]
+
+
+def _rich_lines(title: Element | None) -> list[Element]:
+    text = child(title, C + "tx")
+    return [] if text is None else list(text.iter(A + "p"))
+
+
+def _columns(area: Element, epoch: int) -> list[tuple[str, _Points]]:
+    """A column for each series, after one for its categories wherever those change."""
+    axis = next(area.iterchildren(C + "catAx", C + "dateAx"), None)
+    lines = _rich_lines(child(axis, C + "title"))
+    heading = " ".join("".join(t.text or "" for t in line.iter(A + "t")) for line in lines)
+    columns: list[tuple[str, _Points]] = []
+    shown: _Points = {}
+    for number, series in enumerate(area.iter(C + "ser"), 1):
+        parts = children(series)
+        label = parts.get(C + "tx")
+        texts = () if label is None else label.iter(C + "v")
+        name = " ".join(text.text or "" for text in texts) or f"Series {number}"
+        categories = _points(parts.get(C + "cat", parts.get(C + "xVal")), epoch)
+        if categories and categories != shown:
+            columns.append((heading, shown := categories))
+        columns.append((name, _points(parts.get(C + "val", parts.get(C + "yVal")), epoch)))
+        if sizes := _points(parts.get(C + "bubbleSize"), epoch):
+            columns.append((f"{name} (size)", sizes))
+    return columns
+
+
+def _points(reference: Element | None, epoch: int) -> _Points:
+    """By index. The levels of a grouped category are joined, outermost first."""
+    if reference is None:
+        return {}
+    code = next(reference.iter(C + "formatCode"), None)
+    plain = "" if code is None else re.sub(r'"[^"]*"|\[[^][]*\]|\\.', "", code.text or "")
+    dates = bool(re.search("[yd]", plain, re.IGNORECASE)) and "standard" not in plain.lower()
+    levels: dict[int, list[str]] = {}
+    for point in reference.iter(C + "pt"):
+        index, content = integer(point.get("idx")), child(point, C + "v")
+        if index is not None and content is not None and content.text:
+            text = " ".join(content.text.split())
+            levels.setdefault(index, []).append(
+                text if code is None else _value(text, dates, epoch)
+            )
+    return {index: " / ".join(reversed(texts)) for index, texts in levels.items()}
+
+
+def _value(text: str, is_date: bool, epoch: int) -> str:
+    try:
+        if is_date:
+            zero = (
+                datetime.datetime(1904, 1, 1) if epoch == 1904 else datetime.datetime(1899, 12, 30)
+            )
+            moment = zero + datetime.timedelta(seconds=round(float(text) * 86400))
+            return moment.isoformat(" ").removesuffix(" 00:00:00")
+        # Excel stores 4.4 as 4.4000000000000004, and shows 15 digits.
+        return f"{float(text):.15g}" if len(text) > 16 and "." in text else text
+    except (ValueError, OverflowError):
+        return text

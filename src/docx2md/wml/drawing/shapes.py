@@ -1,0 +1,223 @@
+"""What a `drawing`, `pict` or `object` shows: pictures, text boxes, charts, diagrams and words.
+
+DrawingML and VML nest groups and canvases freely, so one search serves them all. Their geometry is
+ignored on purpose; the trace says that it was there.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, TypeAlias
+
+from docx2md.cover.records import Member
+from docx2md.model.annotations import Use
+from docx2md.model.blocks import Paragraph, Picture, Run, Story, Trace
+from docx2md.opc.package import PART_FAULTS
+from docx2md.opc.xml import Element
+from docx2md.wml import field_codes
+from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.drawing.shape_text import shape_paragraph
+from docx2md.wml.vocabulary import (
+    DGM,
+    MC,
+    OFFICE,
+    PIC,
+    TEXT_TAGS,
+    WNE,
+    WP,
+    A,
+    C,
+    R,
+    V,
+    W,
+    child,
+    integer,
+    value,
+)
+from docx2md.wml.wrappers import WRAPPERS
+
+TextBoxReader: TypeAlias = Callable[[Draft, Element], Story]
+
+# They hold most of a shape's elements, and nothing that is shown as text or a picture.
+_GEOMETRY = frozenset(
+    (A + "xfrm", A + "custGeom", A + "prstGeom", A + "ln", A + "gradFill", V + "formulas")
+)
+
+
+def read_drawing(draft: Draft, element: Element, read_text_box: TextBoxReader) -> None:
+    _Drawing(draft, read_text_box).read(element)
+
+
+class _Drawing:
+    def __init__(self, draft: Draft, read_text_box: TextBoxReader) -> None:
+        self._draft = draft
+        self._read_text_box = read_text_box
+        self._alt = ""
+        """The description of the whole, which the first picture takes."""
+        self._size: tuple[int, int] | None = None
+        self._address: str | None = None
+        self._words: Draft | None = None
+
+    def read(self, element: Element) -> None:
+        draft = self._draft
+        traces = len(draft.traces)
+        self._search(element)
+        if len(draft.traces) == traces:
+            draft.traces.append(Trace("drawing"))
+            if self._alt and self._words is None:  # All that can be told of a bare shape.
+                draft.add(Run("", item=Picture(None, None, self._alt)))
+
+    def _search(self, elements: Iterable[Element]) -> None:
+        for element in elements:
+            tag: str = element.tag  # type: ignore[assignment]
+            if handler := _HANDLERS.get(tag):
+                handler(self, element)
+                continue
+            if not self._alt and tag.startswith(V):
+                self._alt = _one_line(element.get("alt"))
+            if len(element) and tag not in _GEOMETRY:
+                self._search(element[:])
+
+    def _alternate(self, element: Element) -> None:
+        self._search(WRAPPERS[MC + "AlternateContent"](self._draft, element))
+
+    def _extent(self, element: Element) -> None:
+        width, height = integer(element.get("cx")), integer(element.get("cy"))
+        self._size = None if width is None or height is None else (width, height)
+
+    def _properties(self, element: Element) -> None:
+        self._alt = _description(element)
+        click = self._draft.scope.relationship(value(child(element, A + "hlinkClick"), R + "id"))
+        self._address = click.target if click else None
+
+    def _blip(self, element: Element) -> None:
+        owner = next(element.iterancestors(PIC + "pic"), None)
+        own = _description(child(child(owner, PIC + "nvPicPr"), PIC + "cNvPr"))
+        # In a group each picture has its own description; a lone one's is a stale copy.
+        holder = None if owner is None else owner.getparent()
+        alone = holder is None or holder.tag == A + "graphicData"
+        alt = (self._alt or own) if alone else (own or self._alt)
+        self._picture(element.get(R + "embed") or element.get(R + "link"), alt)
+
+    def _image_data(self, element: Element) -> None:
+        shape = element.getparent()
+        names = (value(shape, "alt"), value(shape, "title"), element.get(OFFICE + "title"))
+        self._address = value(shape, "href") or self._address
+        found = element.get(R + "id") or element.get(OFFICE + "relid") or element.get(R + "href")
+        if found:  # Word also writes an empty one into shapes that hold no picture.
+            self._picture(found, next(filter(None, map(_one_line, names)), ""))
+
+    def _picture(self, relationship_id: str | None, alt: str) -> None:
+        part, url = self._use("image", relationship_id, alt)
+        picture = Picture(part, url, alt, self._size)
+        self._alt = "" if alt == self._alt else self._alt
+        self._draft.traces.append(Trace("drawing", picture if part or url else None))
+        self._draft.add(Run("", link=field_codes.link_to(self._address, None), item=picture))
+
+    def _object(self, element: Element) -> None:
+        self._use("object", element.get(R + "id"), element.get("ProgID", ""))
+
+    def _use(
+        self, kind: Literal["image", "object"], relationship_id: str | None, alt: str
+    ) -> tuple[str | None, str | None]:
+        scope = self._draft.scope
+        member, url = scope.target(relationship_id)
+        part = scope.document.prefix + member.name if member else None
+        if part or url:
+            self._draft.annotations.uses.append(Use(self._draft.block, kind, part, url, alt))
+        return part, url
+
+    def _text_box(self, element: Element) -> None:
+        self._draft.traces.append(Trace("textbox"))
+        self._draft.attach(self._read_text_box(self._draft, element))
+
+    def _chart(self, element: Element) -> None:
+        from docx2md.wml.drawing.charts import read_chart
+
+        self._draft.traces.append(Trace("chart"))
+        self._figure("chart", element.get(R + "id"), read_chart)
+
+    def _diagram(self, element: Element) -> None:
+        from docx2md.wml.drawing.diagrams import read_diagram
+
+        self._draft.traces.append(Trace("drawing"))
+        self._figure("diagram", element.get(R + "dm"), read_diagram)
+
+    def _figure(
+        self,
+        kind: Literal["chart", "diagram"],
+        relationship_id: str | None,
+        read: Callable[[Draft, Element], None],
+    ) -> None:
+        host, document = self._draft, self._draft.scope.document
+        member, _ = host.scope.target(relationship_id)
+        root = self._parse(member) if member else None
+        if member and root is not None:
+            part = document.prefix + member.name
+            host.annotations.uses.append(Use(host.block, kind, part, None, self._alt))
+            draft = Draft(Story("drawing", part), Scope(document, member.name))
+            read(draft, root)
+            host.attach(draft.story)
+        if self._alt:
+            host.add(Run("", item=Picture(None, None, self._alt)))
+
+    def _parse(self, member: Member) -> Element | None:
+        document = self._draft.scope.document
+        document.charge_repeat(member)
+        try:
+            return document.parse(member)
+        except PART_FAULTS as fault:
+            if not document.package.salvage:
+                raise
+            document.package.faults.setdefault(member.name, fault)
+            return None
+
+    def _shape_text(self, element: Element) -> None:
+        self._stray_text(element)
+        self._add_words(lambda words: shape_paragraph(words, element))
+
+    def _text_path(self, element: Element) -> None:
+        text = element.get("string", "").replace("\r\n", "\n").replace("\r", "\n")
+        span = self._draft.span(element)
+        self._add_words(lambda words: Paragraph(words.take_id(), [Run(text)], xml_span=span))
+
+    def _add_words(self, make: Callable[[Draft], Paragraph]) -> None:
+        host = self._draft
+        words = self._words or Draft(Story("drawing", host.story.part), host.scope)
+        words.span_override = host.span_override
+        paragraph = make(words)
+        if paragraph.text.strip():
+            words.story.blocks.append(paragraph)
+            if self._words is None:
+                self._words = words
+                host.attach(words.story)
+
+    def _stray_text(self, element: Element) -> None:
+        self._draft.omit("unsupported", element)
+
+
+def _description(element: Element | None) -> str:
+    return _one_line(value(element, "descr")) or _one_line(value(element, "title"))
+
+
+def _one_line(text: str | None) -> str:
+    return " ".join((text or "").split())
+
+
+_HANDLERS: dict[str, Callable[[_Drawing, Element], None]] = {
+    MC + "AlternateContent": _Drawing._alternate,
+    WP + "extent": _Drawing._extent,
+    WP + "docPr": _Drawing._properties,
+    A + "blip": _Drawing._blip,
+    V + "imagedata": _Drawing._image_data,
+    OFFICE + "OLEObject": _Drawing._object,
+    W + "objectEmbed": _Drawing._object,
+    W + "objectLink": _Drawing._object,
+    W + "control": _Drawing._object,
+    W + "txbxContent": _Drawing._text_box,
+    WP + "txbxContent": _Drawing._text_box,  # Its name in Strict,
+    WNE + "txbxContent": _Drawing._text_box,  # and what Word 2013 writes there instead.
+    C + "chart": _Drawing._chart,
+    DGM + "relIds": _Drawing._diagram,
+    A + "p": _Drawing._shape_text,
+    V + "textpath": _Drawing._text_path,
+    **dict.fromkeys(TEXT_TAGS, _Drawing._stray_text),
+}

@@ -1,0 +1,1 @@
+"""Other files that Word reads in place."""

@@ -1,0 +1,239 @@
+"""Imported HTML to the model: its text and structure, and the few styles that are marks."""
+
+import re
+from typing import NamedTuple
+
+from docx2md.model.annotations import Range
+from docx2md.model.blocks import (
+    PLAIN,
+    Block,
+    Cell,
+    Link,
+    ListItem,
+    Marks,
+    Paragraph,
+    Picture,
+    Row,
+    Run,
+    Style,
+    Table,
+    Trace,
+)
+from docx2md.opc import xml
+from docx2md.opc.xml import Element, tag_of
+from docx2md.wml import field_codes, numerals
+from docx2md.wml.draft import Draft
+from docx2md.wml.tables import WIDEST
+from docx2md.wml.vocabulary import integer
+
+_MARKS = {
+    **dict.fromkeys(("b", "strong"), "bold"),
+    **dict.fromkeys(("i", "em", "cite", "var", "dfn"), "italic"),
+    **dict.fromkeys(("s", "strike", "del"), "strike"),
+    **dict.fromkeys(("u", "ins"), "underline"),
+    **dict.fromkeys(("code", "tt", "kbd", "samp"), "code"),
+    "sup": "superscript",
+    "sub": "subscript",
+}
+_CSS_MARKS = {
+    "bold": r"font-weight:(bold|[6-9]00)",
+    "italic": r"font-style:(italic|oblique)",
+    "underline": r"text-decoration(-line)?:[a-z-]{0,20}underline",
+    "strike": r"text-decoration(-line)?:[a-z-]{0,20}line-through",
+    "superscript": r"vertical-align:super",
+    "subscript": r"vertical-align:sub",
+}
+_STYLES = {
+    **{f"h{level}": Style(f"heading {level}", level, "name") for level in range(1, 7)},
+    "blockquote": Style(role="quote"),
+    "pre": Style(role="code"),
+}
+_BLOCKS = {
+    *("p", "div", "ul", "ol", "li", "dl", "dt", "dd", "hr", "center", "address", "caption"),
+    *("section", "article", "header", "footer", "nav", "aside", "main", "figure", "figcaption"),
+    *("form", "fieldset", "details", "summary", "tr", "td", "th", *_STYLES),
+}
+_UNSEEN = {"head", "title", "style", "script", "template", "xml"}
+_FOREIGN = {"svg", "object", "embed", "iframe", "canvas", "video", "audio", "select"}
+_LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+
+
+class _List:
+    def __init__(self, element: Element, level: int) -> None:
+        self.level = level
+        self.format = _LIST_TYPES.get(element.get("type", ""), "decimal")
+        start = integer(element.get("start", "1"))
+        self.number = (1 if start is None else start) if element.tag == "ol" else None
+
+    def item(self, element: Element) -> ListItem:
+        if self.number is None:
+            return ListItem("•", True, "html", self.level)
+        number = integer(element.get("value")) or self.number
+        self.number = number + 1
+        return ListItem(numerals.numeral(number, self.format) + ".", False, "html", self.level)
+
+
+class _Context(NamedTuple):
+    blocks: list[Block]
+    marks: Marks = PLAIN
+    link: Link | None = None
+    style: Style = Style()
+    list: _List | None = None
+
+
+def read_html(draft: Draft, text: str, name: str, blocks: list[Block]) -> None:
+    # The parser would drop what follows these, as when two pages are joined.
+    root = xml.parse_html(re.sub(r"(?i)</(html|body)\s*>", "<p></p>", text), name)
+    if root is not None:
+        reader, context = _Reader(draft), _Context(blocks, draft.tracked)
+        reader.element(root, context)
+        reader.close(context)
+
+
+class _Reader:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._span = draft.span_override() if draft.span_override else None
+        self._runs: list[Run] = []
+        self._traces: list[Trace] = []
+        self._item: ListItem | None = None
+
+    def element(self, element: Element, outer: _Context) -> None:
+        tag = tag_of(element)
+        css = "".join(element.get("style", "").lower().split())
+        hidden = "display:none" in css or element.get("hidden") is not None
+        if tag in _UNSEEN:
+            return
+        if hidden:
+            self._draft.annotations.hidden += len("".join(element.itertext()).strip())
+            if not self._draft.profile.hidden:
+                return
+        if tag in _FOREIGN:
+            self._traces.append(Trace(tag))
+            self._draft.scope.report("unsupported_element", tag)
+            return
+        if tag in _BLOCKS or tag == "table":
+            self.close(outer)
+        continued = self._item if self._item and not self._item.label else None
+        context = self._enter(element, tag, css, outer)
+        if tag == "table":
+            self._table(element, context)
+            return
+        self._text((element.text or "").removeprefix("\n" * (tag == "pre")), context)
+        for inner in element:
+            self.element(inner, context)
+            self._text(inner.tail, context)
+        if tag in _BLOCKS:
+            self.close(context)
+            self._item = continued if tag == "li" else self._item
+
+    def _enter(self, element: Element, tag: str, css: str, context: _Context) -> _Context:
+        marks = {mark for mark, rule in _CSS_MARKS.items() if css and re.search(rule, css)}
+        marks |= {_MARKS[tag]} if tag in _MARKS else set()
+        context = context._replace(
+            marks=context.marks | marks, style=_STYLES.get(tag, context.style)
+        )
+        if name := element.get("id") or (element.get("name") if tag == "a" else None):
+            # Pages give ids to everything; like Word's own, these are written only if linked to.
+            self._draft.bookmarks.append("_" + name)
+            self._draft.annotations.bookmarks.append(Range("_" + name, self._draft.position))
+        address = element.get("href" if tag == "a" else "src", "").strip()
+        if address.lower().startswith(("http:", "https:", "ftp:", "file:", "mailto:", "//")):
+            self._draft.annotations.imported_addresses.append(address)
+        if tag == "a" and (link := field_codes.link_to(element.get("href"), None)):
+            return context._replace(link=Link("_" + link.target, True) if link.internal else link)
+        if tag in ("ul", "ol"):
+            return context._replace(
+                list=_List(element, context.list.level + 1 if context.list else 0)
+            )
+        if tag == "li":
+            self._item = (context.list or _List(element, 0)).item(element)
+        elif tag == "br":
+            self._runs.append(Run("\n", context.marks, context.link))
+        elif tag == "input" and (kind := element.get("type", "").lower()) in ("checkbox", "radio"):
+            self._runs.append(Run("☐" if element.get("checked") is None else "☒"))
+        elif tag == "input" and kind not in ("hidden", "password"):
+            self._text(element.get("value"), context)
+        elif tag == "img":
+            source = element.get("src", "")
+            url = source if source.startswith(("http:", "https:")) else None
+            picture = Picture(None, url, " ".join(element.get("alt", "").split()))
+            self._traces.append(Trace("drawing", picture if url else None))
+            self._runs.append(Run("", link=context.link, item=picture))
+        return context
+
+    def _text(self, text: str | None, context: _Context) -> None:
+        if text:
+            text = re.sub("[\0-\x08\x0b\x0e-\x1f]", "\ufffd", text)  # From character references.
+            spaces = "\r\n?|\f" if context.style.role == "code" else "[ \t\r\n\f]+"
+            text = re.sub(spaces, "\n" if context.style.role == "code" else " ", text)
+            self._runs.append(Run(text, context.marks, context.link))
+
+    def close(self, context: _Context) -> None:
+        runs, self._runs, draft = self._runs, [], self._draft
+        if not (self._traces or any(run.text.strip() for run in runs)):
+            return
+        if runs and context.style.role != "code":
+            runs[0].text = runs[0].text.lstrip(" ")
+            runs[-1].text = runs[-1].text.rstrip(" ")
+        item = self._item
+        paragraph = Paragraph(draft.take_id(), runs, context.style, item, xml_span=self._span)
+        paragraph.bookmarks, paragraph.traces = draft.bookmarks, self._traces
+        context.blocks.append(paragraph)
+        draft.bookmarks, self._traces = [], []
+        self._item = item and item._replace(label="")  # Further paragraphs continue the item.
+
+    def _table(self, element: Element, context: _Context) -> None:
+        rows: list[Element] = []
+        groups = element[::-1]
+        while groups:
+            group = groups.pop()
+            if group.tag in ("thead", "tbody", "tfoot", "form"):
+                groups += group[::-1]
+            elif group.tag == "tr":
+                rows.append(group)
+            else:
+                self.element(group, context)
+            self._text(group.tail, context)
+        self.close(context)
+        table = Table(self._draft.take_id(), [], 0, None, self._span)
+        item, self._item = self._item, None
+        above: list[tuple[Cell, int]] = []
+        for row in rows:
+            before = len(table.rows) * table.columns
+            above = self._row(table, row, above, context)
+            positions = len(table.rows) * table.columns - before
+            self._draft.scope.document.package.budget.spend(
+                "grid_positions", positions, "the tables"
+            )
+        self._item = item
+        if table.rows:
+            context.blocks.append(table)
+
+    def _row(
+        self, table: Table, row: Element, above: list[tuple[Cell, int]], context: _Context
+    ) -> list[tuple[Cell, int]]:
+        """Add a row. `above` and the result hold the cells that reach down, and how far."""
+        cells: list[Cell] = []
+        below, waiting, column = [], above[::-1], 0
+        for source in [*row, None]:
+            while waiting and (source is None or waiting[-1][0].column <= column):
+                top, left = waiting.pop()
+                if top.column >= column:
+                    top.row_span += 1
+                    cells.append(Cell([], top.column, top.column_span, covered="above"))
+                    below += [(top, left - 1)] if left > 1 else []
+                    column = top.column + top.column_span
+            if source is not None:
+                cell = Cell([], column, max(1, min(integer(source.get("colspan")) or 1, WIDEST)))
+                inside = _Context(cell.blocks, context.marks, context.link)
+                self.element(source, inside)
+                self.close(inside)
+                cells.append(cell)
+                column += cell.column_span
+                if (height := integer(source.get("rowspan")) or 1) > 1:
+                    below.append((cell, height - 1))
+        if cells:
+            table.rows.append(Row(cells))
+            table.columns = max(table.columns, column)
+        return below

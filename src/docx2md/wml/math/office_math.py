@@ -1,0 +1,232 @@
+"""Office Math (§22.1) to LaTeX. The document's characters are escaped and never become commands."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from docx2md.opc.xml import Element, local_name, tag_of
+from docx2md.wml.draft import Draft
+from docx2md.wml.math import latex
+from docx2md.wml.vocabulary import M, W, child, count_text, switched_on, value
+from docx2md.wml.wrappers import IGNORED, REMOVED, WRAPPERS, effects
+
+_TEXTS = (M + "t", W + "t", W + "delText")
+_SINGLE = re.compile(r"\\[A-Za-z]+|\\?.|\\left.*\\right(\\[A-Za-z]+|\\?.)|\\\w+\{[^{}]*\}")
+_COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
+
+
+class Translator:
+    """Translates one `oMath`."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._aligning = False
+        self.characters = 0
+        self.others: list[Element] = []
+        """What stands in the equation but is no part of it, such as a note's reference."""
+
+    def latex(self, element: Element) -> str:
+        return latex.finished(self._sequence(element))
+
+    def _sequence(self, elements: Iterable[Element]) -> str:
+        pieces: list[str] = []
+        for element in elements:
+            tag = tag_of(element)
+            if tag in _TEXTS:
+                piece = self._text(element)
+            elif tag in (M + "r", W + "r"):
+                piece = self._run(element)
+            elif wrapper := WRAPPERS.get(tag):
+                piece = self._tracked(wrapper(self._draft, element))
+            elif tag in IGNORED or (tag.startswith(M) and tag.endswith("Pr")):
+                piece = ""
+            elif tag.startswith(M):
+                piece = self._structure(element)
+            else:
+                piece = " " if tag in (W + "br", W + "tab") else ""
+                self.others += [] if piece else [element]
+            pieces.append(piece)
+        return _joined(pieces)
+
+    def _tracked(self, elements: Iterable[Element]) -> str:
+        """A wrapper's content. Its marks are on the draft only while it yields."""
+        outside, pieces = self._draft.tracked, []
+        for element in elements:
+            marks, text = self._draft.tracked - outside, self._sequence([element])
+            command = "cancel" if "deleted" in marks else "underline"
+            pieces.append(rf"\{command}{{{text}}}" if marks and text else text)
+        return _joined(pieces)
+
+    def _text(self, element: Element) -> str:
+        text = element.text or ""
+        self.characters += len(text)
+        self.others += list(element)
+        run = next(element.iterancestors(M + "r", W + "r"), None)
+        settings = child(run, M + "rPr")
+        if (run is not None and run.tag == W + "r") or switched_on(
+            child(settings, M + "nor"), M + "val"
+        ):
+            return latex.words(text)
+        script = value(child(settings, M + "scr"), M + "val")
+        style = value(child(settings, M + "sty"), M + "val")
+        return latex.symbols(text, script, style, aligning=self._aligning)
+
+    def _run(self, element: Element) -> str:
+        hidden = switched_on(child(child(element, W + "rPr"), W + "vanish"))
+        self._draft.annotations.hidden += count_text(element) if hidden else 0
+        if hidden and not self._draft.profile.hidden:
+            self._draft.omit("hidden", element)
+            return ""
+        return self._sequence(element)
+
+    def _structure(self, element: Element) -> str:
+        """Translate each argument once, in order, and hand them to the structure's template."""
+        name = local_name(element)
+        if name not in _STRUCTURES:
+            if name not in ("oMath", "oMathPara", "e"):
+                self._draft.scope.report("unsupported_element", name)
+            return self._sequence(element)
+        aligning, self._aligning = self._aligning, name == "eqArr"
+        parts = _Parts(child(element, f"{M}{name}Pr"))
+        template, expected = _STRUCTURES[name]
+        for argument in element:
+            role = local_name(argument)
+            if role == "mr" and name == "m":
+                cells = [self._sequence([cell]) for cell in argument]
+                parts.arguments.setdefault("e", []).append(" & ".join(cells))
+            elif role in expected:
+                parts.arguments.setdefault(role, []).append(self._sequence(argument))
+            else:
+                parts.arguments.setdefault("", []).append(self._sequence([argument]))
+        self._aligning = aligning
+        control = child(child(element, f"{M}{name}Pr"), M + "ctrlPr")
+        changes = () if control is None else control.iter(W + "ins", W + "del")
+        if REMOVED[self._draft.profile.tracked] in effects(self._draft, changes, "equation", None):
+            return " ".join(filter(None, (parts[role] for role in parts.arguments)))
+        return template(parts) + parts[""]
+
+
+def _joined(pieces: list[str]) -> str:
+    """A letter straight after a command would become part of its name."""
+    spaced: list[str] = []
+    for piece in filter(None, pieces):
+        runs_on = spaced and piece[0].isalpha() and _COMMAND_AT_END.search(spaced[-1][-24:])
+        spaced.append(" " + piece if runs_on else piece)
+    return "".join(spaced)
+
+
+class _Parts:
+    """The translated arguments of a structure, and its properties."""
+
+    def __init__(self, settings: Element | None) -> None:
+        self.arguments: dict[str, list[str]] = {}
+        self._settings = settings
+
+    def __getitem__(self, role: str) -> str:
+        return " ".join(filter(None, self.arguments.get(role, ())))
+
+    def setting(self, name: str, default: str) -> str:
+        element = child(self._settings, M + name)
+        return default if element is None else element.get(M + "val", "")
+
+    def on(self, name: str) -> bool:
+        return switched_on(child(self._settings, M + name), M + "val")
+
+    def base(self) -> str:
+        base = self["e"]
+        simple = base.isalnum() or (len(base) < 200 and _SINGLE.fullmatch(base))
+        return base if simple else f"{{{base}}}"
+
+    def scripts(self) -> str:
+        marks = (("_", "sub"), ("^", "sup"))
+        return "".join(f"{mark}{{{self[role]}}}" for mark, role in marks if self[role])
+
+    @property
+    def rows(self) -> list[str]:
+        return self.arguments.get("e", [])
+
+
+def _fraction(parts: _Parts) -> str:
+    kind, top, bottom = parts.setting("type", "bar"), parts["num"], parts["den"]
+    if kind in ("lin", "skw"):
+        return f"{{{top}}}/{{{bottom}}}"
+    command = r"\genfrac{}{}{0pt}{}" if kind == "noBar" else r"\frac"
+    return f"{command}{{{top}}}{{{bottom}}}"
+
+
+def _radical(parts: _Parts) -> str:
+    return latex.radical("" if parts.on("degHide") else parts["deg"], parts["e"])
+
+
+def _equation_array(parts: _Parts) -> str:
+    lone = len(parts.rows) == 1 and "&" not in parts["e"]  # How Word numbers an equation.
+    return parts["e"] if lone else latex.environment("aligned", parts.rows)
+
+
+def _nary(parts: _Parts) -> str:
+    return f"{latex.symbols(parts.setting('chr', '∫') or '∫')}{parts.scripts()} {parts['e']}"
+
+
+def _delimited(parts: _Parts) -> str:
+    inside = f" {latex.symbols(parts.setting('sepChr', '|'))} ".join(parts.rows)
+    return latex.delimited(parts.setting("begChr", "("), inside, parts.setting("endChr", ")"))
+
+
+def _function(parts: _Parts) -> str:
+    name = parts["fName"]
+    if name.isalpha() and len(name) > 1:
+        name = rf"\operatorname{{{name}}}"
+    return f"{name}{{{parts['e']}}}"
+
+
+def _accent(parts: _Parts) -> str:
+    mark = parts.setting("chr", "\u0302") or "\u0302"
+    if mark in latex.ACCENTS:
+        return rf"\{latex.ACCENTS[mark]}{{{parts['e']}}}"
+    return rf"\overset{{{latex.symbols(mark)}}}{{{parts['e']}}}"
+
+
+def _group(parts: _Parts) -> str:
+    mark, side = parts.setting("chr", "⏟"), "over" if parts.setting("pos", "") == "top" else "under"
+    if brace := {"⏟": "underbrace", "⏞": "overbrace"}.get(mark):
+        return rf"\{brace}{{{parts['e']}}}"
+    return rf"\{side}set{{{latex.symbols(mark)}}}{{{parts['e']}}}"
+
+
+def _limit(mark: str, command: str, parts: _Parts) -> str:
+    base = parts["e"]
+    if base.startswith((r"\underbrace", r"\overbrace")) or base[1:] in latex.FUNCTIONS:
+        return f"{base}{mark}{{{parts['lim']}}}"
+    return rf"\{command}{{{parts['lim']}}}{{{base}}}"
+
+
+def _bar(parts: _Parts) -> str:
+    return rf"\{'over' if parts.setting('pos', '') == 'top' else 'under'}line{{{parts['e']}}}"
+
+
+def _phantom(parts: _Parts) -> str:
+    shown = parts.setting("show", "1") not in ("0", "off", "false")
+    return parts["e"] if shown else rf"\phantom{{{parts['e']}}}"
+
+
+_SCRIPTED = ("e", "sub", "sup")
+_STRUCTURES: dict[str, tuple[Callable[[_Parts], str], tuple[str, ...]]] = {
+    "f": (_fraction, ("num", "den")),
+    "rad": (_radical, ("deg", "e")),
+    "sSub": (lambda parts: parts.base() + parts.scripts(), _SCRIPTED),
+    "sSup": (lambda parts: parts.base() + parts.scripts(), _SCRIPTED),
+    "sSubSup": (lambda parts: parts.base() + parts.scripts(), _SCRIPTED),
+    "sPre": (lambda parts: "{}" + parts.scripts() + parts.base(), _SCRIPTED),
+    "nary": (_nary, _SCRIPTED),
+    "d": (_delimited, ("e",)),
+    "func": (_function, ("fName", "e")),
+    "acc": (_accent, ("e",)),
+    "bar": (_bar, ("e",)),
+    "groupChr": (_group, ("e",)),
+    "limLow": (lambda parts: _limit("_", "underset", parts), ("e", "lim")),
+    "limUpp": (lambda parts: _limit("^", "overset", parts), ("e", "lim")),
+    "m": (lambda parts: latex.environment("matrix", parts.rows), ()),
+    "eqArr": (_equation_array, ("e",)),
+    "box": (lambda parts: parts["e"], ("e",)),
+    "borderBox": (lambda parts: rf"\boxed{{{parts['e']}}}", ("e",)),
+    "phant": (_phantom, ("e",)),
+}

@@ -1,0 +1,229 @@
+"""The walk over a story: paragraphs, tables, section breaks and imported documents."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from docx2md.model.blocks import Block, ListItem, Paragraph, Story, paragraphs
+from docx2md.opc.xml import Element
+from docx2md.wml import properties, wrappers
+from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.interruptions import Interruptions
+from docx2md.wml.properties import RunProperties
+from docx2md.wml.runs import InlineReader
+from docx2md.wml.sections import read_section
+from docx2md.wml.styles import Definition
+from docx2md.wml.tables import TableReader
+from docx2md.wml.vocabulary import VAL, W, child, switched_on
+from docx2md.wml.wrappers import IGNORED, REMOVED, REVISIONS, WRAPPERS
+
+_PARAGRAPH, _PROPERTIES, _TABLE = W + "p", W + "pPr", W + "tbl"
+_ON_THE_MARK = frozenset({*REVISIONS, W + "specVanish", W + "rPrChange"})
+
+
+def read_story(story_id: str, scope: Scope, elements: Iterable[Element]) -> Story:
+    story = Story(story_id, scope.document.prefix + scope.part)
+    BlockReader(Draft(story, scope)).read_all(elements)
+    return story
+
+
+class BlockReader:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self._inline = InlineReader(draft, _read_text_box)
+        self._lists = Interruptions(draft.profile.name != "miku")
+        self._stray: Element | None = None
+        """The first of the runs that stand outside any paragraph, and so make one of their own."""
+        self._joining: list[tuple[Element, dict[str, Element]]] = []
+        """Paragraphs whose mark is gone. They are read with the properties of the one they join."""
+
+    def read_all(self, elements: Iterable[Element]) -> None:
+        draft = self.draft
+        self.read(elements, draft.story.blocks, ())
+        self._inline.fields.finish()
+        if draft.bookmarks and (last := deque(paragraphs(draft.story.blocks), maxlen=1)):
+            last[0].bookmarks = [*last[0].bookmarks, *draft.bookmarks]
+
+    def read(
+        self,
+        elements: Iterable[Element],
+        blocks: list[Block],
+        table: RunProperties,
+        *,
+        last: bool = True,
+    ) -> None:
+        """Append to `blocks`. `table` is what a table style gives the cell that they are in.
+
+        Unless these elements are the `last`, a paragraph at their end may still join the next.
+        """
+        draft = self.draft
+        for element in elements:
+            tag: str = element.tag  # type: ignore[assignment]
+            if tag == _PARAGRAPH:
+                self._paragraph(element, blocks, table)
+            elif tag in IGNORED:
+                pass
+            elif tag == _TABLE:
+                self._settle(blocks, table)
+                if found := TableReader(draft, self.read, self._inline.read).read(element):
+                    blocks.append(found)
+            elif wrappers.is_transparent(element):
+                self.read(element, blocks, table, last=False)
+            elif wrapper := WRAPPERS.get(tag):
+                self._settle(blocks, table)
+                for inner in wrapper(draft, element):
+                    self.read([inner], blocks, table)
+            elif tag == W + "sectPr":
+                self._settle(blocks, table)
+                read_section(draft, element)
+            elif tag == W + "altChunk":
+                from docx2md.wml.imports.alt_chunk import read_alt_chunk
+
+                self._settle(blocks, table)
+                read_alt_chunk(draft, element, blocks, self.read)
+            else:
+                if not draft.runs:
+                    self._stray = element
+                self._inline.read([element])
+                if draft.traces and not draft.runs:
+                    self._close(blocks, element)
+        if last and (self._joining or draft.runs or draft.attachments):
+            self._settle(blocks, table)
+
+    def _paragraph(self, element: Element, blocks: list[Block], table: RunProperties) -> None:
+        draft = self.draft
+        if draft.runs:
+            self._close(blocks, self._stray)
+        content, settings = element[:], {}
+        for candidate in content:
+            if candidate.tag == _PROPERTIES:
+                settings = properties.paragraph_properties(candidate)
+                break
+        if (change := settings.get("pPrChange")) is not None:
+            draft.revision("format", "paragraph", change, element)
+            if draft.profile.tracked == "original":
+                old = properties.paragraph_properties(child(change, _PROPERTIES))
+                settings = old | {n: settings[n] for n in ("rPr", "sectPr") if n in settings}
+        mark = settings.get("rPr")
+        if (mark is not None and self._mark_is_gone(mark, settings, table)) or (
+            # A drop cap is stored as a paragraph, but is the first letter of the next.
+            "framePr" in settings and settings["framePr"].get(W + "dropCap") in ("drop", "margin")
+        ):
+            self._joining.append((element, settings))
+        else:
+            self._finish(element, content, settings, blocks, table)
+
+    def _mark_is_gone(
+        self, mark: Element, settings: dict[str, Element], table: RunProperties
+    ) -> bool:
+        special = [setting for setting in mark[:] if setting.tag in _ON_THE_MARK]
+        if not special:
+            return False
+        draft = self.draft
+        if (change := child(mark, W + "rPrChange")) is not None:
+            draft.revision("format", "paragraph_mark", change, None)
+        if REMOVED[draft.profile.tracked] in wrappers.effects(
+            draft, special, "paragraph_mark", None
+        ):
+            return True
+        if not switched_on(child(mark, W + "specVanish")):
+            return False
+        # A style separator (§17.3.2.36). Markdown has no run-in heading, so a heading stays one.
+        style_id = settings["pStyle"].get(VAL) if "pStyle" in settings else None
+        style = draft.scope.document.formats[style_id, table]
+        numbered = "numPr" in settings or style.definition.num_id
+        return not (style.style.heading or numbered or "outlineLvl" in settings)
+
+    def _settle(self, blocks: list[Block], table: RunProperties) -> None:
+        """No paragraph follows, so whatever is waiting for one has to stand alone."""
+        if self._joining:
+            element, settings = self._joining.pop()
+            self._finish(element, element[:], settings, blocks, table, unless_empty=True)
+        elif self.draft.runs or self.draft.attachments:
+            self._close(blocks, self._stray)
+
+    def _finish(
+        self,
+        element: Element,
+        content: list[Element],
+        settings: dict[str, Element],
+        blocks: list[Block],
+        table: RunProperties,
+        *,
+        unless_empty: bool = False,
+    ) -> None:
+        draft, inline = self.draft, self._inline
+        style_id = settings["pStyle"].get(VAL) if "pStyle" in settings else None
+        inline.format = look = draft.scope.document.formats[style_id, table]
+        inline.unformatted = look.plain
+        if draft.profile.name == "miku":
+            inline.mark_properties = properties.run_properties(settings.get("rPr"))
+            inline.unformatted = look[inline.mark_properties]
+        if self._joining:
+            for joined, _ in self._joining:
+                inline.read(joined)
+            self._joining.clear()
+        inline.read(content)
+
+        section = settings.get("sectPr")
+        empty = (unless_empty or section is not None) and not (
+            draft.traces or any(run.text or run.item for run in draft.runs)
+        )
+        if unless_empty and empty:
+            draft.runs = []
+            return
+        paragraph = self._close(blocks, element)
+        paragraph.style = look.style
+        if "outlineLvl" in settings:
+            paragraph.style = look.style_with(properties.outline_level(settings["outlineLvl"]))
+        if not empty and ("numPr" in settings or look.definition.num_id):
+            paragraph.numbering = self._number(settings, look.definition)
+        if paragraph.numbering or self._lists.is_open:
+            indent = properties.left_indent(settings.get("ind"))
+            self._lists.see(paragraph, blocks, look.definition.indent if indent is None else indent)
+        if section is not None and not unless_empty:
+            read_section(draft, section)
+
+    def _close(self, blocks: list[Block], element: Element | None) -> Paragraph:
+        draft = self.draft
+        paragraph = Paragraph(draft.take_id(), draft.runs)
+        draft.runs = []
+        if draft.bookmarks:
+            paragraph.bookmarks, draft.bookmarks = draft.bookmarks, []
+        if draft.traces:
+            paragraph.traces, draft.traces = draft.traces, []
+            paragraph.attachments, draft.attachments = draft.attachments, []
+        if element is not None and draft.locating:
+            paragraph.xml_span = draft.span(element)
+        blocks.append(paragraph)
+        return paragraph
+
+    def _number(self, settings: dict[str, Element], style: Definition) -> ListItem | None:
+        draft, scope = self.draft, self.draft.scope
+        own = settings.get("numPr")
+        if (change := child(own, W + "ins")) is not None:
+            draft.revision("insertion", "numbering", change, None)
+            own = None if draft.profile.tracked == "original" else own
+        own_id, level = properties.numbering_reference(own)
+        num_id = style.num_id if own_id is None else own_id
+        if not num_id:  # 0 removes numbering (§17.9.18).
+            return None
+        indent = properties.left_indent(settings.get("ind"))
+        item = None
+        if instance := scope.document.numbering.instance(num_id):
+            item = scope.counters.count(
+                instance,
+                instance.level_for(style) if level is None else level,
+                style.indent if indent is None and own_id is None else indent,
+            )
+        while scope.counters.unknown_formats:
+            scope.report("unknown_number_format", scope.counters.unknown_formats.pop())
+        if item is None:
+            scope.report("unresolved_numbering", f"numId {num_id}")
+        return item
+
+
+def _read_text_box(host: Draft, content: Element) -> Story:
+    draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
+    draft.tracked, draft.span_override = host.tracked, host.span_override
+    BlockReader(draft).read_all(content)
+    return draft.story
