@@ -25,12 +25,12 @@ def stages(path):
     anydoc.to_markdown(str(path))
     yield "anydoc"
     with open_source(path) as source:
-        reading = Reading(source, docx2md.Profile(), docx2md.Limits(), salvage=False)
+        reading = Reading(source, docx2md.Profile(), docx2md.Limits(), False, {})
         package = reading.package
         yield "Opening the file and scanning its cover"
         selection = reading.selection
         yield "reading"
-        Writer(selection, reading.profile).document()
+        Writer(reading, selection).document()
         yield "Writing Markdown"
         members = [package.members[ordinal] for ordinal in package.interpreted]
         parts = [package.read(member) for member in members]

@@ -1,3 +1,5 @@
+import signal
+
 from hypothesis import HealthCheck, settings
 
 # Seeded, and with no deadline: a slow machine must not fail a test.
@@ -9,3 +11,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A script that starts the tests in the background has them ignore Ctrl-C, and so would every
+# command that they start. A handler, unlike being ignored, is not inherited.
+signal.signal(signal.SIGINT, signal.default_int_handler)

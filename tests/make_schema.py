@@ -6,13 +6,15 @@ import types
 import typing
 from pathlib import Path
 
+from docx2md import Event
 from docx2md.audit import audits as audit
 from docx2md.chunk import chunks
-from docx2md.observe import catalogue
+from docx2md.observe import selectors
 
 TARGET = Path(__file__).parents[1] / "src/docx2md/schema.json"
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
+TEXT, STATUS = {"type": "string"}, {"enum": ["ok", "skipped", "declined"]}
 TEXT_OR_NULL = {"type": ["string", "null"]}
 
 
@@ -71,7 +73,7 @@ def schema():
             "if": {"properties": {"selector": {"properties": {"kind": {"const": name}}}}},
             "then": {"properties": {"items": {"items": describe(item, definitions)}}},
         }
-        for name, selector in catalogue.SELECTORS.items()
+        for name, selector in selectors.SELECTORS.items()
         for item in typing.get_args(typing.get_type_hints(selector.answer)["return"])
     ]
     envelope = record(
@@ -79,7 +81,7 @@ def schema():
         source=reference("source"),
         profile=reference("profile"),
         selector=record(
-            kind={"enum": list(catalogue.SELECTORS)},
+            kind={"enum": list(selectors.SELECTORS)},
             argument=TEXT_OR_NULL,
             story=TEXT_OR_NULL,
             id=HASH,
@@ -92,8 +94,9 @@ def schema():
         audit.SCHEMA: describe(audit.Audit, definitions),
         chunks.SCHEMA: describe(chunks.Chunk, definitions),
         "docx2md.report/1": record(
+            ["left_out"],
             source=reference("source"),
-            status={"enum": ["ok", "skipped", "declined"]},
+            status=STATUS,
             **dict.fromkeys(["error", "message", "output"], TEXT_OR_NULL),
             warnings={
                 "type": "array",
@@ -102,7 +105,24 @@ def schema():
                 ),
             },
             salvaged={"type": "boolean"},
+            left_out={"type": "object", "additionalProperties": TEXT},
         ),
+        "docx2md.archive.entry/1": record(
+            source=reference("source"),
+            version={"type": "integer"},
+            modified_ns={"type": "integer"},
+            **dict.fromkeys(["modified", "added", "origin"], TEXT),
+        ),
+        "docx2md.archive.outcome/1": record(
+            source=reference("source"), status=STATUS, error=TEXT_OR_NULL, message=TEXT
+        ),
+        "docx2md.archive.damage/1": record(source=reference("source"), reason=TEXT),
+        "docx2md.archive.hit/1": record(
+            source=reference("source"),
+            version={"type": "integer"},
+            **dict.fromkeys(["story", "block", "snippet"], TEXT),
+        ),
+        "docx2md.archive.event/1": describe(Event, definitions),
         "docx2md.materialization/1": record(
             source=reference("source"),
             exact={"type": "boolean"},
@@ -112,7 +132,7 @@ def schema():
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One record from docx2md observe, audit, chunk, materialize or --report",
+        "title": "One record from docx2md observe, audit, chunk, materialize, archive or --report",
         **record(schema={"enum": list(records)}),
         "allOf": [
             {"if": {"properties": {"schema": {"const": name}}}, "then": shape}
@@ -122,5 +142,16 @@ def schema():
     }
 
 
+def text(value, indent=""):
+    """JSON with whatever fits on a line kept on one."""
+    line, inner = json.dumps(value), indent + " "
+    if len(line) < 100 or not isinstance(value, dict | list):
+        return line
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + text(each, inner) for each in value) + f"\n{indent}]"
+    pairs = (f"{inner}{json.dumps(key)}: {text(each, inner)}" for key, each in value.items())
+    return "{\n" + ",\n".join(pairs) + f"\n{indent}}}"
+
+
 if __name__ == "__main__":
-    TARGET.write_text(json.dumps(schema(), indent=1) + "\n", encoding="utf-8")
+    TARGET.write_text(text(schema()) + "\n", encoding="utf-8")

@@ -17,7 +17,7 @@ import docx2md
 from build_docx import EXAMPLE, ROOT, docx, p
 from docx2md.audit.findings import KINDS
 from docx2md.cli import COMMANDS
-from docx2md.observe.catalogue import SELECTORS
+from docx2md.observe.selectors import SELECTORS
 
 PAGES = [ROOT / "README.md", ROOT / "SECURITY.md"]
 PAGES += [

@@ -6,6 +6,7 @@ Only the names in `__all__` are public.
 import importlib
 from typing import TYPE_CHECKING
 
+from docx2md.cover.records import Cover
 from docx2md.document import Document, open, to_markdown
 from docx2md.errors import (
     Encrypted,
@@ -23,52 +24,43 @@ from docx2md.errors import (
     Usage,
 )
 from docx2md.limits import Limits
-from docx2md.model.blocks import Paragraph, Story, Table
+from docx2md.model.annotations import Diagnostic
+from docx2md.model.blocks import (
+    Cell,
+    Equation,
+    Link,
+    ListItem,
+    NoteMark,
+    Paragraph,
+    Picture,
+    Row,
+    Run,
+    Story,
+    Style,
+    Table,
+)
 from docx2md.profile import Profile
 from docx2md.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from docx2md import items
     from docx2md.archive import Archive, Damage, Entry, Event, Hit, Outcome
     from docx2md.audit.audits import Audit
+    from docx2md.audit.findings import Finding
+    from docx2md.audit.ledger import Ledger
     from docx2md.batch import Batch, Result
     from docx2md.chunk.chunks import Chunk
     from docx2md.observe.observation import Observation
 
 __all__ = [
-    "Archive",
-    "Audit",
-    "Batch",
-    "Chunk",
-    "Damage",
-    "Document",
-    "Encrypted",
-    "Entry",
-    "Error",
-    "Event",
-    "Hit",
-    "IntegrityMismatch",
-    "InvalidContainer",
-    "InvalidPackageStructure",
-    "InvalidXmlStructure",
-    "InvalidZipStructure",
-    "Io",
-    "Limits",
-    "NotFound",
-    "Observation",
-    "Outcome",
-    "Paragraph",
-    "Profile",
-    "ResourceLimit",
-    "Result",
-    "Story",
-    "Table",
-    "UnsupportedFeature",
-    "UnsupportedVersion",
-    "Usage",
-    "__version__",
-    "open",
+    "Archive", "Audit", "Batch", "Cell", "Chunk", "Cover", "Damage", "Diagnostic", "Document",
+    "Encrypted", "Entry", "Equation", "Error", "Event", "Finding", "Hit", "IntegrityMismatch",
+    "InvalidContainer", "InvalidPackageStructure", "InvalidXmlStructure", "InvalidZipStructure",
+    "Io", "Ledger", "Limits", "Link", "ListItem", "NotFound", "NoteMark", "Observation", "Outcome",
+    "Paragraph", "Picture", "Profile", "ResourceLimit", "Result", "Row", "Run", "Story", "Style",
+    "Table", "UnsupportedFeature", "UnsupportedVersion", "Usage", "__version__", "items", "open",
     "to_markdown",
-]
+]  # fmt: skip
 
 # Converting one file should not pay for importing these.
 _ON_USE = {
@@ -76,6 +68,8 @@ _ON_USE = {
     "Audit": "audit.audits",
     "Batch": "batch",
     "Chunk": "chunk.chunks",
+    "Finding": "audit.findings",
+    "Ledger": "audit.ledger",
     "Observation": "observe.observation",
     "Result": "batch",
 }
@@ -83,6 +77,8 @@ _ON_USE = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "items":
+            return importlib.import_module("docx2md.items")
         if name not in _ON_USE:
             raise AttributeError(f"module 'docx2md' has no attribute {name!r}")
         return getattr(importlib.import_module(f"docx2md.{_ON_USE[name]}"), name)

@@ -1,23 +1,29 @@
 """The facade: a source in, any view of it out. A view's module is imported when it is used."""
 
+# Each selector's name is also a `str`, which the last overload of `observe` takes.
+# mypy: disable-error-code="overload-overlap"
+
 import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, TYPE_CHECKING, Self
+from dataclasses import replace
+from threading import get_ident
+from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypedDict, Unpack, overload
 
 from docx2md.cover.records import Cover
 from docx2md.errors import Error, NotFound, ResourceLimit, Usage
 from docx2md.limits import FIXED, Limits
 from docx2md.markdown.writer import Writer
 from docx2md.model.annotations import Diagnostic
-from docx2md.model.blocks import Story
-from docx2md.profile import Profile
+from docx2md.model.blocks import Story, copied
+from docx2md.profile import Profile, as_profile
 from docx2md.reading import stories
 from docx2md.reading.layers import Reading
 from docx2md.storage.sources import Source, SourceLike, open_source
 
 if TYPE_CHECKING:
+    from docx2md import items
     from docx2md.audit.audits import Audit
     from docx2md.chunk.chunks import Chunk
     from docx2md.observe.observation import Observation
@@ -26,11 +32,22 @@ DESCRIPTOR_SUFFIX = ".docxcover"
 
 _SALVAGE_NOTICE = "> **Salvaged** from a damaged file: text may be missing or wrong.\n\n"
 
+_Arg: TypeAlias = str | int | None
+
+
+class _How(TypedDict, total=False):
+    story: str | None
+    locate: bool
+    level: int | None
+    regex: bool
+    ignore_case: bool
+
 
 class Document:
     """One file under one profile. Get one from `docx2md.open` or `Archive.open`.
 
-    Any bytes make a document, which can be rebuilt. A view that cannot be had raises an `Error`.
+    Any bytes make a document, and can be rebuilt. An `Error` comes when you ask for their text.
+    No view changes what another gives.
     """
 
     def __init__(
@@ -41,10 +58,11 @@ class Document:
         limits: Limits | None = None,
         salvage: bool = False,
     ) -> None:
-        profile = profile if isinstance(profile, Profile) else Profile(profile)
         if not isinstance(limits, Limits | None):
             raise Usage(f"limits must be a docx2md.Limits, not {type(limits).__name__}")
-        self._reading = Reading(source, profile, limits or Limits(), salvage=salvage)
+        self._reading = Reading(source, as_profile(profile), limits or Limits(), salvage, {})
+        self._warnings: set[Diagnostic] = set()
+        self._salvaged = False
 
     @property
     def path(self) -> str | None:
@@ -73,12 +91,12 @@ class Document:
     @property
     def salvaged(self) -> bool:
         """Whether the views so far were read from a damaged file, as `salvage` allows."""
-        return self._reading.salvaged
+        return self._salvaged
 
     @property
     def warnings(self) -> list[Diagnostic]:
         """What the views so far could not read, each with a typed reason and its part."""
-        return list(self._reading.diagnostics())
+        return sorted(self._warnings)
 
     def markdown(
         self,
@@ -93,13 +111,13 @@ class Document:
         With `assets_dir`, images are written there and linked from the folder `relative_to`.
         With `debug`, each thing that is not reproduced leaves an HTML comment.
         """
-        reading, images = self._reading, None
-        with self._viewing():
+        images = None
+        with self._viewing() as reading:
             if assets_dir is not None:
                 from docx2md.markdown.assets import write_assets
 
                 images = write_assets(reading, os.fspath(assets_dir), os.fspath(relative_to))
-            text = Writer(reading.selection, reading.profile, images=images, debug=debug).document()
+            text = Writer(reading, images=images, debug=debug).document()
             if reading.salvaged:
                 text = _SALVAGE_NOTICE + text
             if front_matter:
@@ -112,26 +130,88 @@ class Document:
         """Counts of blocks, images, links and traces, under miku-docx2md's names."""
         from docx2md.markdown.summary import summarize
 
-        with self._viewing():
-            return summarize(Writer(self._reading.selection, self.profile))
+        with self._viewing() as reading:
+            return summarize(reading)
 
     def left_out(self) -> dict[str, str]:
         """The kinds of text that the profile leaves out here, each with the flag that shows it."""
         from docx2md.reading.omissions import omissions
 
-        with self._viewing():
-            return omissions(self._reading)
+        with self._viewing() as reading:
+            return omissions(reading)
 
     def story(self, story_id: str = "main") -> Story:
         """One story by its id, such as `footnote:2`. The profile's story switches do not apply."""
-        with self._viewing():
+        with self._viewing() as reading:
             if ":" not in story_id and story_id not in ("main", "glossary"):
                 raise Usage(f"{story_id!r} is not one story's id; observe('story') lists them")
-            found = stories.select(self._reading.reader, story_id)
+            found = stories.select(reading.reader, story_id)
             if not found:
                 raise NotFound(f"no story {story_id}")
-            return found[0]
+            return copied(found[0])
 
+    # fmt: off
+    @overload
+    def observe(self, selector: Literal["metadata"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Metadata]": ...
+    @overload
+    def observe(self, selector: Literal["text"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Text]": ...
+    @overload
+    def observe(self, selector: Literal["heading"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Heading]": ...
+    @overload
+    def observe(self, selector: Literal["block"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Block]": ...
+    @overload
+    def observe(self, selector: Literal["table"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Table]": ...
+    @overload
+    def observe(self, selector: Literal["cell"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Cell]": ...
+    @overload
+    def observe(self, selector: Literal["link"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Link]": ...
+    @overload
+    def observe(self, selector: Literal["resource"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Resource]": ...
+    @overload
+    def observe(self, selector: Literal["find"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Match]": ...
+    @overload
+    def observe(self, selector: Literal["story"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Story]": ...
+    @overload
+    def observe(self, selector: Literal["section"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Section]": ...
+    @overload
+    def observe(self, selector: Literal["bookmark"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Bookmark]": ...
+    @overload
+    def observe(self, selector: Literal["field"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Field]": ...
+    @overload
+    def observe(self, selector: Literal["comment"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Comment]": ...
+    @overload
+    def observe(self, selector: Literal["revision"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Revision]": ...
+    @overload
+    def observe(self, selector: Literal["part"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Part]": ...
+    @overload
+    def observe(self, selector: Literal["relationship"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Relationship]": ...
+    @overload
+    def observe(self, selector: Literal["member"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Member]": ...
+    @overload
+    def observe(self, selector: Literal["cover"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Span]": ...
+    @overload
+    def observe(self, selector: str, argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.AnyItem]": ...
+    # fmt: on
     def observe(
         self,
         selector: str,
@@ -142,29 +222,33 @@ class Document:
         level: int | None = None,
         regex: bool = False,
         ignore_case: bool = False,
-    ) -> "Observation":
+    ) -> "Observation[Any]":
         """Ask a precise question. `docx2md capabilities` lists the selectors."""
-        from docx2md.observe.query import Query
-        from docx2md.observe.selectors import observe
+        from docx2md.observe import formats, observation, selectors
+
+        def render(found: list[Any], name: str) -> Iterator[bytes]:
+            with self._viewing() as reading:
+                return formats.from_document(replace(query, reading=reading), found, name)
 
         given = None if argument is None else str(argument)
-        with self._viewing():
-            query = Query(self._reading, selector, given, story, locate, level, regex, ignore_case)
-            return observe(query)
+        options = {"level": level, "regex": regex, "ignore_case": ignore_case}
+        with self._viewing(locate) as reading:
+            query = selectors.question(reading, selector, given, story, **options)
+            return observation.observe(query, observation.Tie(render))
 
     def audit(self) -> "Audit":
         """What the file holds that a reader would not see. A declined file has an audit too."""
         from docx2md.audit.audits import audit
 
-        with self._viewing():
-            return audit(self._reading)
+        with self._viewing() as reading:
+            return audit(reading)
 
     def chunks(self, max_chars: int = 2000) -> "list[Chunk]":
         """The Markdown in pieces for retrieval, none longer than `max_chars`."""
         from docx2md.chunk.chunks import chunks
 
-        with self._viewing():
-            return chunks(self._reading, max_chars)
+        with self._viewing() as reading:
+            return chunks(reading, max_chars)
 
     def materialize(self, file: IO[bytes] | None = None) -> None:
         """Rebuild the file from its cover, into `file` if one is given, and verify it.
@@ -173,8 +257,8 @@ class Document:
         """
         from docx2md.cover.rebuild import round_trip
 
-        with self._viewing():
-            round_trip(self.cover.spans, self._reading.source, file)
+        with self._viewing() as reading:
+            round_trip(reading.cover.spans, reading.source, file)
 
     def close(self) -> None:
         self._reading.source.close()
@@ -186,11 +270,12 @@ class Document:
         self.close()
 
     @contextmanager
-    def _viewing(self) -> Iterator[None]:
-        """Name the file in whatever error a view ends with."""
+    def _viewing(self, locate: bool = False) -> Iterator[Reading]:
+        """A reading for one view. Keep its warnings, and name the file in its error."""
+        reading = self._reading.afresh(locate=locate)
         try:
             with _collector_paused():
-                yield
+                yield reading
         except Error as error:
             error.path = error.path or self.path
             raise
@@ -201,6 +286,9 @@ class Document:
             ) from None
         except MemoryError:
             raise ResourceLimit("there is not enough memory to read it", self.path) from None
+        finally:
+            self._warnings.update(reading.diagnostics())
+            self._salvaged |= reading.salvaged
 
 
 def open(
@@ -216,7 +304,7 @@ def open(
     With `salvage`, a damaged file gives what can be read of it. A path that ends in `.docxcover`,
     or any source with `descriptor`, stands for the file that it describes.
     """
-    profile = profile if isinstance(profile, Profile) else Profile(profile)
+    profile = as_profile(profile)
     return Document(
         described(open_source(source), descriptor), profile=profile, limits=limits, salvage=salvage
     )
@@ -245,14 +333,23 @@ def to_markdown(source: SourceLike, profile: Profile | str = "default") -> str:
     return markdown
 
 
+_pausers: set[int] = set()
+"""The threads that have paused the collector."""
+
+
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """The model has no cycles, yet the collector would walk it again and again as it grows."""
-    collecting = gc.isenabled()
-    if collecting:  # Only the thread that paused it resumes it.
+    if collecting := gc.isenabled():  # Only the thread that paused it resumes it.
+        _pausers.add(get_ident())
         gc.disable()
     try:
         yield
     finally:
         if collecting:
             gc.enable()
+            _pausers.discard(get_ident())
+
+
+if hasattr(os, "register_at_fork"):  # The thread that paused it is not in the child to resume it.
+    os.register_at_fork(after_in_child=lambda: gc.enable() if _pausers else None)

@@ -4,9 +4,9 @@ Text is plain. Positions in a table count from 1, ordinals and offsets from 0, e
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, dataclass_transform
 
-from docx2md.wml.metadata import Value
+Value: TypeAlias = str | int | float | bool | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,14 +20,26 @@ class Origin:
     """The block's element in the decoded part. Present only with `locate`."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Item:
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class _Value:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class Item(_Value):
     story: str | None
     origin: Origin | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Metadata(Item):
+class _InFile(Item):
+    origin: Origin
+
+
+class _InStory(_InFile):
+    story: str
+
+
+class Metadata(_InFile):
     kind: str
     conformance: Literal["strict", "transitional"]
     core: dict[str, str]
@@ -35,14 +47,12 @@ class Metadata(Item):
     custom: dict[str, Value]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Text(Item):
+class Text(_InStory):
     block: str
     text: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Heading(Item):
+class Heading(_InStory):
     block: str
     level: int
     label: str | None
@@ -61,8 +71,7 @@ class Run:
     """A picture's part or address, or a note's story."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Block(Item):
+class Block(_InStory):
     block: str
     kind: Literal["paragraph", "heading", "listItem", "table"]
     style: str | None
@@ -74,8 +83,7 @@ class Block(Item):
     runs: list[Run]
 
 
-@dataclass(frozen=True, kw_only=True)  # No slots, so that `Cell` can have two bases.
-class TableCell:
+class TableCell(_Value):
     text: str
     row: int
     column: int
@@ -85,8 +93,7 @@ class TableCell:
     physical_cell: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Table(Item):
+class Table(_InStory):
     block: str
     number: int
     header_rows: int
@@ -94,14 +101,12 @@ class Table(Item):
     cells: list[TableCell]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Cell(TableCell, Item):
+class Cell(TableCell, _InStory):
     block: str
     table: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Link(Item):
+class Link(_InStory):
     block: str
     text: str
     target: str
@@ -115,8 +120,7 @@ class Place:
     block: str | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Resource(Item):
+class Resource(_InStory):
     number: int
     kind: Literal["image", "chart", "diagram", "object"]
     part: str | None
@@ -128,8 +132,7 @@ class Resource(Item):
     used: list[Place]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Match(Item):
+class Match(_InStory):
     block: str
     text: str
     start: int
@@ -137,15 +140,13 @@ class Match(Item):
     context: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Story(Item):
+class Story(_InStory):
     kind: str
     blocks: int
     characters: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Section(Item):
+class Section(_InStory):
     number: int
     first_block: str | None
     last_block: str | None
@@ -159,15 +160,13 @@ class Section(Item):
     footers: dict[str, str]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Bookmark(Item):
+class Bookmark(_InStory):
     block: str | None
     name: str
     text: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Field(Item):
+class Field(_InStory):
     block: str | None
     name: str
     code: str
@@ -175,8 +174,7 @@ class Field(Item):
     closed: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Reply(Item):
+class Reply(_InStory):
     author: str | None
     initials: str | None
     date: str | None
@@ -184,15 +182,13 @@ class Reply(Item):
     text: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Comment(Reply):
     anchor: Place | None
     anchored_text: str
     replies: list[Reply]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Revision(Item):
+class Revision(_InStory):
     block: str | None
     kind: str
     target: str
@@ -201,8 +197,7 @@ class Revision(Item):
     text: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Part(Item):
+class Part(_InFile):
     name: str
     content_type: str | None
     size: int
@@ -210,8 +205,7 @@ class Part(Item):
     reason: str | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Relationship(Item):
+class Relationship(_InFile):
     source: str
     id: str
     type: str
@@ -221,8 +215,7 @@ class Relationship(Item):
     """The member that the target names, if there is one."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Member(Item):
+class Member(_InFile):
     ordinal: int
     name: str
     method: int
@@ -237,7 +230,6 @@ class Member(Item):
     sha256: str | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Span(Item):
     kind: str
     start: int
@@ -245,3 +237,15 @@ class Span(Item):
     ordinal: int | None
     reason: str | None
     """For an opaque span, the error class that the file is declined with."""
+
+
+if TYPE_CHECKING:
+    # fmt: off
+    class AnyItem(
+        Metadata, Text, Heading, Block, Table, Cell, Link, Resource, Match, Story, Section,
+        Bookmark, Field, Comment, Revision, Part, Relationship, Member, Span,
+    ):
+        """To a type checker, the item of a selector that it cannot tell: it has every field."""
+        block: Any; kind: Any; level: Any; ordinal: Any; origin: Any; size: Any  # noqa: E702
+        start: Any; story: Any  # noqa: E702
+    # fmt: on

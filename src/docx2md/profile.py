@@ -1,11 +1,61 @@
-"""Named, versioned sets of reading options."""
+"""Named, versioned sets of reading options. Only this module knows the profiles by name."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from docx2md.errors import Usage
 
-_DEFAULT = {
+
+class Rules(NamedTuple):
+    """How a document is understood. The defaults are what Word does."""
+
+    marks: frozenset[str] | None = None
+    """The only marks that are read, if not all."""
+    toggles_flip: bool = True
+    """Across kinds of style, so that italic within italic is upright (§17.7.3)."""
+    mark_formats_runs: bool = False
+    """The properties of the paragraph's mark apply to its text too."""
+    style_outranks_outline: bool = False
+    """A heading's level is that of its style's name, then its style, and only then its own."""
+    style_roles: bool = True
+    """Styles make quotations and code, and a heading does not restate its style's marks."""
+    indents_nest: bool = True
+    """Indents put one list inside another, and a paragraph inside the list that it interrupts."""
+
+
+class Dialect(NamedTuple):
+    """How Markdown spells what was understood. The defaults are the classic dialect."""
+
+    labels: bool = True
+    """Word's own labels are written. Otherwise every number is `1.`, and headings have none."""
+    tight_lists: bool = True
+    cell_lists_by_depth: bool = True
+    """In a cell, an item is indented by its depth, and not by its level in Word."""
+    bridged_spaces: bool = True
+    """`**a** **b**` is written `**a b**`."""
+    all_anchors: bool = True
+    """Each bookmark that is named or linked to has one. Otherwise only the body's named ones."""
+    all_pictures: bool = True
+    """A picture is linked even with no alt text, and its alt text keeps any brackets."""
+
+
+class Options(TypedDict, total=False):
+    tracked: str
+    fields: str
+    notes: bool
+    text_boxes: bool
+    comments: bool
+    headers: bool
+    hidden: bool
+
+
+class _Named(NamedTuple):
+    options: dict[str, str | bool]
+    rules: Rules = Rules()
+    dialect: Dialect = Dialect()
+
+
+_DEFAULT: dict[str, str | bool] = {
     "tracked": "final",
     "fields": "result",
     "notes": True,
@@ -14,12 +64,32 @@ _DEFAULT = {
     "headers": False,
     "hidden": False,
 }
+_EVERYTHING = {"comments": True, "headers": True, "hidden": True}
 PROFILES = {
-    "default": _DEFAULT,
-    "full": _DEFAULT | {"tracked": "all", "comments": True, "headers": True, "hidden": True},
-    "miku": _DEFAULT | {"notes": False, "hidden": True},
+    "default": _Named(_DEFAULT),
+    "full": _Named(_DEFAULT | _EVERYTHING | {"tracked": "all"}),
+    "miku": _Named(
+        _DEFAULT | {"notes": False, "hidden": True},
+        Rules(
+            marks=frozenset({"bold", "italic", "strike", "underline"}),
+            toggles_flip=False,
+            mark_formats_runs=True,
+            style_outranks_outline=True,
+            style_roles=False,
+            indents_nest=False,
+        ),
+        Dialect(*[False] * 6),
+    ),
 }
 CHOICES = {"tracked": ("final", "original", "all"), "fields": ("result", "code", "both")}
+
+SWITCHES = {
+    **dict.fromkeys(("header", "footer"), "headers"),
+    **dict.fromkeys(("footnote", "endnote"), "notes"),
+    "comment": "comments",
+    "textbox": "text_boxes",
+}
+"""The option that shows each kind of story. The other kinds have none."""
 
 
 @dataclass(frozen=True, init=False)
@@ -36,16 +106,21 @@ class Profile:
     headers: bool
     hidden: bool
 
-    def __init__(self, name: str = "default", **options: str | bool) -> None:
+    def __init__(
+        self, name: str = "default", *, version: int = 1, **options: Unpack[Options]
+    ) -> None:
         if name not in PROFILES:
             raise Usage(f"no profile {name!r}; choose from {', '.join(PROFILES)}")
+        if version != 1:
+            raise Usage(f"the profile {name} has only version 1, not {version!r}")
+        vars(self).update(PROFILES[name].options, name=name, version=1)
         for option, value in options.items():
             if option not in _DEFAULT:
                 raise Usage(f"no profile option {option!r}; choose from {', '.join(_DEFAULT)}")
             choices = CHOICES.get(option, (True, False))
             if value not in choices:
                 raise Usage(f"{option} is one of {', '.join(map(str, choices))}, not {value!r}")
-        vars(self).update(PROFILES[name], name=name, version=1, **options)
+            vars(self)[option] = choices[choices.index(value)]  # So that 1 hashes as True does.
 
     @property
     def options(self) -> dict[str, str | bool]:
@@ -55,7 +130,7 @@ class Profile:
     @property
     def hash(self) -> str:
         """Covers only the options that were changed, so that a new option moves no stored hash."""
-        own = PROFILES[self.name]
+        own = PROFILES[self.name].options
         changed = {option: value for option, value in self.options.items() if value != own[option]}
         return canonical_hash({"name": self.name, "version": self.version, "options": changed})
 
@@ -67,6 +142,22 @@ class Profile:
             "hash": self.hash,
             "options": self.options,
         }
+
+
+def rules_of(profile: Profile) -> Rules:
+    return PROFILES[profile.name].rules
+
+
+def dialect_of(profile: Profile) -> Dialect:
+    return PROFILES[profile.name].dialect
+
+
+def is_shown(profile: Profile, story_kind: str) -> bool:
+    return story_kind not in SWITCHES or bool(getattr(profile, SWITCHES[story_kind]))
+
+
+def as_profile(profile: Profile | str) -> Profile:
+    return profile if isinstance(profile, Profile) else Profile(profile)
 
 
 def canonical_hash(value: object) -> str:

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from build_docx import PNG, docx, p, picture
-from docx2md.batch.tasks import Converting
+from docx2md.batch.mirroring import Converting
 from docx2md.storage import files
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes, signals or links")

@@ -35,6 +35,7 @@ def test_a_declined_file_gets_a_message_and_a_report_line(mixed, tmp_path):
         "output": None,
         "warnings": [],
         "salvaged": False,
+        "left_out": {},
     }
     assert texts(tmp_path / "out") == {"a.md": "Alpha", "z/c.md": "Gamma"}
 
@@ -152,11 +153,11 @@ def test_a_missing_extra_is_one_line(missing, arguments, advice):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and advice in done.stderr
 
 
-def test_converting_one_file_imports_nothing_of_runs(mixed):
+def test_converting_one_file_imports_nothing_of_workers(mixed):
     code = "import atexit, docx2md.cli as c; atexit.register(lambda: print(*sys.modules)); c.main()"
     text, *imported = python(code, mixed / "a.docx").stdout.split()
     assert text == "Alpha" and "docx2md.cli.convert" in imported
-    assert not {"docx2md.batch", "rich", "fsspec", "multiprocessing", "json"} & set(imported)
+    assert not {"docx2md.batch.pool", "rich", "fsspec", "multiprocessing", "json"} & set(imported)
 
 
 @posix

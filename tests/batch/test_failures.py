@@ -61,8 +61,9 @@ def test_a_file_that_runs_past_the_timeout_costs_only_itself(stuck, tmp_path):
 def test_a_death_or_a_bug_within_a_bundle_spares_the_rest_and_leaves_no_partial_file(tmp_path):
     contents = dict.fromkeys(("a.docx", "bug.docx", "c.docx", "fatal.docx", "z.docx"), "Text")
     out = str(tmp_path / "out")
-    items = documents.walk(
-        [str(folder(tmp_path / "in", contents))], output_names.Namer(out, output_names.MARKDOWN)
+    items = documents.under(
+        [str(folder(tmp_path / "in", contents))],
+        output_names.Namer(out, output_names.MARKDOWN).name,
     )
     task, pool = Treacherous(Batch()._opener, out, None, False, False, False), Pool()
     results = pool.run(task, list(items), None)

@@ -7,7 +7,7 @@ from batch.runs import ILLUSTRATED, folder, statuses, texts, tree
 
 from build_docx import docx, p, parts, picture, zipped
 from docx2md import Batch, Limits
-from docx2md.batch import documents, tasks
+from docx2md.batch import documents, mirroring
 from docx2md.storage import files
 
 
@@ -54,10 +54,10 @@ def test_changed_options_are_noticed(again, tmp_path):
 
 def test_another_version_is_noticed(tmp_path, monkeypatch):
     opener = Batch()._opener
-    task = tasks.Converting(opener, str(tmp_path / "out"), None, False, False, False)
-    (item,) = documents.walk([str(folder(tmp_path / "in", {"a.docx": "A"}))])
+    task = mirroring.Converting(opener, str(tmp_path / "out"), None, False, False, False)
+    (item,) = documents.under([str(folder(tmp_path / "in", {"a.docx": "A"}))])
     assert statuses([task.run(item), task.run(item)]) == ["ok", "skipped"]
-    monkeypatch.setattr(tasks, "VERSION", "99")
+    monkeypatch.setattr(mirroring, "VERSION", "99")
     assert task.run(item).status == "ok"
 
 

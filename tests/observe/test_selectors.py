@@ -27,7 +27,7 @@ from build_docx import (
     tc,
     zipped,
 )
-from docx2md.observe.catalogue import SELECTORS
+from docx2md.observe.selectors import SELECTORS
 
 DATA = EXAMPLE.read_bytes()
 ARGUMENTS = {"cell": "1:1:1", "find": "the"}
@@ -258,6 +258,17 @@ def test_reports_and_materializations_fit_the_schema(tmp_path):
     assert len(lines) >= 3
     for line in lines:
         jsonschema.validate(json.loads(line), SCHEMA)
+
+
+def test_the_archives_five_records_fit_the_schema(tmp_path):
+    archive = docx2md.Archive(tmp_path / "s.db")
+    found = [*archive.add(EXAMPLE), *archive.entries(), *archive.search("buoy"), *archive.events()]
+    records = [each.to_dict() for each in (*found, docx2md.Damage("lost"))]
+    assert len({record["schema"] for record in records}) == 5
+    for record in records:
+        jsonschema.validate(record, SCHEMA)
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate({"schema": record["schema"]}, SCHEMA)
 
 
 def test_a_blocks_markdown_keeps_its_link_to_another():

@@ -4,6 +4,7 @@ import pytest
 
 import docx2md
 from build_docx import PNG, docx, p, picture, r
+from modelled import texts
 from rendered import md, warnings
 
 CHUNK = '<w:altChunk r:id="c"/>'
@@ -44,15 +45,38 @@ def test_a_web_archive():
         'Content-Type: text/html; charset="utf-8"\r\nContent-Transfer-Encoding: quoted-printable\r\n'
         "\r\n<p>cr=C3=AA=\r\npes</p>\r\n--cut--\r\n"
     )
-    assert md(CHUNK, **importing("c.mht", archive)) == "crêpes"
+    assert texts(CHUNK, **importing("c.mht", archive)) == ["crêpes"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_plain_text(encoding):
     body = p("Before") + CHUNK + p("After")
-    assert md(body, **importing("c.txt", "*é*\r\n\x1b".encode(encoding))) == (
-        "Before\n\n\\*é\\*\n\n\ufffd\n\nAfter"
-    )
+    parts = importing("c.txt", "*é*\r\n\x1b".encode(encoding))
+    assert texts(body, **parts) == ["Before", "*é*", "\ufffd", "After"]
+
+
+@pytest.mark.parametrize(
+    ("content", "text", "said"),
+    [
+        ("<p>Café, with encoding='latin-1'".encode(), "Café, with encoding='latin-1'", []),
+        (
+            "<p>The fee is £250".encode("cp1252"),
+            "The fee is £250",
+            [("guessed_encoding", "cp1252")],
+        ),
+        ("<meta charset=latin1><p>“a”".encode("cp1252"), "“a”", []),
+    ],
+)
+def test_a_page_is_decoded_as_a_browser_would_and_a_guess_is_said(content, text, said):
+    assert texts(CHUNK, **importing("c.html", content)) == [text]
+    assert warnings(CHUNK, **importing("c.html", content)) == said
+
+
+def test_a_mark_in_a_parts_name_is_not_taken_for_an_import():
+    inner = docx(p(picture()), rels=[("image", "image", "a!b.png")], extra={"word/a!b.png": PNG})
+    (found,) = docx2md.open(docx(CHUNK, **importing("c.docx", inner))).observe("resource")
+    assert (found.part, found.size) == ("word/c.docx!word/a!b.png", len(PNG))
+    assert found.origin.part == "word/c.docx"
 
 
 def test_a_document_brings_its_own_notes_and_pictures(tmp_path):

@@ -1,8 +1,10 @@
 """Pictures, embedded objects, WordArt, charts and SmartArt."""
 
 import docx2md
-from build_docx import PNG, docx, p, part, picture, r, tbl, tc
-from rendered import md, warnings
+from build_docx import PNG, docx, p, part, picture
+from docx2md import Picture
+from modelled import read, story
+from rendered import warnings
 
 IMAGE = {"rels": [("image", "image", "a.png")], "extra": {"word/a.png": PNG}}
 
@@ -18,21 +20,8 @@ def words(text):
     return f"<a:p><a:r><a:t>{text}</a:t></a:r></a:p>"
 
 
-def test_alt_text_stands_in_place_on_one_line():
-    body = p(r("See ") + picture(alt="a *b*\n\nc") + r("(north)") + picture())
-    assert md(body, **IMAGE) == "See [Image: a \\*b\\* c]\\(north)"
-
-
-def test_a_picture_keeps_its_link_and_its_cell():
-    linked = f'<w:hyperlink r:id="web">{picture(alt="a|b")}</w:hyperlink>'
-    rels = [*IMAGE["rels"], ("web", "hyperlink", "https://example.org/")]
-    assert md(tbl([tc(p(linked))]), rels=rels, extra=IMAGE["extra"]) == (
-        "| [[Image: a\\|b]](https://example.org/) |\n| --- |"
-    )
-
-
 def test_a_missing_picture_leaves_its_alt_text_and_a_warning():
-    assert md(p(picture("gone", "Map"))) == "[Image: Map]"
+    assert read(p(picture("gone", "Map"))) == [[("", Picture(None, None, "Map", (914400, 457200)))]]
     assert warnings(p(picture("gone", "Map"))) == [("missing_relationship", "gone")]
 
 
@@ -48,7 +37,7 @@ def test_vml_linked_pictures_and_objects_are_resources():
         ("far", "image", "https://example.org/c.png"),
     ]
     document = docx2md.open(docx(body, rels=rels, extra=IMAGE["extra"] | {"word/b.xlsx": b"PK"}))
-    assert document.markdown() == "[Image: Sheet][Image: Far]\n"
+    assert [run.item.alt for run in document.story().blocks[0].runs] == ["Sheet", "Far"]
     assert [
         (each.kind, each.part or each.url, each.size) for each in document.observe("resource")
     ] == [
@@ -62,9 +51,10 @@ def test_wordart_canvas_text_and_grouped_boxes():
     art = p('<w:r><w:pict><v:shape><v:textpath string="Harvest"/></v:shape></w:pict></w:r>')
     canvas = graphic(f"<a:txSp><a:txBody>{words('Canvas')}</a:txBody></a:txSp>")
     boxes = "".join(f"<wps:wsp><w:txbxContent>{p(text)}</w:txbxContent></wps:wsp>" for text in "AB")
-    assert (
-        md(art + canvas + graphic(f"<wpg:wgp>{boxes}</wpg:wgp>")) == "Harvest\n\nCanvas\n\nA\n\nB"
-    )
+    attached = story(art + canvas + graphic(f"<wpg:wgp>{boxes}</wpg:wgp>")).attachments
+    assert [(each.kind, each.blocks[0].text) for each in attached] == [
+        *(("drawing", "Harvest"), ("drawing", "Canvas"), ("textbox", "A"), ("textbox", "B"))
+    ]
 
 
 def points(tag, values, code=""):
@@ -87,10 +77,15 @@ def test_a_chart_is_its_title_and_cached_values():
         "rels": [("c", "chart", "c.xml")],
         "extra": {"word/c.xml": part("c:chartSpace", chart)},
     }
-    assert md(graphic('<c:chart r:id="c"/>'), **parts) == (
-        "Loans\n\n|  | Fiction | Series 2 |\n| --- | --- | --- |\n"
-        "| 2024-01-01 | 4.4 |  |\n| 2024-01-02 |  | 8 |"
-    )
+    title, table = story(graphic('<c:chart r:id="c"/>'), id="drawing:1", **parts).blocks
+    assert title.text == "Loans"
+    assert [{cell.column: cell.text for cell in row.cells} for row in table.rows] == [
+        *(
+            {0: "", 1: "Fiction", 2: "Series 2"},
+            {0: "2024-01-01", 1: "4.4"},
+            {0: "2024-01-02", 2: "8"},
+        )
+    ]
 
 
 def test_smartart_is_the_outline_that_was_typed():
@@ -104,4 +99,5 @@ def test_smartart_is_the_outline_that_was_typed():
         "rels": [("d", "diagramData", "d.xml")],
         "extra": {"word/d.xml": part("dgm:dataModel", data)},
     }
-    assert md(graphic('<dgm:relIds r:dm="d"/>'), **parts) == "- A\n    - B\n- C"
+    blocks = story(graphic('<dgm:relIds r:dm="d"/>'), id="drawing:1", **parts).blocks
+    assert [(each.text, each.numbering.level) for each in blocks] == [("A", 0), ("B", 1), ("C", 0)]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from build_docx import bookmark, item, lvl, num, p, r, style, tbl, tc
+from build_docx import lvl, num, p, r, style, tbl, tc
 from docx2md import Profile
-from rendered import md
+from modelled import read, story, texts
 
 OUTLINE = '<w:pPr><w:outlineLvl w:val="{}"/></w:pPr>'.format
 STYLES = (
@@ -28,52 +28,48 @@ def styled(content, style_id):
 @pytest.mark.parametrize(
     ("style_id", "expected"),
     [
-        *(
-            ("Titre1", "# T"),
-            ("2", "## T"),
-            ("a3", "### T"),
-            ("Part", "## T"),
-            ("Deep", "###### T"),
-        ),
-        *(("Contents", "**T**"), ("Title", "T"), ("Like", "T"), ("Heading4", "#### T")),
+        *(("Titre1", 1), ("2", 2), ("a3", 3), ("Part", 2), ("Deep", 8), ("Heading4", 4)),
+        *(("Contents", None), ("Title", None), ("Like", None)),
     ],
 )
 def test_headings_by_outline_level_or_built_in_name(style_id, expected):
-    assert md(styled("T", style_id), styles=STYLES) == expected
+    assert story(styled("T", style_id), styles=STYLES).blocks[0].style.heading == expected
+
+
+def test_quotations_and_code_are_known_by_their_styles_names():
+    blocks = story(styled("a", "Q") + styled("b", "C"), styles=STYLES).blocks
+    assert [block.style.role for block in blocks] == ["quote", "code"]
+
+
+@pytest.mark.parametrize(
+    ("properties", "expected"),
+    [
+        ("", (100, 200, 0, "center")),
+        ('<w:ind w:hanging="50"/><w:jc w:val="both"/>', (100, 200, -50, "justified")),
+        ('<w:numPr><w:numId w:val="1"/></w:numPr>', (720, 200, 0, "center")),
+        ('<w:numPr><w:numId w:val="1"/></w:numPr><w:ind w:start="1in"/>', (1440, 200, 0, "center")),
+    ],
+)
+def test_a_paragraph_stands_where_its_style_its_list_and_itself_put_it(properties, expected):
+    styles = style("S", '<w:pPr><w:ind w:left="100" w:right="200"/><w:jc w:val="center"/></w:pPr>')
+    numbering = num(1, lvl(0, more='<w:pPr><w:ind w:left="720"/></w:pPr>'))
+    body = p("a", '<w:pStyle w:val="S"/>' + properties)
+    assert story(body, styles=styles, numbering=numbering).blocks[0].layout == expected
 
 
 def test_a_direct_outline_level_wins():
     body = p("T", '<w:pStyle w:val="2"/><w:outlineLvl w:val="4"/>')
-    assert md(body, styles=STYLES) == "##### T"
-
-
-def test_a_heading_keeps_only_marks_beyond_its_style_and_its_last_hash():
-    body = styled(r("Berth ", "<w:b/>") + r("two", "<w:i/>") + r(" #"), "Titre1")
-    assert md(body, styles=STYLES) == "# Berth *two* \\#"
-
-
-def test_quotes_in_a_row_are_one_block_quote():
-    body = styled("a", "Q") + item("b", properties='<w:pStyle w:val="Q"/>') + p("c")
-    assert md(body, styles=STYLES, numbering=num(1, lvl(0))) == "> a\n>\n> 1. b\n\nc"
-
-
-def test_code_keeps_its_spaces_and_outruns_any_fence_in_it():
-    body = "".join(styled(line, "C") for line in ("if a < *b:", "", "\t```  x"))
-    assert md(body, styles=STYLES) == "````\nif a < *b:\n\n\t```  x\n````"
-
-
-def test_empty_paragraphs_vanish_and_pass_their_anchors_on():
-    assert md(p() + p(r(" \xa0")) + p(bookmark("here")) + p("a")) == '<a id="here"></a>\na'
+    assert read(body, styles=STYLES) == [[5, "T"]]
 
 
 def test_a_drop_cap_and_a_style_separator_join_the_next_paragraph():
     cap = p("O", '<w:framePr w:dropCap="drop"/>') + p("nce")
     separator = p("Lead. ", "<w:rPr><w:vanish/><w:specVanish/></w:rPr>") + p("Rest")
-    assert md(cap + separator) == "Once\n\nLead. Rest"
+    assert texts(cap + separator) == ["Once", "Lead. Rest"]
 
 
 def test_runs_outside_a_paragraph_and_paragraphs_inside_one_are_shown():
-    assert md(r("stray") + p(r("a") + p("b"))) == "stray\n\na<br>b"
+    assert texts(r("stray") + p(r("a") + p("b"))) == ["stray", "a\nb\n"]
 
 
 def control(content, properties=""):
@@ -83,7 +79,7 @@ def control(content, properties=""):
 def test_controls_show_their_content_around_blocks_runs_rows_and_cells():
     row = control(f"<w:tr>{tc('a')}{control(tc(control(p('b'))))}</w:tr>")
     body = control(p(r("by ") + control(control(r("us")), '<w:alias w:val="Name"/>')) + tbl(row))
-    assert md(body) == "by us\n\n| a | b |\n| --- | --- |"
+    assert read(body) == [["by us"], [[[["a"]], [["b"]]]]]
 
 
 @pytest.mark.parametrize(
@@ -91,17 +87,10 @@ def test_controls_show_their_content_around_blocks_runs_rows_and_cells():
 )
 def test_a_check_box_shows_its_state_once(content):
     box = control(content, '<w14:checkbox><w14:checked w14:val="1"/></w14:checkbox>')
-    assert md(p(box + r(" Tent"))) == "☒ Tent"
+    assert texts(p(box + r(" Tent"))) == ["☒ Tent"]
 
 
 def test_a_prompt_is_no_answer():
     body = p(r("Name: ") + control(r("Click here"), "<w:showingPlcHdr/>"))
-    assert md(body) == "Name:"
-    assert md(body, Profile(hidden=True)) == "Name: Click here"
-
-
-def test_code_in_a_cell_keeps_its_indent():
-    assert (
-        md(tbl([tc(styled("if a:", "C") + styled("  b", "C"))]), styles=STYLES)
-        == "| `if a:`<br><br>`  b` |\n| --- |"
-    )
+    assert texts(body) == ["Name: "]
+    assert texts(body, Profile(hidden=True)) == ["Name: Click here"]

@@ -3,10 +3,9 @@
 import pytest
 
 from build_docx import field, item, lvl, num, p, r, tbl, tc
-from docx2md import Profile
-from rendered import md
+from docx2md import Equation, Link, Profile
+from modelled import read, story
 
-INS, DEL = '<ins class="tracked">{}</ins>'.format, '<del class="tracked">{}</del>'.format
 GONE, NEW = "<w:rPr><w:del/></w:rPr>", "<w:rPr><w:ins/></w:rPr>"
 CODE = "<w:r><w:instrText>{}</w:instrText></w:r>".format
 HEADING = '<w:outlineLvl w:val="0"/>'
@@ -24,89 +23,75 @@ def row(change, text):
     return f"<w:tr><w:trPr>{change}</w:trPr>{tc(text)}</w:tr>"
 
 
+A, B, C = ["a"], ["b"], ["c"]
+DELETED_A, INSERTED_B = ("a", "deleted"), ("b", "inserted")
 CASES = {
-    "runs": (p(deleted("a") + inserted("b")), "b", "a", DEL("a") + INS("b")),
+    "runs": (p(deleted("a") + inserted("b")), [B], [A], [[DELETED_A, INSERTED_B]]),
     "deleted inside inserted": (
         p(r("a") + f"<w:ins>{deleted('b')}</w:ins>"),
-        *("a", "a", "a" + DEL(INS("b"))),
+        [A], [A], [["a", ("b", "deleted", "inserted")]],
     ),
     "moves": (
         p(f"<w:moveFrom>{r('a')}</w:moveFrom>{r('-')}<w:moveTo>{r('a')}</w:moveTo>"),
-        *("-a", "a-", f"{DEL('a')}-{INS('a')}"),
+        [["-a"]], [["a-"]], [[DELETED_A, "-", ("a", "inserted")]],
     ),
     "a deleted mark joins, and the survivor's properties win": (
         p("a", HEADING + GONE) + p("b"),
-        *("ab", "# a\n\nb", "# a\n\nb"),
+        [["ab"]], [[1, "a"], B], [[1, "a"], B],
     ),
-    "an inserted mark": (p("a", NEW) + p("b"), "a\n\nb", "ab", "a\n\nb"),
-    "no paragraph follows": (
-        p("a", GONE) + tbl(["b"]) + p("c", GONE),
-        *["a\n\n| b |\n| --- |\n\nc"] * 3,
-    ),
+    "an inserted mark": (p("a", NEW) + p("b"), [A, B], [["ab"]], [A, B]),
+    "no paragraph follows": (p("a", GONE) + tbl(["b"]) + p("c", GONE), *[[A, [[[B]]], C]] * 3),
     "a removed item uses no number": (
         item(deleted("a"), properties=GONE) + item("b") + item(inserted("c"), properties=NEW),
-        *("1. b\n2. c", "1. a\n2. b", f"1. {DEL('a')}\n2. b\n3. {INS('c')}"),
+        [["1.", "b"], ["2.", "c"]], [["1.", "a"], ["2.", "b"]],
+        [["1.", DELETED_A], ["2.", "b"], ["3.", ("c", "inserted")]],
     ),
     "rows": (
         tbl(row("<w:del/>", "a"), row("<w:ins/>", "b")),
-        *("| b |\n| --- |", "| a |\n| --- |", f"| {DEL('a')} |\n| --- |\n| {INS('b')} |"),
+        [[[[B]]]], [[[[A]]]], [[[[[DELETED_A]]], [[[INSERTED_B]]]]],
     ),
     "cells": (
         tbl([tc("a", "<w:cellDel/>"), tc("b", "<w:cellIns/>")]),
-        *("| b |\n| --- |", "| a |\n| --- |", f"| {DEL('a')} | {INS('b')} |\n| --- | --- |"),
+        [[[[B]]]], [[[[A]]]], [[[[[DELETED_A]], [[INSERTED_B]]]]],
     ),
     "run properties": (
         p(r("a", "<w:b/><w:rPrChange><w:rPr><w:i/></w:rPr></w:rPrChange>")),
-        *("**a**", "*a*", "**a**"),
+        [[("a", "bold")]], [[("a", "italic")]], [[("a", "bold")]],
     ),
     "paragraph properties": (
         item("a", properties=f"<w:pPrChange><w:pPr>{HEADING}</w:pPr></w:pPrChange>"),
-        *("1. a", "# a", "1. a"),
+        [["1.", "a"]], [[1, "a"]], [["1.", "a"]],
     ),
     "inserted numbering": (
         p("a", '<w:numPr><w:numId w:val="1"/><w:ins/></w:numPr>'),
-        *("1. a", "a", "1. a"),
-    ),
-    "only a space": (
-        p(r("any") + deleted(" ") + r("one")),
-        "anyone",
-        "any one",
-        f"any{DEL(' ')}one",
+        [["1.", "a"]], [A], [["1.", "a"]],
     ),
     "a join into a control": (
         p("a", GONE) + f"<w:sdt><w:sdtContent>{p('b', GONE)}</w:sdtContent></w:sdt>" + p("c"),
-        *("abc", "a\n\nb\n\nc", "a\n\nb\n\nc"),
+        [["abc"]], [A, B, C], [A, B, C],
     ),
     "an address": (
-        p(
-            field(
-                f"{CODE('HYPERLINK ')}<w:del>{CODE('old')}</w:del><w:ins>{CODE('new')}</w:ins>",
-                r("a"),
-            )
-        ),
-        *("[a](new)", "[a](old)", "[a](new)"),
-    ),
-    "a bookmark's start": (
-        p(
-            f'<w:del><w:bookmarkStart w:id="1" w:name="b"/></w:del>{r("a")}<w:bookmarkEnd w:id="1"/>'
-        ),
-        *['<a id="b"></a>\na'] * 3,
+        p(field(f"{CODE('HYPERLINK ')}<w:del>{CODE('old')}</w:del><w:ins>{CODE('new')}</w:ins>", r("a"))),
+        *([[("a", Link(address, False))]] for address in ("new", "old", "new")),
     ),
     "a fraction's bar": (
-        p(
-            "<m:oMath><m:f><m:fPr><m:ctrlPr><w:del/></m:ctrlPr></m:fPr><m:num><m:r><m:t>a</m:t></m:r></m:num></m:f></m:oMath>"
-        ),
-        *("$a$", "$\\frac{a}{}$", "$\\frac{a}{}$"),
+        p("<m:oMath><m:f><m:fPr><m:ctrlPr><w:del/></m:ctrlPr></m:fPr><m:num><m:r><m:t>a</m:t></m:r></m:num></m:f></m:oMath>"),
+        *([[(latex, Equation(False, 1))]] for latex in ("a", "\\frac{a}{}", "\\frac{a}{}")),
     ),
     "inside an equation": (
         p("<m:oMath><m:r><m:t>x</m:t></m:r><w:del><m:r><m:t>+1</m:t></m:r></w:del></m:oMath>"),
-        *("$x$", "$x+1$", "$x\\cancel{+1}$"),
+        [[("x", Equation(False, 1))]], [[("x+1", Equation(False, 3))]], [[("x\\cancel{+1}", Equation(False, 3))]],
     ),
-}
+}  # fmt: skip
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_each_view_of_a_change(case):
     body, *expected = CASES[case]
     views = [Profile(tracked=tracked) for tracked in ("final", "original", "all")]
-    assert [md(body, view, numbering=num(1, lvl(0))) for view in views] == expected
+    assert [read(body, view, numbering=num(1, lvl(0))) for view in views] == expected
+
+
+def test_a_bookmark_outlives_the_deletion_that_it_starts_in():
+    start = '<w:del><w:bookmarkStart w:id="1" w:name="b"/></w:del>'
+    assert story(p(f'{start}{r("a")}<w:bookmarkEnd w:id="1"/>')).blocks[0].bookmarks == ["b"]

@@ -4,7 +4,8 @@ import pytest
 
 import docx2md
 from build_docx import docx, item, lvl, num, p, part, r, relationships, tbl, text_box
-from docx2md import Profile
+from docx2md import Link, NoteMark, Profile
+from modelled import read
 from rendered import md, warnings
 
 FOOTNOTE = '<w:r><w:footnoteReference w:id="{}"/></w:r>'.format
@@ -26,25 +27,22 @@ def test_a_custom_mark_stays_after_the_reference():
     body = p(
         r("a") + '<w:r><w:footnoteReference w:customMarkFollows="1" w:id="2"/><w:t>†</w:t></w:r>'
     )
-    assert (
-        md(body, footnotes=f'<w:footnote w:id="2">{p("† N")}</w:footnote>') == "a[^1]†\n\n[^1]: † N"
-    )
+    footnotes = f'<w:footnote w:id="2">{p("† N")}</w:footnote>'
+    assert read(body, footnotes=footnotes) == [["a", ("", NoteMark("footnote:2")), "†"]]
 
 
 def test_a_note_has_its_own_relationships_and_counters():
     link = f'<w:hyperlink r:id="a">{r("go")}</w:hyperlink>'
-    assert (
-        md(
-            item(link + FOOTNOTE(2)),
-            rels=[("a", "hyperlink", "https://example.org/body")],
-            footnotes=f'<w:footnote w:id="2">{item(link)}</w:footnote>',
-            numbering=num(1, lvl(0)),
-            extra={
-                "word/_rels/footnotes.xml.rels": relationships(("a", "hyperlink", "mailto:n@a.org"))
-            },
-        )
-        == "1. [go](https://example.org/body)[^1]\n\n[^1]: 1. [go](mailto:n@a.org)"
-    )
+    assert read(
+        item(link + FOOTNOTE(2)),
+        id="footnote:2",
+        rels=[("a", "hyperlink", "https://example.org/body")],
+        footnotes=f'<w:footnote w:id="2">{item(link)}</w:footnote>',
+        numbering=num(1, lvl(0)),
+        extra={
+            "word/_rels/footnotes.xml.rels": relationships(("a", "hyperlink", "mailto:n@a.org"))
+        },
+    ) == [["1.", ("go", Link("mailto:n@a.org", False))]]
 
 
 def test_a_missing_note_is_reported_and_a_note_may_cite_itself():

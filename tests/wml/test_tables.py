@@ -2,8 +2,9 @@
 
 import pytest
 
-from build_docx import p, r, tbl, tc
-from rendered import md, tree, warnings
+from build_docx import tbl, tc
+from modelled import story
+from rendered import warnings
 
 SPAN = '<w:gridSpan w:val="2"/>'
 DOWN, ON = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
@@ -14,45 +15,27 @@ LATE = f'<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr>{tc("b")}</w:tr>'
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
-        ([[tc("a", SPAN), "b"], ["c"]], [["a", "←M←", "b"], ["c", "", ""]]),
-        ([[tc("a", SPAN + DOWN)], [tc("unseen", SPAN + ON)]], [["a", "←M←"], ["↑M↑", "←M←"]]),
-        ([[tc("a", ACROSS), tc("", ALONG), "b"]], [["a", "←M←", "b"]]),
+        ([[tc("a", SPAN), "b"], ["c"]], [[("a", 0, 2, 1), ("b", 2, 1, 1)], [("c", 0, 1, 1)]]),
+        ([[tc("a", SPAN + DOWN)], [tc("unseen", SPAN + ON)]], [[("a", 0, 2, 2)], ["above"]]),
+        ([[tc("a", ACROSS), tc("", ALONG), "b"]], [[("a", 0, 2, 1), "left", ("b", 2, 1, 1)]]),
         (
-            [
-                [tc("a", ACROSS + DOWN), tc("", ALONG + DOWN)],
-                [tc("", ACROSS + ON), tc("", ALONG + ON)],
-            ],
-            [["a", "←M←"], ["↑M↑", "←M←"]],
+            [[tc("a", ACROSS + DOWN), tc("", ALONG + DOWN)], [tc("", ACROSS + ON), tc("", ALONG + ON)]],
+            [[("a", 0, 2, 2), "left"], ["above", "left"]],
         ),
-        ([["a", "x"], LATE], [["a", "x"], ["", "b"]]),
-        ([[tc("nothing above", ON)], [tc("", ON)]], [["nothing above"], ["↑M↑"]]),
-        ([["a|b", "C:\\", "a\\|b"]], [["a|b", "C:\\", "a\\|b"]]),
-        ([[tc("a", '<w:gridSpan w:val="x"/>'), tc("b", '<w:gridSpan w:val="-3"/>')]], [["a", "b"]]),
+        ([["a"], LATE], [[("a", 0, 1, 1)], [("b", 1, 1, 1)]]),
+        ([[tc("nothing above", ON)], [tc("", ON)]], [[("nothing above", 0, 1, 2)], ["above"]]),
+        ([[tc("a", '<w:gridSpan w:val="x"/>'), tc("b", '<w:gridSpan w:val="-3"/>')]], [[("a", 0, 1, 1), ("b", 1, 1, 1)]]),
     ],
-)
-def test_grid(rows, expected):
-    table = tree(md(tbl(*rows)))
-    assert [[cell.text_content() for cell in row] for row in table.iter("tr")] == expected
+)  # fmt: skip
+def test_each_cell_has_its_column_and_spans_or_is_covered(rows, expected):
+    (table,) = story(tbl(*rows)).blocks
+    assert expected == [
+        [c.covered or (c.text, c.column, c.column_span, c.row_span) for c in row.cells]
+        for row in table.rows
+    ]
 
 
 def test_a_huge_span_costs_only_that_property():
     table = tbl([tc("a", '<w:gridSpan w:val="2000000000"/>'), "b"])
-    assert md(table) == "| a | b |\n| --- | --- |"
+    assert story(table).blocks[0].columns == 2
     assert [reason for reason, _ in warnings(table)] == ["odd_value"]
-
-
-def test_a_cell_is_one_line():
-    blocks = p("T", '<w:outlineLvl w:val="1"/>') + p() + p(r("a") + "<w:r><w:br/></w:r>" + r("b"))
-    assert md(tbl([tc(blocks)])) == "| ## T<br><br>a<br>b |\n| --- |"
-
-
-def test_a_nested_table_is_inline_html_with_real_spans():
-    inner = tbl([tc("a", DOWN), tc(p(r("b|", "<w:b/>")), SPAN)], [tc("", ON), "c", "d"])
-    assert md(tbl([tc(inner + p())])) == (
-        '| <table><tr><td rowspan="2">a</td><td colspan="2">**b\\|**</td></tr>'
-        "<tr><td>c</td><td>d</td></tr></table> |\n| --- |"
-    )
-
-
-def test_adjacent_tables_stay_apart_and_empty_ones_vanish():
-    assert md(tbl(["a"]) + tbl([tc(tbl([""]))]) + tbl(["b"])) == "| a |\n| --- |\n\n| b |\n| --- |"

@@ -14,6 +14,7 @@ from docx2md.archive.database import Database, Row
 from docx2md.archive.results import Damage, Entry
 from docx2md.errors import IntegrityMismatch, NotFound, Usage
 
+_COLUMNS = schema.columns("documents")[:-1]  # All but the seal.
 _TYPES = (str, int, str, int, int, str, str, bytes)
 _SHA256 = re.compile("[0-9a-f]{64}")
 
@@ -86,13 +87,13 @@ def latest(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def record(store: Database, entry: Entry) -> None:
-    values = tuple(vars(entry).values())
+    values = _values(entry)
     for table in schema.CATALOGUES:
         store.insert(table, *values, schema.seal(values))
 
 
 def erase(store: Database, entry: Entry) -> None:
-    key = schema.to_bytes(entry.path), schema.seal(vars(entry).values())
+    key = schema.to_bytes(entry.path), schema.seal(_values(entry))
     for table in schema.CATALOGUES:
         store.run(f"DELETE FROM {table} WHERE path = CAST(? AS TEXT) AND seal = ?", *key)
 
@@ -118,7 +119,12 @@ def _select(store: Database, clause: str, *parameters: object) -> list[Entry | N
 
 def _entry(row: Row) -> Entry | None:
     is_sound = tuple(map(type, row)) == _TYPES and row[-1] == schema.seal(row[:-1])
-    return Entry(*row[:-1]) if is_sound and is_sha256(row[2]) and row[1] < 1 << 62 else None
+    entry = Entry(**dict(zip(_COLUMNS, row, strict=False))) if is_sound else None
+    return entry if entry and is_sha256(entry.sha256) and entry.version < 1 << 62 else None
+
+
+def _values(entry: Entry) -> list[object]:
+    return [getattr(entry, column) for column in _COLUMNS]
 
 
 def _in_order(entries: Iterable[Entry]) -> list[Entry]:

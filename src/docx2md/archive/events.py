@@ -10,6 +10,8 @@ from docx2md.archive.results import Damage, Entry, Event, EventKind, iso_time
 from docx2md.errors import IntegrityMismatch
 from docx2md.version import VERSION
 
+_COLUMNS = schema.columns("events")[1:-1]  # Between the number and the seal.
+
 
 class Log(NamedTuple):
     events: dict[int, Event]
@@ -87,7 +89,7 @@ def mend(store: Database, own: Log, replica: Log | None) -> bool:
 
 
 def _append(store: Database, event: Event) -> None:
-    values = tuple(vars(event).values())
+    values = [getattr(event, column) for column in _COLUMNS]
     store.insert("events", None, *values, schema.seal(values))
 
 
@@ -95,7 +97,7 @@ def _event(row: Row) -> Event | None:
     *values, seal = row
     if seal != schema.seal(values):
         return None
-    event = Event(*values)
+    event = Event(**dict(zip(_COLUMNS, values, strict=True)))
     texts = event.time, event.outcome, event.detail, event.agent, event.path or ""
     is_sound = (
         all(isinstance(text, str) for text in texts)

@@ -22,12 +22,11 @@ from docx2md.archive.paths import recorded
 from docx2md.archive.repair import pages, rows
 from docx2md.archive.results import Damage, Entry, Event, Hit, Outcome
 from docx2md.archive.search import hits, index
-from docx2md.document import Document, described
+from docx2md.document import Document
 from docx2md.errors import InvalidContainer, NotFound, Usage
 from docx2md.limits import Limits
-from docx2md.profile import Profile
-from docx2md.storage import urls
-from docx2md.storage.sources import Source
+from docx2md.profile import Profile, as_profile
+from docx2md.storage import places
 
 Path: TypeAlias = str | os.PathLike[str]
 Progress: TypeAlias = Callable[[Outcome], object] | None
@@ -67,7 +66,7 @@ class Archive:
             self.path, roots, prefix=prefix, new_version=new_version, checksums=manifest
         )
         added = (ingest.add_file(self.path, found, new_version) for found in files)
-        is_lone = len(roots) == 1 and not urls.is_folder(roots[0])
+        is_lone = len(roots) == 1 and not places.is_folder(roots[0])
         return _collect(chain(settled, added), progress, raising=is_lone)
 
     def entries(self) -> Iterator[Entry]:
@@ -95,7 +94,7 @@ class Archive:
         salvage: bool = False,
     ) -> Document:
         """A stored document: for a path, the latest. It stays usable until it is closed."""
-        profile = profile if isinstance(profile, Profile) else Profile(profile)
+        profile = as_profile(profile)
         return Document(Opened(self.path, id), profile=profile, limits=limits, salvage=salvage)
 
     def search(self, query: str, *, max_hits: int | None = None) -> list[Hit]:
@@ -171,12 +170,6 @@ class Opened(contents.Stored):
 
     def close(self) -> None:
         self._store.close()
-
-
-def stored(store_path: str, id: str, *, descriptor: bool) -> Source:
-    """A stored file is its own bytes whatever its name, unless it is said to be a descriptor."""
-    source = Opened(store_path, id)
-    return described(source, True) if descriptor else source
 
 
 def _collect(

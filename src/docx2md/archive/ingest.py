@@ -10,11 +10,9 @@ from docx2md.archive.database import Database
 from docx2md.archive.paths import Found, walk
 from docx2md.archive.results import Entry, Outcome, skipped, succeeded
 from docx2md.archive.spool import Spool
-from docx2md.errors import IntegrityMismatch, Io, Usage, io_error
-from docx2md.storage import urls
+from docx2md.errors import IntegrityMismatch, Io, Usage
+from docx2md.storage import places
 from docx2md.storage.sources import Source, open_source
-
-_INT64 = 1 << 63
 
 
 def root(path: object) -> str:
@@ -56,14 +54,14 @@ def add_file(store_path: str, found: Found, new_version: bool = False) -> Outcom
     """Keep one file, in one transaction. Raises only if the store cannot be used at all."""
     with Database(store_path) as store:
         try:
-            modified_ns = modification_time(found.file)
+            modified_ns = places.modified_ns(found.file)
             with open_source(found.file) as source:
                 manifest.check(source, found.digests or ())
                 # Hashed before the lock is taken, so that other writers need not wait for it.
                 entry = Entry(
                     found.path, 0, source.sha256, source.length, modified_ns, "", found.origin
                 )
-                if modification_time(found.file) != modified_ns:
+                if places.modified_ns(found.file) != modified_ns:
                     raise Io("the file changed while it was read; try again", found.file)
                 with store.writing():
                     return _ingest(store, source, entry, found, new_version)
@@ -71,15 +69,6 @@ def add_file(store_path: str, found: Found, new_version: bool = False) -> Outcom
             if isinstance(error, Io) and error.path == store_path:
                 raise
             return Outcome("declined", found.path, error=type(error)(error.message, found.file))
-
-
-def modification_time(file: str) -> int:
-    if urls.is_url(file):
-        return urls.modified_ns(file)
-    try:
-        return max(-_INT64, min(os.stat(file).st_mtime_ns, _INT64 - 1))
-    except OSError as error:
-        raise io_error("read", error, file) from error
 
 
 def _ingest(

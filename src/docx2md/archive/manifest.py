@@ -1,7 +1,7 @@
 """Checksum lists, as sha256sum, its kin and BagIt write them, and as editors then save them."""
 
-import codecs
 import hashlib
+import json
 import os
 import posixpath
 import re
@@ -71,7 +71,11 @@ def _digest(source: Source, algorithm: str) -> str:
 def _parse(manifest: str) -> list[tuple[str, str]]:
     """Each name with its digest. A line that is not understood is an error, never passed over."""
     with open_source(manifest) as source:
-        text = _decode(source.read(0, source.length))
+        data = source.read(0, source.length)
+    try:  # Like JSON, a list is UTF-8 or UTF-16 and starts with ASCII.
+        text = data.decode(json.detect_encoding(data), "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise Usage(f"it is not text: {error.reason} at byte {error.start}", manifest) from None
     listed = []
     for number, line in enumerate(re.split("\r*\n|\r|\0", text), 1):
         line = line.lstrip("\ufeff")  # Lists are often joined with `cat`.
@@ -85,14 +89,6 @@ def _parse(manifest: str) -> list[tuple[str, str]]:
     if not listed:
         raise Usage("it lists no checksums", manifest)
     return listed
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if 0 in data[:2]:  # UTF-16 without its mark: every form of line starts with ASCII.
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    return schema.to_text(data)
 
 
 def _place(

@@ -51,13 +51,18 @@ class Outcome:
     error: Error | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "schema": "docx2md.archive.outcome/1",
-            "source": _source(self),
-            "status": self.status,
-            "error": type(self.error).__name__ if self.error else None,
-            "message": self.error.message if self.error else self.note,
-        }
+        return outcome_record(self)
+
+
+def outcome_record(outcome: Any) -> dict[str, Any]:
+    """Of an `Outcome`, or of a batch's `Result`, which has the same attributes."""
+    return {
+        "schema": "docx2md.archive.outcome/1",
+        "source": _source(outcome),
+        "status": outcome.status,
+        "error": type(outcome.error).__name__ if outcome.error else None,
+        "message": outcome.error.message if outcome.error else outcome.note or "",
+    }
 
 
 @dataclass(frozen=True)

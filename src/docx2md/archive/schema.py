@@ -52,6 +52,10 @@ the pieces that many files share, and `events` is the log.
 """
 
 
+def columns(table: str) -> list[str]:
+    return [column.split()[0] for column in TABLES[table].strip("()").split(",")]
+
+
 def readme_rows() -> list[tuple[str, str, bytes]]:
     script = Path(__file__).with_name("restore.py.txt").read_text("utf-8")
     texts = {"README": _README, "restore.py": script}

@@ -8,7 +8,6 @@ from docx2md.audit.findings import OUTSIDE, Finding, findings
 from docx2md.audit.ledger import Ledger, ledger
 from docx2md.cover import sniff
 from docx2md.errors import Encrypted, Error, InvalidZipStructure
-from docx2md.observe import of_package
 from docx2md.opc.package import DECLINES
 from docx2md.reading.inventory import Inventory
 from docx2md.reading.layers import Reading
@@ -86,7 +85,7 @@ def audit(reading: Reading) -> Audit:
         inventory.check_members()
         declined = inventory.declined
         if inventory.reader:
-            text = ledger(inventory.reader, inventory.stories, reading.selection)
+            text = ledger(inventory.reader, [*inventory.stories], reading.selection)
         members = [
             MemberStatus(m.ordinal, m.name, m.size, m.raw_span, *inventory.status(m))
             for m in inventory.package.members
@@ -107,8 +106,8 @@ def audit(reading: Reading) -> Audit:
 
 def _format(reading: Reading) -> Format:
     try:
-        kind = of_package.document_kind(reading.reader)
-        return Format(kind, _PRONOM[kind], of_package.conformance(reading.reader))
+        kind = reading.reader.kind
+        return Format(kind, _PRONOM[kind], reading.reader.conformance())
     except (*DECLINES, InvalidZipStructure):
         name = sniff.format_name(reading.source) or "unknown"
     if isinstance(reading.cover.reason, Encrypted):

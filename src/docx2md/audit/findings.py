@@ -53,17 +53,15 @@ def findings(reading: Reading, inventory: Inventory | None) -> list[Finding]:
     sightings = [*_in_cover(reading.cover)]
     if inventory:
         sightings += [
-            *_in_package(inventory.package, "", inventory.damage),
+            *_in_package(inventory.package, inventory.damage),
             *_protection(inventory),
         ]
-        for prefix, inner in inventory.reader.imports.items() if inventory.reader else ():
-            sightings += _in_package(inner.package, prefix, {})
+        for inner in inventory.reader.documents()[1:] if inventory.reader else ():
+            sightings += _in_package(inner.package, {})
         in_stories = list(_in_stories(inventory))
         if any(kind == "tracked_changes" and count for kind, count, _ in in_stories):
             # What this profile removed may hold fields, hidden text or further changes.
-            whole = Reading(
-                reading.source, Profile(tracked="all"), reading.limits, salvage=reading.salvage
-            )
+            whole = reading.afresh(Profile(tracked="all"))
             in_stories = list(_in_stories(Inventory(whole))) or in_stories
         sightings += in_stories
         for diagnostic, count in reading.diagnostics().items():
@@ -87,20 +85,16 @@ def _in_cover(cover: Cover) -> Iterator[_Sighting]:
             yield "bytes_outside_members", span.end - start, f"{name} at {start}-{span.end}"
 
 
-def _in_package(package: Package, prefix: str, damage: dict[int, Error]) -> Iterator[_Sighting]:
+def _in_package(package: Package, damage: dict[int, type[Error]]) -> Iterator[_Sighting]:
     listed = listings(package)
     kinds = relationship_kinds(listed)
     for member in package.members:
-        name, key = prefix + member.name, names.part_key(member.name)
+        name, key = str(package.named(member.name)), names.part_key(member.name)
         if name.endswith("/"):
             continue
         yield "encryption", member.flags & ENCRYPTED, name
         yield "duplicate_names", package.namesakes(member.name)[0] is not member, name
-        yield (
-            "crc_faults",
-            isinstance(damage.get(member.ordinal), IntegrityMismatch),
-            name,
-        )
+        yield "crc_faults", damage.get(member.ordinal) is IntegrityMismatch, name
         by_name = (k for mark, k in _BY_NAME.items() if mark in key and not key.endswith(b".rels"))
         if kind := _BY_RELATIONSHIP.get(kinds.get(key, "")) or next(by_name, None):
             yield kind, 1, name
@@ -112,10 +106,10 @@ def _in_package(package: Package, prefix: str, damage: dict[int, Error]) -> Iter
 
 def _in_stories(inventory: Inventory) -> Iterator[_Sighting]:
     for top in inventory.stories:
-        yield "comments", top.kind == "comment", top.part
+        yield "comments", top.kind == "comment", str(top.part)
         for story in with_attachments(top):
-            yield "tracked_changes", len(story.annotations.revisions), story.part
-            yield "hidden_text", story.annotations.hidden, story.part
+            yield "tracked_changes", len(story.annotations.revisions), str(story.part)
+            yield "hidden_text", story.annotations.hidden, str(story.part)
             yield "hidden_text", story.annotations.left_out.get("merged_cell", 0), "a covered cell"
             for address in story.annotations.imported_addresses:
                 yield "external_references", 1, f"import: {address[:500]}"
@@ -127,7 +121,7 @@ def _in_stories(inventory: Inventory) -> Iterator[_Sighting]:
 
 def _protection(inventory: Inventory) -> Iterator[_Sighting]:
     reader = inventory.reader
-    if reader is None or reader.related("settings") in inventory.package.faults:
+    if reader is None or reader.related("settings") in inventory.package.faults():
         return
     editing = child(reader.settings, W + "documentProtection")
     if editing is not None and is_on(editing.get(W + "enforcement", "0")):

@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from docx2md.batch import documents, executors, output_names, tasks
-from docx2md.batch.work import Result, Task
-from docx2md.errors import Usage, io_error
+from docx2md.batch import documents, tasks
+from docx2md.batch.work import Item, Result, Step, Task
+from docx2md.errors import Usage
 from docx2md.limits import Limits
-from docx2md.profile import Profile
-from docx2md.storage import urls
+from docx2md.profile import Profile, as_profile
+from docx2md.storage import places
 
 if TYPE_CHECKING:
     from docx2md.audit.audits import Audit
+    from docx2md.batch.output_names import Rule
     from docx2md.chunk.chunks import Chunk
 
 T = TypeVar("T")
@@ -42,17 +42,28 @@ class Batch:
         descriptor: bool = False,
         archive: Path | None = None,
     ) -> None:
+        store = None if archive is None else os.fspath(archive)
+        opener = tasks.Opener(as_profile(profile), limits or Limits(), salvage, descriptor, store)
+        self._set_up(opener, workers, scheduler, timeout)
+
+    def _set_up(
+        self,
+        opener: tasks.Opener,
+        workers: int | None,
+        scheduler: str | None,
+        timeout: float | None,
+    ) -> None:
         if workers is not None and workers < 1:
             raise Usage(f"--workers is at least 1, not {workers}")
         if timeout is not None and not timeout > 0:
             raise Usage(f"--timeout is a number of seconds above 0, not {timeout:g}")
-        self._workers, self._scheduler, self._timeout = workers, scheduler, timeout
-        if archive is not None:
+        if opener.archive is not None:
             from docx2md.archive import Archive
 
-            archive = documents.absolute(Archive(archive, create=False).path)
-        profile = profile if isinstance(profile, Profile) else Profile(profile)
-        self._opener = tasks.Opener(profile, limits or Limits(), salvage, descriptor, archive)
+            store = Archive(opener.archive, create=False).path
+            opener = opener._replace(archive=places.absolute(store))
+        self._opener, self._workers = opener, workers
+        self._scheduler, self._timeout = scheduler, timeout
 
     def convert(
         self,
@@ -67,22 +78,22 @@ class Batch:
 
         With `summary`, each value is the document's `summary()`.
         """
-        given = self._given(sources)
-        out = _made(out_dir)
+        from docx2md.batch import mirroring, output_names
+
+        given, out = self._given(sources), _made(out_dir)
         assets = None if assets_dir is None else _made(assets_dir)
-        task = tasks.Converting(self._opener, out, assets, front_matter, debug, summary)
+        task = mirroring.Converting(self._opener, out, assets, front_matter, debug, summary)
         return self._run(task, self._mirrored(given, output_names.MARKDOWN, out))
 
     def audit(self, *sources: Path) -> "Stream[Audit]":
         """Each value is an `Audit`. A declined file has one too, if its bytes could be had."""
-        return self._run(tasks.Auditing(self._opener), self._found(self._given(sources)))
+        return self._each(tasks.Auditing(self._opener), sources)
 
     def chunks(self, *sources: Path, max_chars: int = 2000) -> "Stream[list[Chunk]]":
         """Each value is a document's chunks."""
         if max_chars < 1:
             raise Usage(f"--max-chars is at least 1, not {max_chars}")
-        task = tasks.Chunking(self._opener, max_chars)
-        return self._run(task, self._found(self._given(sources)))
+        return self._each(tasks.Chunking(self._opener, max_chars), sources)
 
     def materialize(
         self, *sources: Path, out_dir: Path | None = None, strict: bool = False
@@ -91,10 +102,14 @@ class Batch:
 
         Where a cover is opaque, the value is the class of its reason; `strict` declines the file.
         """
-        given = self._given(sources)
-        out = None if out_dir is None else _made(out_dir)
-        steps = self._mirrored(given, output_names.ORIGINAL, out) if out else self._found(given)
-        return self._run(tasks.Materializing(self._opener, out, strict), steps)
+        if out_dir is None:
+            return self._each(tasks.Materializing(self._opener, strict), sources)
+        from docx2md.batch import mirroring, output_names
+
+        given, out = self._given(sources), _made(out_dir)
+        task = mirroring.Restoring(self._opener, strict, out)
+        # Rebuilt files could be taken for sources, as Markdown and images cannot.
+        return self._run(task, self._mirrored(given, output_names.ORIGINAL, out, out))
 
     def add(
         self,
@@ -109,61 +124,63 @@ class Batch:
         from docx2md.batch import keeping
 
         roots = [ingest.root(path) for path in paths]
-        _require(roots)
+        places.require(*roots)
         store = Archive(store).path
         manifest = None if checksums is None else os.fspath(checksums)
         files, settled = ingest.plan(
             store, roots, prefix=prefix, new_version=new_version, checksums=manifest
         )
-        task = keeping.Keeping(documents.absolute(store), new_version)
+        task = keeping.Keeping(places.absolute(store), new_version)
         return self._run(task, keeping.steps(files, settled, may_repeat=len(roots) > 1))
 
     def _given(self, sources: Sequence[Path]) -> list[str]:
         given = [os.fsdecode(source) for source in sources]
         if self._opener.archive is None:
-            _require(given)
+            places.require(*given)
         return given
 
-    def _found(self, sources: list[str]) -> Iterator[executors.Step]:
-        return documents.archived(sources) if self._opener.archive else documents.walk(sources)
+    def _each(self, task: Task, sources: Sequence[Path]) -> Stream[Any]:
+        find = documents.archived if self._opener.archive else documents.under
+        return self._run(task, find(self._given(sources)))
 
     def _mirrored(
-        self, sources: list[str], rule: output_names.Rule, out: str
-    ) -> Iterator[executors.Step]:
-        sources, namer = list(dict.fromkeys(sources)), output_names.Namer(out, rule)
-        if self._opener.archive:
-            return documents.archived(sources, namer)
-        # Only rebuilt files could be taken for sources; Markdown and images cannot.
-        found = documents.walk(sources, namer, [out] if rule is output_names.ORIGINAL else [])
-        return documents.sparing_inputs(found, sources, out)
+        self, sources: list[str], rule: "Rule", out: str, *avoided: str
+    ) -> Iterator[Step]:
+        from docx2md.batch.output_names import Namer
 
-    def _run(self, task: Task, steps: Iterable[executors.Step | None]) -> Stream[Any]:
-        with self._start() as workers:
+        sources, rename = list(dict.fromkeys(sources)), Namer(out, rule).name
+        if self._opener.archive:
+            return documents.archived(sources, rename)
+        return documents.sparing_inputs(documents.under(sources, rename, avoided), sources, out)
+
+    def _run(self, task: Task, steps: Iterable[Step | None]) -> Stream[Any]:
+        from docx2md.batch import cluster, executors
+
+        if self._scheduler is None:
+            started = executors.local(self._workers, self._timeout)
+        else:
+            started = cluster.connect(self._scheduler, self._workers, self._timeout)
+        with started as workers:
             yield from executors.run(task, steps, workers)
 
-    def _start(self) -> AbstractContextManager[executors.Workers]:
-        if self._scheduler is None:
-            return executors.local(self._workers, self._timeout)
-        from docx2md.batch import cluster
 
-        return cluster.connect(self._scheduler, self._workers, self._timeout)
+class CommandBatch(Batch):
+    """A batch as the command line has it: for any task, and if `is_here`, in this process."""
 
+    def __init__(self, opener: tasks.Opener, is_here: bool, *where: Any) -> None:
+        self._set_up(opener, *where)
+        self.opener, self.is_here = self._opener, is_here
 
-def _require(paths: Iterable[str]) -> None:
-    """A missing package should be one message, not one for each file."""
-    for url in {urls.host(path): path for path in map(urls.plain, paths)}.values():
-        if urls.is_url(url):
-            urls.require(url)
+    each = Batch._each
+
+    def _run(self, task: Task, steps: Iterable[Step | None]) -> Stream[Any]:
+        if not self.is_here:
+            return super()._run(task, steps)
+        return (task.run(step) if isinstance(step, Item) else step for step in steps if step)
 
 
 def _made(folder: Path) -> str:
     if not os.fsdecode(folder):
         raise Usage("the output folder's name is empty")
-    path = documents.absolute(os.fsdecode(folder))
-    _require([path])
-    try:
-        if not urls.is_url(path):
-            os.makedirs(path, exist_ok=True)
-    except OSError as error:
-        raise io_error("make this folder", error, os.fsdecode(folder)) from error
+    places.make_folder(path := places.absolute(os.fsdecode(folder)))
     return path

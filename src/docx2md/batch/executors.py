@@ -12,10 +12,8 @@ from itertools import groupby, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from docx2md.batch.pool import Pool
-from docx2md.batch.work import Item, Result, Task
+from docx2md.batch.work import Item, Result, Step, Task
 
-Step: TypeAlias = Item | Result[Any]
-"""An item, or the result of a file that needs no work."""
 Results: TypeAlias = list[Result[Any]]
 
 _LARGEST_BUNDLE = 16

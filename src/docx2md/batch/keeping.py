@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from docx2md.archive import ingest
 from docx2md.archive.database import Database
 from docx2md.archive.paths import Found
 from docx2md.archive.results import Outcome
-from docx2md.batch import documents
-from docx2md.batch.executors import Step
-from docx2md.batch.work import Item, Result, Task
+from docx2md.batch.work import Item, Result, Step, Task
 from docx2md.errors import Error
+from docx2md.storage import places
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Keeping(Task):
         found: Found = item.detail
         outcome = ingest.add_file(self.store, found._replace(file=item.place), self.new_version)
         if outcome.error:
-            outcome = replace(outcome, error=type(outcome.error)(outcome.error.message, found.file))
+            outcome.error.path = found.file
         return result(outcome)
 
     def tidy(self, item: Item) -> None:
@@ -46,7 +45,7 @@ def steps(
             seen.clear()
         if may_repeat:
             seen.add(found.path)
-        yield Item(found.path, documents.absolute(found.file), detail=found)
+        yield Item(found.path, places.absolute(found.file), detail=found)
 
 
 def result(outcome: Outcome) -> Result[None]:

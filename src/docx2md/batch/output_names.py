@@ -2,16 +2,16 @@
 
 import os
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from docx2md.batch.receipts import FOLDER
 from docx2md.document import DESCRIPTOR_SUFFIX
 from docx2md.errors import io_error
-from docx2md.storage import files, urls
+from docx2md.lazy import lazy
+from docx2md.storage import files, places
 
 
 class Rule(NamedTuple):
@@ -64,10 +64,11 @@ class Namer:
     def _numbered(self, outputs: list[str]) -> Iterator[str]:
         """The first of a name keeps it, and the others become `name~2.md` and so on."""
         claimed, given = set(map(self._key, outputs)), {FOLDER}
+        numbers = defaultdict[str, Iterator[int]](lambda: count(2))
         for output in outputs:
             if self._key(output) in given:
                 stem, extension = os.path.splitext(output)
-                numbered = (f"{stem}~{number}{extension}" for number in count(2))
+                numbered = (f"{stem}~{number}{extension}" for number in numbers[self._key(output)])
                 output = next(name for name in numbered if self._key(name) not in claimed)
                 claimed.add(self._key(output))
             given.add(self._key(output))
@@ -76,10 +77,10 @@ class Namer:
     def _key(self, name: str) -> str:
         return _folded(name) if self._ignores_case else name
 
-    @cached_property
+    @lazy
     def _ignores_case(self) -> bool:
         """The file system is asked, since a drive may be mounted on any operating system."""
-        if urls.is_url(self._root):
+        if places.is_remote(self._root):
             return False
         import tempfile
 

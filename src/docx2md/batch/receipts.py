@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from docx2md.errors import Io, io_error
 from docx2md.model.annotations import Diagnostic
-from docx2md.storage import files, urls
+from docx2md.storage import files, places
 
 FOLDER = ".docx2md"
 
@@ -27,11 +27,12 @@ class Receipt(NamedTuple):
     warnings: tuple[Diagnostic, ...]
     salvaged: bool
     summary: dict[str, int] | None
+    left_out: dict[str, str]
 
 
 def place(out_dir: str, output: str) -> str:
     name = hashlib.sha256(output.encode(errors="surrogatepass")).hexdigest()
-    return urls.join(out_dir, f"{FOLDER}/{name[:2]}/{name[2:32]}")
+    return places.join(out_dir, f"{FOLDER}/{name[:2]}/{name[2:32]}")
 
 
 def write(path: str, receipt: Receipt) -> None:
@@ -44,7 +45,9 @@ def read(path: str) -> Receipt | None:
     try:
         found = Receipt(**json.loads(content(path)))
         warnings = tuple(Diagnostic(*warning) for warning in found.warnings)
-        return found._replace(assets=dict(found.assets), warnings=warnings)
+        return found._replace(
+            assets=dict(found.assets), warnings=warnings, left_out={**found.left_out}
+        )
     except (Io, ValueError, TypeError):
         return None
 
@@ -70,7 +73,7 @@ def holds(path: str, sha256: str) -> bool:
 def _opened(path: str) -> Iterator[IO[bytes]]:
     """Not a `Source`, whose checks would be a third of the time that a rerun takes."""
     try:
-        with urls.download(path) if urls.is_url(path) else open(path, "rb", buffering=0) as file:
+        with places.opened(path) as file:
             yield file
     except OSError as error:
         raise io_error("read", error, path) from error

@@ -1,33 +1,27 @@
-"""What a worker does with one document, for each command that reads."""
+"""What is done with one document, for each command whose result is a value."""
 
-import glob
-import hashlib
-import json
-import os
+import io
+import sys
 from abc import abstractmethod
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import IO, Any, NamedTuple, TypeAlias
 
 from docx2md import errors
-from docx2md.batch import receipts
-from docx2md.batch.receipts import Receipt
 from docx2md.batch.work import Item, Result, Task, declined
 from docx2md.document import Document, described
-from docx2md.errors import Error
+from docx2md.errors import Error, Io
 from docx2md.limits import Limits
-from docx2md.markdown.assets import MANIFEST, link_prefix
 from docx2md.model.annotations import Diagnostic
-from docx2md.profile import Profile, canonical_hash
-from docx2md.storage import files, urls
-from docx2md.storage.sources import open_source
-from docx2md.version import VERSION
+from docx2md.profile import Profile
+from docx2md.storage.sources import Source, from_file, open_source
 
-_UNCHANGED = "unchanged"
+Output: TypeAlias = Callable[[], AbstractContextManager[IO[bytes]]]
+"""Opens where a result goes, so that one of any size is not held. It cannot cross to a worker."""
 
 
-@dataclass(frozen=True)
-class Opener:
+class Opener(NamedTuple):
     """How each document is opened."""
 
     profile: Profile
@@ -35,25 +29,30 @@ class Opener:
     salvage: bool
     descriptor: bool
     archive: str | None
+    standard_input: bool = False
+    """Whether the path `-` means that."""
+
+    def own_bytes(self, item: Item) -> Source:
+        """The file itself, even if it is a descriptor."""
+        if self.archive is not None:
+            from docx2md.archive.facade import Opened
+
+            return Opened(self.archive, item.path)
+        if item.path == "-" and self.standard_input:
+            if sys.stdin is None:
+                raise Io("cannot read: standard input is closed")
+            return from_file(sys.stdin.buffer, "-", owned=False)
+        return open_source(item.place, item.path)
 
     def open(self, item: Item) -> Document:
-        if self.archive is not None:
-            from docx2md.archive.facade import stored
-
-            source = stored(self.archive, item.place, descriptor=self.descriptor)
-        else:
-            try:
-                source = open_source(item.place)
-            except Error as error:
-                error.path = item.path
-                raise
-            source.path = item.path
+        source = self.own_bytes(item)
+        if self.descriptor or self.archive is None:  # A stored file's name says nothing.
             source = described(source, self.descriptor)
         return Document(source, profile=self.profile, limits=self.limits, salvage=self.salvage)
 
 
 @dataclass(frozen=True)
-class _Reading(Task):
+class DocumentTask(Task):
     opener: Opener
 
     def run(self, item: Item) -> Result[Any]:
@@ -75,7 +74,33 @@ def _with_warnings(result: Result[Any], document: Document, **more: Any) -> Resu
 
 
 @dataclass(frozen=True)
-class Auditing(_Reading):
+class Writing(DocumentTask):
+    """The value is the Markdown, and its `summary` if that is wanted."""
+
+    how: dict[str, Any]
+    summary: bool
+
+    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        value = document.markdown(**self.how), document.summary() if self.summary else None
+        return _with_warnings(result, document, value=value, left_out=document.left_out())
+
+
+@dataclass(frozen=True)
+class Observing(DocumentTask):
+    selector: str
+    argument: str | None
+    how: dict[str, Any]
+    format: str
+    output: Output
+
+    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        pieces = document.observe(self.selector, self.argument, **self.how).render(self.format)
+        with self.output() as file:
+            file.writelines(pieces)
+        return _with_warnings(result, document)
+
+
+class Auditing(DocumentTask):
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         audit = document.audit()
         if audit.declined:
@@ -85,18 +110,18 @@ class Auditing(_Reading):
 
 
 @dataclass(frozen=True)
-class Chunking(_Reading):
+class Chunking(DocumentTask):
     max_chars: int
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        return _with_warnings(result, document, value=document.chunks(self.max_chars))
+        chunks = document.chunks(self.max_chars)
+        return _with_warnings(result, document, value=chunks, left_out=document.left_out())
 
 
 @dataclass(frozen=True)
-class Materializing(_Reading):
-    """It needs no receipt: an output is right if it has the source's hash."""
+class Materializing(DocumentTask):
+    """Where a cover is opaque, the value is the class of its reason."""
 
-    out_dir: str | None
     strict: bool
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
@@ -104,106 +129,23 @@ class Materializing(_Reading):
             if self.strict:
                 raise type(reason)(reason.message)
             said = f"{type(reason).__name__}: {reason.message}"
-            result = replace(result, warnings=(Diagnostic("opaque_cover", "the file", said),))
-        result = replace(result, value=type(reason).__name__ if reason else None)
-        if self.out_dir is None:
-            document.materialize()
-            return result
-        target = urls.join(self.out_dir, item.output)
-        files.refuse_to_replace(target, [self.opener.archive or item.place])
-        if receipts.holds(target, document.sha256):
-            document.materialize()  # A descriptor's hash is only a claim until it is rebuilt.
-            return replace(result, status="skipped", note=_UNCHANGED, output=item.output)
-        with files.whole_file(target) as file:
-            document.materialize(file)
-        self.tidy(item)
-        return replace(result, output=item.output)
+            warnings = (Diagnostic("opaque_cover", "the file", said),)
+            result = replace(result, warnings=warnings, value=type(reason).__name__)
+        return self.rebuild(document, item, result)
 
-    def tidy(self, item: Item) -> None:
-        if self.out_dir is not None and not urls.is_url(self.out_dir):
-            files.remove_partial(os.path.join(self.out_dir, item.output))
+    def rebuild(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        document.materialize()
+        return result
 
 
 @dataclass(frozen=True)
-class Converting(_Reading):
-    out_dir: str
-    assets_dir: str | None
-    front_matter: bool
-    debug: bool
-    summary: bool
+class Rebuilding(Materializing):
+    """The value is the reason, and the file's bytes unless they went to `output`."""
 
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        target, assets = urls.join(self.out_dir, item.output), self._assets(item)
-        recipe = self._recipe(document, assets and link_prefix(assets, os.path.dirname(target)))
-        place = receipts.place(self.out_dir, item.output)
-        receipt = receipts.read(place)
-        if receipt and receipt.recipe == recipe and _is_intact(receipt, target, assets):
-            result = replace(result, status="skipped", note=_UNCHANGED)
-        else:
-            files.refuse_to_replace(target, [self.opener.archive or item.place])
-            receipt = self._convert(document, recipe, target, assets)
-            receipts.write(place, receipt)
-            self.tidy(item)  # After an earlier attempt that died with its machine.
-        return replace(
-            result,
-            value=receipt.summary,
-            output=item.output,
-            warnings=receipt.warnings,
-            salvaged=receipt.salvaged,
-        )
+    output: Output | None
 
-    def _convert(self, document: Document, recipe: str, target: str, assets: str | None) -> Receipt:
-        markdown = document.markdown(
-            assets_dir=assets,
-            relative_to=os.path.dirname(target),
-            front_matter=self.front_matter,
-            debug=self.debug,
-        ).encode()
-        summary = document.summary() if self.summary else None
-        with files.whole_file(target) as file:
-            file.write(markdown)
-        return Receipt(
-            recipe,
-            hashlib.sha256(markdown).hexdigest(),
-            _asset_hashes(assets) if assets else {},
-            tuple(document.warnings),
-            document.salvaged,
-            summary,
-        )
-
-    def _recipe(self, document: Document, links: str | None) -> str:
-        """A hash of everything that the output depends on."""
-        opener = self.opener
-        how = [VERSION, vars(opener.profile), vars(opener.limits), opener.salvage]
-        shape = [links, self.front_matter and document.path, self.debug, self.summary]
-        return canonical_hash([document.sha256, how, shape])
-
-    def _assets(self, item: Item) -> str | None:
-        if self.assets_dir is None:
-            return None
-        return urls.join(self.assets_dir, item.output.removesuffix(".md") + ".assets")
-
-    def tidy(self, item: Item) -> None:
-        if not urls.is_url(self.out_dir):
-            files.remove_partial(os.path.join(self.out_dir, item.output))
-            files.remove_partial(receipts.place(self.out_dir, item.output))
-        if self.assets_dir and not urls.is_url(self.assets_dir) and (assets := self._assets(item)):
-            for name in glob.glob(files.PARTIAL.format("*"), root_dir=assets):
-                with suppress(OSError):
-                    os.unlink(os.path.join(assets, name))
-
-
-def _asset_hashes(folder: str) -> dict[str, str]:
-    """Each image is named by its hash, so only the manifest has to be read."""
-    manifest = receipts.content(urls.join(folder, MANIFEST))
-    names = (asset["path"] for asset in json.loads(manifest)["assets"])
-    images = {name: name.partition(".")[0] for name in names}
-    return images | {MANIFEST: hashlib.sha256(manifest).hexdigest()}
-
-
-def _is_intact(receipt: Receipt, target: str, assets: str | None) -> bool:
-    expected = {target: receipt.markdown}
-    if assets is not None:
-        for name, sha256 in receipt.assets.items():
-            expected[urls.join(assets, os.path.basename(name))] = sha256
-    return all(receipts.holds(path, sha256) for path, sha256 in expected.items())
+    def rebuild(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        held = io.BytesIO()
+        with self.output() if self.output else nullcontext(held) as file:
+            document.materialize(file)
+        return replace(result, value=(result.value, held.getvalue()))

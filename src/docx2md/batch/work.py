@@ -1,8 +1,8 @@
 """What crosses between processes: a task and its items one way, and results the other."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from docx2md.errors import Error
 from docx2md.model.annotations import Diagnostic
@@ -30,6 +30,8 @@ class Result(Generic[T]):
     """Why it was skipped, or what was done."""
     warnings: tuple[Diagnostic, ...] = ()
     salvaged: bool = False
+    left_out: dict[str, str] = field(default_factory=dict, hash=False)
+    """As `Document.left_out`, where text was asked for."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `--report` writes."""
@@ -42,6 +44,7 @@ class Result(Generic[T]):
             "output": self.output,
             "warnings": [warning._asdict() for warning in self.warnings],
             "salvaged": self.salvaged,
+            "left_out": self.left_out,
         }
 
 
@@ -56,6 +59,10 @@ class Item(NamedTuple):
     """Where its output goes, from the output folder, with `/` between names."""
     detail: Any = None
     """Whatever else the task needs to know of it."""
+
+
+Step: TypeAlias = Item | Result[Any]
+"""An item, or the result of a file that needs no work."""
 
 
 class Task(ABC):

@@ -1,9 +1,12 @@
 """A worker process. It reads bundles of items on standard input, and answers each item in turn."""
 
+import _thread
 import os
 import pickle
 import queue
+import signal
 import threading
+import time
 from contextlib import suppress
 from typing import IO, Any, NoReturn
 
@@ -21,18 +24,16 @@ class _Server:
         os.dup2(nowhere, 0)
         os.dup2(nowhere, 1)
         self._waiting: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._current: tuple[Task, Item] | None = None
 
     def serve(self) -> NoReturn:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # It may be inherited as ignored.
         threading.Thread(target=self._listen, daemon=True).start()
-        with suppress(OSError):  # The parent has gone.
+        with suppress(OSError, KeyboardInterrupt):  # The parent has gone.
             send(self._answers, READY)
-            while True:
-                task, items = pickle.loads(self._waiting.get())
+            while request := self._waiting.get():
+                task, items = pickle.loads(request)
                 for item in items:
-                    self._current = task, item
                     send(self._answers, _attempt(task, item))
-                self._current = None
         os._exit(0)
 
     def _listen(self) -> None:
@@ -41,8 +42,9 @@ class _Server:
             with suppress(EOFError, OSError, pickle.UnpicklingError):
                 while True:
                     self._waiting.put(pickle.load(self._requests))
-            if current := self._current:
-                current[0].tidy(current[1])
+            self._waiting.put(b"")
+            _thread.interrupt_main()  # So that it removes what it has half written, if it can.
+            time.sleep(1)
         finally:
             os._exit(0)
 

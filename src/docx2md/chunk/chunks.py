@@ -7,7 +7,6 @@ from typing import Any
 from docx2md import serialize
 from docx2md.chunk.cutter import cut
 from docx2md.errors import Usage
-from docx2md.markdown.writer import Writer
 from docx2md.profile import canonical_hash
 from docx2md.reading.layers import Reading
 
@@ -40,12 +39,9 @@ class Chunk:
 def chunks(reading: Reading, max_chars: int) -> list[Chunk]:
     if max_chars < 1:
         raise Usage(f"--max-chars is at least 1, not {max_chars}")
-    pieces = cut(Writer(reading.selection, reading.profile), max_chars)
-    source, profile, salvaged = (
-        reading.source.to_dict(),
-        reading.profile.to_dict(),
-        reading.salvaged,
-    )
+    pieces = cut(reading, max_chars)
+    source, profile = reading.source.to_dict(), reading.profile.to_dict()
+    salvaged = reading.salvaged
     seen: Counter[str] = Counter()
     found = []
     for text, headings, story, blocks in pieces:

@@ -4,10 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from docx2md.archive import Archive, Outcome, ingest
-from docx2md.cli import many, options
-from docx2md.cli.archive_output import Printer, counted
-from docx2md.cli.opening import source_flags
+from docx2md.archive import Archive, ingest
+from docx2md.batch import documents
+from docx2md.cli import flags, options
+from docx2md.cli.archive_output import Printer
+from docx2md.cli.console import counted
+from docx2md.cli.run import Run
 from docx2md.errors import IntegrityMismatch
 from docx2md.storage import files
 
@@ -24,7 +26,9 @@ _IDS = "A SHA-256, a unique prefix of one, or a recorded path."
 
 
 @app.command()
+@flags.with_flags(flags.running)
 def add(
+    given: flags.Flags,
     store: Store,
     paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Files, folders, URLs.")],
     prefix: Annotated[
@@ -37,32 +41,18 @@ def add(
         typer.Option(metavar="FILE", help="Check against a sha256sum list or BagIt manifest."),
     ] = None,
     format: Format = "text",
-    quiet: options.Quiet = False,
-    workers: many.Workers = None,
-    scheduler: many.Scheduler = None,
-    timeout: many.Timeout = None,
-    report: many.Report = None,
 ) -> int:
     """Keep files, and every file under folders. Makes the store if need be."""
-    plan = many.plan(paths, workers, scheduler, timeout, report)
     for path in paths:  # Before a store is made for nothing.
         ingest.root(path)
+    if given.report is not None:
+        files.refuse_to_replace(given.report, [store, checksums or store])
+        documents.refuse_to_replace(given.report, paths, any_name=True)
     how: dict[str, Any] = {"prefix": prefix, "new_version": new_version, "checksums": checksums}
-    if not plan.needs_workers:
-        with Printer(format, quiet) as printer:
-            outcomes = Archive(store).add(*paths, progress=printer.outcome, **how)
-        return printer.conclude(outcomes, "kept")
-    from docx2md.batch import documents
-    from docx2md.cli.running import Run
-
-    with Run(plan, source_flags(quiet=quiet), "kept") as run, Printer(format, quiet) as printer:
-        results = run.batch.add(store, *paths, **how)
-        if report is not None:
-            files.refuse_to_replace(report, [store, checksums or store])
-            documents.refuse_to_replace(report, paths, any_name=True)
-        for each in run.follow(results, prints=True, counted=False):
-            facts = each.status, each.path, each.sha256, each.length
-            printer.acknowledge(Outcome(*facts, each.note or "", each.error))
+    with Run(given, paths, "kept") as run, Printer(format, given.quiet) as printer:
+        results = run.batch.add(store, *run.sources, **how)
+        for result in run.follow(results, prints=True, counted=False):
+            printer.acknowledge(result)
     return run.exit_code
 
 
@@ -121,9 +111,7 @@ def repair(
 ) -> int:
     """Mend damage, from the store's own second copies and from another source."""
     with Printer(format, quiet) as printer:
-        outcomes = Archive(store, create=False).repair(source)
-        for outcome in outcomes:
-            printer.outcome(outcome)
+        outcomes = printer.outcomes(Archive(store, create=False).repair(source))
     if any(outcome.error for outcome in outcomes):
         return IntegrityMismatch.exit_code
     printer.message("the store is sound" if outcomes else "nothing needed mending")
@@ -159,9 +147,7 @@ def remove(
 ) -> int:
     """Remove documents, and free what no other uses. A path means all its versions."""
     with Printer(format, quiet) as printer:
-        outcomes = Archive(store, create=False).remove(*ids)
-        for outcome in outcomes:
-            printer.outcome(outcome)
+        outcomes = printer.outcomes(Archive(store, create=False).remove(*ids))
     return printer.conclude(outcomes, "removed")
 
 
@@ -175,6 +161,7 @@ def merge(
 ) -> int:
     """Take in what other stores hold. Makes the store if need be."""
     with Printer(format, quiet) as printer:
+        others = options.expanded(others)
         for other in others:  # So that a mistyped name leaves no empty store behind.
             Archive(other, create=False)
         outcomes = Archive(store).merge(*others, new_version=new_version, progress=printer.outcome)
@@ -190,9 +177,7 @@ def export(
 ) -> int:
     """Write everything as a BagIt bag, with the log as PREMIS."""
     with Printer(format, quiet) as printer:
-        outcomes = Archive(store, create=False).export_bagit(bagit)
-        for outcome in outcomes:
-            printer.outcome(outcome)
+        outcomes = printer.outcomes(Archive(store, create=False).export_bagit(bagit))
     return printer.conclude(outcomes, "exported")
 
 

@@ -5,9 +5,11 @@ from typing import Self, TypeAlias
 
 from docx2md import terminal
 from docx2md.archive import Damage, Entry, Event, Hit, Outcome
+from docx2md.archive.results import outcome_record
+from docx2md.batch import Result
 from docx2md.cli import console, options
 
-Record: TypeAlias = Damage | Entry | Event | Hit | Outcome
+Record: TypeAlias = Damage | Entry | Event | Hit | Outcome | Result[None]
 
 _SHORT = 12
 
@@ -23,12 +25,12 @@ class Printer:
     def record(self, record: Record) -> None:
         if self._format == "text":
             console.write(terminal.one_line("  ".join(filter(None, _columns(record)))) + "\n")
-        elif self._format == "jsonl":
-            console.write(terminal.json_text(record.to_dict()) + "\n")
+            return
+        values = outcome_record(record) if isinstance(record, Result) else record.to_dict()
+        if self._format == "jsonl":
+            console.write(terminal.json_text(values) + "\n")
         else:
-            console.write(
-                (",\n" if self._printed else "[\n") + terminal.json_text(record.to_dict())
-            )
+            console.write((",\n" if self._printed else "[\n") + terminal.json_text(values))
         self._printed += 1
 
     def outcome(self, outcome: Outcome) -> None:
@@ -36,7 +38,12 @@ class Printer:
             console.error(outcome.error)
         self.acknowledge(outcome)
 
-    def acknowledge(self, outcome: Outcome) -> None:
+    def outcomes(self, outcomes: list[Outcome]) -> list[Outcome]:
+        for outcome in outcomes:
+            self.outcome(outcome)
+        return outcomes
+
+    def acknowledge(self, outcome: Outcome | Result[None]) -> None:
         """Sent at once: the line is the acknowledgement that the file is safe."""
         if self._format != "text" or not (outcome.error or self._quiet):
             self.record(outcome)
@@ -49,9 +56,9 @@ class Printer:
 
     def conclude(self, outcomes: list[Outcome], verb: str) -> int:
         """Sum up a run over many files, and return its exit code."""
-        tally = Counter(outcome.status for outcome in outcomes)
-        others = [f"{count} {status}" for status, count in tally.items() if status != "ok"]
-        self.message(", ".join([f"{counted(tally['ok'], 'file')} {verb}", *others]))
+        tally = Counter[str](outcome.status for outcome in outcomes)
+        if not self._quiet:
+            console.conclude(tally, verb)
         return 1 if tally["declined"] else 0
 
     def __enter__(self) -> Self:
@@ -60,10 +67,6 @@ class Printer:
     def __exit__(self, failure: object, *_: object) -> None:
         if self._format == "json" and (self._printed or not failure):
             console.write("\n]\n" if self._printed else "[]\n")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _columns(record: Record) -> tuple[str | None, ...]:
@@ -78,5 +81,5 @@ def _columns(record: Record) -> tuple[str | None, ...]:
             return record.time, f"{record.kind:<7}", record.outcome, record.path, record.detail
         case Damage():
             return record.sha256, record.path, record.reason
-        case Outcome():
+        case Outcome() | Result():
             return record.sha256, record.path, record.note

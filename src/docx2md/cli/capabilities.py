@@ -12,7 +12,7 @@ from docx2md.audit.reports import REPORTS
 from docx2md.cli import COMMANDS, console, options
 from docx2md.errors import Error
 from docx2md.limits import FIXED, Limits
-from docx2md.observe import catalogue
+from docx2md.observe import selectors
 from docx2md.profile import PROFILES, Profile
 from docx2md.reading import stories
 from docx2md.version import VERSION
@@ -31,17 +31,17 @@ def capabilities(
     if schema:
         console.write((resources.files("docx2md") / "schema.json").read_text(encoding="utf-8"))
         return
-    selectors = {
+    offered = {
         name: {key: getattr(selector, key) for key in ("argument", "story", "formats", "options")}
-        for name, selector in catalogue.SELECTORS.items()
+        for name, selector in selectors.SELECTORS.items()
     }
     record = {
         "schema": "docx2md.capabilities/1",
         "version": VERSION,
         "commands": list(COMMANDS),
-        "selectors": selectors,
+        "selectors": offered,
         "declined_selectors": {"page": "UnsupportedFeature"},
-        "formats": catalogue.FORMATS,
+        "formats": selectors.FORMATS,
         "audit_formats": list(REPORTS),
         "findings": findings.KINDS,
         "stories": stories.KINDS,

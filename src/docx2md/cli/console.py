@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -12,10 +12,9 @@ from docx2md.storage import files
 
 
 @contextmanager
-def output(path: str | None, inputs: Iterable[str] = ()) -> Iterator[IO[bytes]]:
+def output(path: str | None) -> Iterator[IO[bytes]]:
     """Where a result goes: the file that `--out` names, or else standard output."""
     if path is not None and path != "-":
-        files.refuse_to_replace(path, inputs)
         with files.whole_file(path) as file:
             yield file
         return
@@ -59,3 +58,14 @@ def message(text: str) -> None:
 
 def error(fault: Error) -> None:
     message(f"{type(fault).__name__}: {fault}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def conclude(tally: Mapping[str, int], verb: str) -> None:
+    """Sum up a run, given how many files had each status."""
+    others = [f"{tally[key]} {key}" for key in ("skipped", "declined") if tally[key]]
+    flush()
+    message(", ".join([f"{counted(tally['ok'], 'file')} {verb}", *others]))

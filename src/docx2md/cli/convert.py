@@ -2,25 +2,26 @@
 
 import os
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from docx2md.cli import console, many, options
-from docx2md.cli.opening import Opening, with_opening
+from docx2md.batch import tasks
+from docx2md.cli import console, flags, options
+from docx2md.cli.run import Run
 from docx2md.errors import Usage
-from docx2md.storage import files
+from docx2md.storage import files, places
 
 app = options.new_app()
 
 
 @app.command()
-@with_opening()
+@flags.with_flags(flags.reading, flags.locating, flags.running)
 def convert(
-    opening: Opening,
-    sources: many.Sources,
+    given: flags.Flags,
+    sources: options.Sources,
     out: options.Out = None,
-    out_dir: many.OutDir = None,
+    out_dir: options.OutDir = None,
     assets_dir: Annotated[
         str | None, typer.Option(metavar="DIR", help="Write images and manifest.json here.")
     ] = None,
@@ -42,55 +43,30 @@ def convert(
             help="Leave an HTML comment for each thing that is not reproduced.",
         ),
     ] = False,
-    workers: many.Workers = None,
-    scheduler: many.Scheduler = None,
-    timeout: many.Timeout = None,
-    report: many.Report = None,
 ) -> int:
     """Write documents as GitHub-flavoured Markdown."""
-    many.refuse_both(out, out_dir)
+    options.refuse_both(out, out_dir)
     if assets_dir == "":
         raise Usage("--assets-dir needs a folder")
     manifest = assets_dir and os.path.join(assets_dir, "manifest.json")
-    files.refuse_namesakes(out, summary_out, report, manifest)
-    plan = many.plan(sources, workers, scheduler, timeout, report, are_ids=bool(opening.archive))
-    is_counted = summary or bool(summary_out)
-    if out_dir is not None:
-        from docx2md.cli.running import Run
-
-        with Run(plan, opening, "converted", summary_out) as run:
-            results = run.batch.convert(
-                *sources,
-                out_dir=out_dir,
-                assets_dir=assets_dir,
-                front_matter=front_matter,
-                debug=debug,
-                summary=is_counted,
-            )
-            totals = Counter[str]()
-            for result in run.follow(results):
+    files.refuse_namesakes(out, summary_out, given.report, manifest)
+    how: dict[str, Any] = {"front_matter": front_matter, "debug": debug}
+    is_counted, totals = summary or bool(summary_out), Counter[str]()
+    with Run(given, sources, "converted", out, summary_out) as run:
+        if out_dir is not None:
+            how |= {"out_dir": out_dir, "assets_dir": assets_dir, "summary": is_counted}
+            for result in run.follow(run.batch.convert(*run.sources, **how)):
                 totals.update(result.value)
-        _summarize(totals, summary, summary_out)
-        return run.exit_code
-    if plan.needs_workers:
-        raise many.needs_out_dir(plan)
-    source = sources[0]
-    for path in filter(None, (out, summary_out)):
-        files.refuse_to_replace(path, opening.inputs(source))
-    with opening.open(source) as document:
-        markdown = document.markdown(
-            assets_dir=assets_dir,
-            relative_to=os.path.dirname(out or ""),
-            front_matter=front_matter,
-            debug=debug,
-        )
-        if is_counted:
-            _summarize(document.summary(), summary, summary_out, "" if out else "\n")
-        with console.output(out) as file:
-            file.write(markdown.encode())
-        opening.warn(document)
-        opening.note_left_out(document)
-    return 0
+            _summarize(totals, summary, summary_out)
+        else:
+            how["assets_dir"] = assets_dir and places.absolute(assets_dir)
+            how["relative_to"] = places.absolute(os.path.dirname(out or ""))
+            for written in run.only(tasks.Writing(run.batch.opener, how, is_counted)):
+                markdown, counts = written.value or ("", {})
+                _summarize(counts or {}, summary, summary_out, "" if out else "\n")
+                with console.output(out) as file:
+                    file.write(markdown.encode())
+    return run.exit_code
 
 
 def _summarize(counts: dict[str, int], printed: bool, path: str | None, gap: str = "") -> None:

@@ -1,17 +1,15 @@
 """`docx2md materialize`."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
 from docx2md import serialize, terminal
-from docx2md.cli import console, many, options
-from docx2md.cli.opening import Opening, with_opening
-from docx2md.document import Document
-
-if TYPE_CHECKING:
-    from docx2md.batch import Result
+from docx2md.batch import Result, tasks
+from docx2md.cli import console, flags, options
+from docx2md.cli.run import Run
 
 SCHEMA = "docx2md.materialization/1"
 
@@ -19,66 +17,48 @@ app = options.new_app()
 
 
 @app.command()
-@with_opening(profile=False)
+@flags.with_flags(flags.locating, flags.running)
 def materialize(
-    opening: Opening,
-    sources: many.Sources,
+    given: flags.Flags,
+    sources: options.Sources,
     out: Annotated[
         str | None, typer.Option("--out", "-o", metavar="FILE", help="Write the rebuilt file here.")
     ] = None,
-    out_dir: many.OutDir = None,
+    out_dir: options.OutDir = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Decline a file that is no sound ZIP.")
     ] = False,
     format: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help="text, json, jsonl.")
     ] = "text",
-    workers: many.Workers = None,
-    scheduler: many.Scheduler = None,
-    timeout: many.Timeout = None,
-    report: many.Report = None,
 ) -> int:
     """Rebuild files from their covers and verify them. With no output, a round-trip check."""
     options.choice("--format", format, ("text", "json", "jsonl"))
-    many.refuse_both(out, out_dir)
-    plan = many.plan(sources, workers, scheduler, timeout, report, are_ids=bool(opening.archive))
-    if out_dir is None and not plan.needs_workers:
-        _one(opening, sources[0], out, strict, format)
-        return 0
-    if out is not None:
-        raise many.needs_out_dir(plan)
-    from docx2md.cli.running import Run
-
-    with Run(plan, opening, "rebuilt exactly") as run:
-        results = run.batch.materialize(*sources, out_dir=out_dir, strict=strict)
-        exact = (
-            each for each in run.follow(results, prints=True) if each.sha256 and not each.error
-        )
-        for text in _render((_record(each, each.value) for each in exact), format, plan.is_many):
-            console.write(text)
+    options.refuse_both(out, out_dir)
+    records: Iterator[dict[str, Any]]
+    with Run(given, sources, "rebuilt exactly", out) as run:
+        if out is None:
+            results = run.batch.materialize(*run.sources, out_dir=out_dir, strict=strict)
+            done = run.follow(results, prints=True)
+            records = (_record(each, each.value) for each in done if each.sha256 and not each.error)
+        else:
+            records = _rebuilt(run, strict, out)
+        for text in _render(records, format, run.is_many):
+            console.write(text * (out != "-"))
     return run.exit_code
 
 
-def _one(opening: Opening, source: str, out: str | None, strict: bool, format: str) -> None:
-    with opening.open(source) as document:
-        reason = document.cover.reason
-        if reason and strict:
-            raise type(reason)(reason.message, document.path)
-        if out is None:
-            document.materialize()
-        else:
-            with console.output(out, opening.inputs(source)) as file:
-                document.materialize(file)
-        record = _record(document, type(reason).__name__ if reason else None)
-        if reason and not opening.quiet:
-            console.message(
-                f"warning: {document.path}: kept as one opaque span: {record['reason']}: {reason}"
-            )
-        if out != "-":
-            console.write("".join(_render([record], format, is_many=False)))
+def _rebuilt(run: Run, strict: bool, out: str) -> Iterator[dict[str, Any]]:
+    output = partial(console.output, out) if run.batch.is_here else None
+    for result in run.only(tasks.Rebuilding(run.batch.opener, strict, output)):
+        reason, held = result.value or (None, b"")
+        if output is None:
+            with console.output(out) as file:
+                file.write(held)
+        yield _record(result, reason)
 
 
-def _record(file: "Document | Result[str]", reason: str | None) -> dict[str, Any]:
+def _record(file: Result[Any], reason: str | None) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
         "source": {"path": file.path, "sha256": file.sha256, "length": file.length},

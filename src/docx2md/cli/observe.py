@@ -1,23 +1,25 @@
 """`docx2md observe`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from docx2md.cli import console, options
-from docx2md.cli.opening import Opening, with_opening
-from docx2md.errors import Error
-from docx2md.observe import catalogue
+from docx2md.batch import tasks
+from docx2md.cli import console, flags, options
+from docx2md.cli.run import Run
+from docx2md.errors import Io
+from docx2md.observe import selectors
 
 app = options.new_app()
 
-_SELECTORS = ", ".join(f"{n} {s.argument or ''}".strip() for n, s in catalogue.SELECTORS.items())
+_SELECTORS = ", ".join(f"{n} {s.argument or ''}".strip() for n, s in selectors.SELECTORS.items())
 
 
 @app.command()
-@with_opening()
+@flags.with_flags(flags.reading, flags.locating)
 def observe(
-    opening: Opening,
+    given: flags.Flags,
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="A Word file, or - for input.")],
     selector: Annotated[str, typer.Argument(metavar="SELECTOR", help=f"One of: {_SELECTORS}.")],
     argument: Annotated[
@@ -28,7 +30,7 @@ def observe(
         typer.Option("--story", metavar="STORY", help="An id (footnote:2), a kind, or all."),
     ] = None,
     format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help=", ".join(catalogue.FORMATS) + ".")
+        str, typer.Option("--format", metavar="FORMAT", help=", ".join(selectors.FORMATS) + ".")
     ] = "json",
     out: options.Out = None,
     locate: Annotated[
@@ -39,22 +41,11 @@ def observe(
     ignore_case: Annotated[bool, typer.Option("--ignore-case", help="find ignores case.")] = False,
 ) -> None:
     """Ask a document a precise question. Each item says where it came from."""
-    with opening.open(source) as document:
-        try:
-            catalogue.check_format(selector, format)
-            observation = document.observe(
-                selector,
-                argument,
-                story=story,
-                locate=locate,
-                level=level,
-                regex=regex,
-                ignore_case=ignore_case,
-            )
-            pieces = observation.render(format)
-        except Error as error:
-            error.path = error.path or document.path
-            raise
-        with console.output(out, opening.inputs(source)) as file:
-            file.writelines(pieces)
-        opening.warn(document)
+    selectors.check_format(selector, format)
+    how = {"story": story, "locate": locate, "level": level}
+    how |= {"regex": regex, "ignore_case": ignore_case}
+    with Run(given, [source], "observed", out) as run:
+        if run.is_many:
+            raise Io("cannot read: observe takes one file, and this is more", source)
+        output = partial(console.output, out)
+        list(run.only(tasks.Observing(run.batch.opener, selector, argument, how, format, output)))

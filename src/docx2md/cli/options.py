@@ -1,6 +1,7 @@
 """The flags that several commands share."""
 
 import dataclasses
+import os
 from collections.abc import Collection
 from typing import Annotated
 
@@ -9,6 +10,16 @@ import typer
 from docx2md.errors import Usage
 from docx2md.limits import Limits
 
+Sources = Annotated[
+    list[str], typer.Argument(metavar="SOURCE", help="Files, folders or URLs; or - for input.")
+]
+OutDir = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Write a file for each source under this.")
+]
+Archive = Annotated[
+    str | None,
+    typer.Option(metavar="STORE", help="The source is a SHA-256 or recorded path in STORE."),
+]
 Out = Annotated[
     str | None,
     typer.Option("--out", "-o", metavar="FILE", help="Write to this file, not standard output."),
@@ -50,3 +61,18 @@ def parse_limits(settings: list[str] | None) -> Limits:
         except ValueError:
             raise Usage(f"--limit {name} needs a whole number, not {value!r}") from None
     return Limits(**changed)
+
+
+def refuse_both(out: str | None, out_dir: str | None) -> None:
+    if out is not None and out_dir is not None:
+        raise Usage("give --out for one file or --out-dir for a folder, not both")
+
+
+def expanded(paths: list[str]) -> list[str]:
+    """Windows leaves wildcards to the program. Brackets are none there, and are common in names."""
+    if os.name != "nt":
+        return paths
+    import glob
+
+    matches = (sorted(glob.glob(path.replace("[", "[[]"))) or [path] for path in paths)
+    return [match for each in matches for match in each]

@@ -2,10 +2,10 @@
 
 import struct
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from docx2md.errors import Error
+from docx2md.lazy import lazy
 
 LOCAL_SIGNATURE = b"PK\3\4"
 CENTRAL_SIGNATURE = b"PK\1\2"
@@ -104,7 +104,7 @@ class Cover:
     def kind(self) -> Literal["zip", "opaque"]:
         return "opaque" if self.reason else "zip"
 
-    @cached_property
+    @lazy
     def spans(self) -> list[Span]:
         """Every span, in file order."""
         if isinstance(self._structure, Error):

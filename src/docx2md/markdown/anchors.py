@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from urllib.parse import unquote
 
 from docx2md.markdown import escape
@@ -27,21 +26,26 @@ def bookmark_key(name: str) -> str:
 
 
 class Anchors:
-    def __init__(self, selection: Selection, *, miku: bool) -> None:
+    def __init__(self, selection: Selection, for_all: bool) -> None:
         self._names: dict[str, str] = {}
         self._owned: dict[int, list[str]] = {}
         self._destinations: dict[Link, str | None] = {}
-        names = [each.name for story in selection.stories for each in story.annotations.bookmarks]
-        linked = set(_linked(selection)) if names and not miku else set()
-        if not linked and all(name.startswith("_") for name in names):
+        if not any(story.annotations.bookmarks for story in selection.stories):
             return
+        # The body first: a header that repeats another's text is not written.
+        stories = sorted(selection.stories, key=lambda story: story.kind in ("header", "footer"))
+        found = [each for story in stories for each in paragraphs(story.blocks)]
+        links = {run.link for each in found for run in each.runs if run.link} if for_all else ()
+        linked = {key for link in links if link.internal for key in link_keys(link)}
+        if not for_all:
+            found = [block for block in selection.main.blocks if isinstance(block, Paragraph)]
         taken: Counter[str] = Counter()
-        for paragraph in _owners(selection, miku):
+        for paragraph in (each for each in found if each.bookmarks):
             for key in map(bookmark_key, paragraph.bookmarks):
                 if key in self._names or (key.startswith("_") and key not in linked):
                     continue
                 name = base = anchor_name(key) or "bookmark"
-                while taken[name] and not miku:  # Two bookmarks that differ only in punctuation.
+                while taken[name] and for_all:  # Two bookmarks that differ only in punctuation.
                     taken[base] += 1
                     name = f"{base}-{taken[base]}"
                 if not taken[name]:
@@ -68,22 +72,3 @@ class Anchors:
 def link_keys(link: Link) -> tuple[str, str]:
     """A fragment in a relationship may be percent-encoded."""
     return bookmark_key(link.target), bookmark_key(unquote(link.target))
-
-
-def _linked(selection: Selection) -> Iterator[str]:
-    links = {
-        run.link
-        for story in selection.stories
-        for paragraph in paragraphs(story.blocks)
-        for run in paragraph.runs
-        if run.link and run.link.internal
-    }
-    return (key for link in links for key in link_keys(link))
-
-
-def _owners(selection: Selection, miku: bool) -> Iterator[Paragraph]:
-    if miku:
-        return (block for block in selection.main.blocks if isinstance(block, Paragraph))
-    # The body first: a header that repeats another's text is not written.
-    stories = sorted(selection.stories, key=lambda story: story.kind in ("header", "footer"))
-    return (p for story in stories for p in paragraphs(story.blocks) if p.bookmarks)

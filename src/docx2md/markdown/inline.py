@@ -7,7 +7,7 @@ and the spaces fall between the layers that close and those that open: `**a *b* 
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Literal, TypeAlias
 
@@ -17,16 +17,16 @@ from docx2md.markdown.emphasis import TAGS
 from docx2md.markdown.line import Layers, Line
 from docx2md.model.blocks import (
     PLAIN,
-    Block,
     Equation,
     Marks,
     NoteMark,
     Paragraph,
     Picture,
     Run,
-    attached_too,
 )
 from docx2md.model.selection import Selection
+from docx2md.profile import Dialect
+from docx2md.structure.nodes import Node, ParagraphNode, paragraphs_in
 
 _Kind: TypeAlias = Literal["text", "code", "equation", "display", "markup"]
 _Piece: TypeAlias = tuple[_Kind, Layers, list[str]]
@@ -51,14 +51,10 @@ def clean_math(latex: str) -> str:
 
 class InlineWriter:
     def __init__(
-        self, selection: Selection, images: Mapping[str, str] | None, *, miku: bool
+        self, selection: Selection, images: Mapping[str, str] | None, dialect: Dialect
     ) -> None:
         """`images` gives the path for each picture's part, if pictures are to be linked."""
-        self.anchors = Anchors(selection, miku=miku)
-        self.links: Counter[str] = Counter()
-        """How many `internal` and `external` links have been written."""
-        self.cited: list[str] = []
-        """The notes whose marks have been written."""
+        self.anchors = Anchors(selection, dialect.all_anchors)
         self.labels: dict[str, str] = {}
         numbers: Counter[str] = Counter()
         for story in selection.notes.values():
@@ -66,17 +62,19 @@ class InlineWriter:
             self.labels[story.id] = f"[^{_LABELS[story.kind]}{numbers[story.kind]}]"
         self._replies = selection.replies
         self._images = images
-        self._miku = miku
-        self._scope: Sequence[Block] = ()
+        self.dialect = dialect
+        self._scope: Sequence[Node] = ()
         self._partners: set[str] | None = None
 
-    def begin(self, scope: Sequence[Block]) -> None:
-        """Say which blocks will share the next line, and so could pair their characters."""
+    def begin(self, scope: Sequence[Node]) -> None:
+        """Say which nodes will share the next line, and so could pair their characters."""
         self._scope, self._partners = scope, None
 
-    def line(self, paragraph: Paragraph, label: str = "", *, guard: bool) -> str:
+    def line(self, node: ParagraphNode, label: str = "", *, guard: bool) -> str:
         """The paragraph after its `label`, or nothing. `guard` it if it starts a block."""
-        pieces = self._pieces(paragraph)
+        pieces = self._pieces(node)
+        if not pieces:
+            return ""
         if label and any("".join(texts).strip() for _, _, texts in pieces):
             if pieces[0][:2] == ("text", ()):
                 pieces[0][2].insert(0, label + " ")
@@ -89,14 +87,14 @@ class InlineWriter:
                 if line and layers:
                     return _WHOLE_LINE[layers] + line + _WHOLE_LINE[layers]
                 return escape.guard_start(line) if guard else line
-        tokens, texts = self._tokens(pieces, indented=paragraph.style.role == "code")
+        tokens, texts = self._tokens(pieces, indented=node.code)
         line = "".join(tokens)
         return escape.guard_start(line) if guard and texts[:1] == [0] else line
 
-    def _pieces(self, paragraph: Paragraph) -> list[_Piece]:
-        style = paragraph.style
-        without = style.marks if style.heading else PLAIN
-        added = frozenset({"code"}) if style.role == "code" and not style.heading else PLAIN
+    def _pieces(self, node: ParagraphNode) -> list[_Piece]:
+        paragraph = node.block
+        without = paragraph.style.marks if node.level else PLAIN
+        added = frozenset({"code"}) if node.code else PLAIN
         pieces: list[_Piece] = []
         last_kind, last_layers, texts = "", None, [""]
         like: Run | None = None  # Word splits runs where nothing changes; most continue this one.
@@ -126,6 +124,12 @@ class InlineWriter:
             like = None if item else run
         return pieces
 
+    def cited(self, paragraphs: Iterable[Paragraph]) -> list[str]:
+        """The notes whose marks these paragraphs are written with."""
+        marks = (r.item.story for p in paragraphs for r in p.runs if isinstance(r.item, NoteMark))
+        cited = ([note, *self._replies.get(note, ())] for note in marks if note in self.labels)
+        return list(dict.fromkeys(note for thread in cited for note in thread))
+
     def _item(self, item: Picture | NoteMark | Equation, run: Run) -> tuple[_Kind, str]:
         if isinstance(item, Equation):
             return "display" if item.display else "equation", clean_math(run.text)
@@ -133,27 +137,28 @@ class InlineWriter:
             if item.story not in self.labels:
                 return "markup", ""
             cited = [item.story, *self._replies.get(item.story, ())]
-            self.cited += cited
             return "markup", "".join(self.labels[story] for story in cited)
         path = None
-        if self._images is not None and (item.alt or not self._miku):
+        if self._images is not None and (item.alt or self.dialect.all_pictures):
             remote = item.url and item.url.lower().startswith(("http:", "https:"))
             path = (
                 escape.destination(item.url or "") if remote else self._images.get(item.part or "")
             )
         if path is None:
             return "text", f"[Image: {item.alt}]" if item.alt else ""
-        alt = re.sub(r"[][]", "", item.alt) if self._miku else item.alt
+        alt = item.alt if self.dialect.all_pictures else re.sub(r"[][]", "", item.alt)
         return "markup", f"![{self._text(alt, in_link=True)}]({path})"
 
     def _text(self, text: str, *, in_link: bool) -> str:
+        if text.isalnum():
+            return text
         if "  " in text or "\t" in text:
             text = _SPACES.sub(" ", text)
         if "\n" in text:
             text = text.replace(" \n", "\n").replace("\n ", "\n")
         if escape.SPECIAL.search(text) or (in_link and text.startswith("^")):
             if self._partners is None:
-                self._partners = escape.partners(attached_too(self._scope))
+                self._partners = escape.partners(paragraphs_in(self._scope))
             text = escape.escape(text, self._partners, in_link=in_link)
         return text.replace("\n", "<br>")
 
@@ -182,15 +187,13 @@ class InlineWriter:
             if not core:
                 gap += whole
                 # A space looks the same bold or not, so `**a** **b**` can be `**a b**`.
-                unseen = () if self._miku or "\n" in whole else ("bold", "italic")
+                unseen = ("bold", "italic") * (self.dialect.bridged_spaces and "\n" not in whole)
                 open_layers = line.layers[:kept]
                 kept = _shared(open_layers, [n for n in open_layers if n in layers or n in unseen])
                 continue
             kept = _shared(line.layers[:kept], layers)
             gap += whole[: len(whole) - len(whole.lstrip())]
             in_link = bool(layers) and layers[0][0] == "]"
-            if in_link and not kept:
-                self.links["internal" if layers[0][2] == "#" else "external"] += 1
             line.close(kept)
             if not gap and kind in _MATH and previous in _MATH:
                 gap = " "

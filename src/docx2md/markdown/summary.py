@@ -2,38 +2,42 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from docx2md.markdown import traces
+from docx2md.markdown.anchors import Anchors
 from docx2md.markdown.writer import Writer
-from docx2md.model.blocks import Block, Paragraph, Picture, Table, attached_too, paragraphs
+from docx2md.model.blocks import Block, Paragraph, Picture, Run, paragraphs
+from docx2md.reading.layers import Reading
+from docx2md.structure.builder import has_words
+from docx2md.structure.nodes import Node, kind_of, paragraphs_in
 
 
-def kinds(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
-    """The blocks that show something or leave a trace, each with its kind."""
-    for block in blocks:
-        shown = paragraphs([block]) if isinstance(block, Paragraph) else attached_too([block])
-        if not any(map(_shows, shown)):
-            if next(traces.within(block), None):
-                yield "unsupported", block
-        elif isinstance(block, Table):
-            yield "table", block
-        elif block.style.heading:
-            yield "heading", block
-        else:
-            yield "listItem" if block.numbering and block.numbering.label else "paragraph", block
+def kinds(nodes: Iterable[Node]) -> Iterator[tuple[str, Block]]:
+    """A story's own blocks that show something or leave a trace, each with its kind."""
+    for node in nodes:
+        if node.anchor is None and has_words(node.block):
+            yield kind_of(node), node.block
+        elif node.anchor is None and next(traces.within(node.block), None):
+            yield "unsupported", node.block
 
 
-def _shows(paragraph: Paragraph) -> bool:
-    return any(
-        r.item.alt if isinstance(r.item, Picture) else r.text.strip() for r in paragraph.runs
-    )
+def _links(paragraph: Paragraph, anchors: Anchors) -> Iterator[str]:
+    def destination(run: Run) -> str | None:
+        return anchors.destination(run.link) if run.link else None
+
+    shown = (r for r in paragraph.runs if r.text or (isinstance(r.item, Picture) and r.item.alt))
+    for to, runs in groupby(shown, destination):
+        if to and any(run.item or run.text.strip() for run in runs):
+            yield "internal" if to[0] == "#" else "external"
 
 
-def summarize(writer: Writer) -> dict[str, int]:
-    """`writer` must be new, since the links are counted as it writes them."""
-    writer.document()
-    selection, links = writer.selection, writer.inline.links
-    blocks = Counter(kind for kind, _ in kinds(selection.main.blocks))
+def summarize(reading: Reading) -> dict[str, int]:
+    writer, selection = Writer(reading), reading.selection
+    stories = *writer.body_stories(), *selection.notes.values()
+    written = (each for story in stories for each in paragraphs_in(reading.structure(story)))
+    links = Counter(kind for each in written for kind in _links(each, writer.inline.anchors))
+    blocks = Counter(kind for kind, _ in kinds(reading.structure(selection.main)))
     found = [
         trace
         for story in selection.stories

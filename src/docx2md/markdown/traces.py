@@ -1,4 +1,4 @@
-"""Traces of what is not reproduced, in the words that miku-docx2md uses."""
+"""Traces of what is not reproduced, spelled as miku-docx2md spells them."""
 
 from collections.abc import Iterator
 

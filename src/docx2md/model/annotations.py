@@ -1,20 +1,21 @@
 """What a story holds besides its blocks, and what reading it left out."""
 
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
+
+from docx2md.model.references import PartName
 
 Position: TypeAlias = tuple[int, int]
 """A block's id as a number, and how many of its runs come before. Ids rise in reading order."""
 
 
+@dataclass(slots=True)
 class Range:
     """The stretch that a bookmark or comment covers. It has no `end` if none was found."""
 
-    __slots__ = ("end", "name", "start")
-
-    def __init__(self, name: str, start: Position) -> None:
-        self.name = name
-        self.start = start
-        self.end: Position | None = None
+    name: str
+    start: Position
+    end: Position | None = None
 
 
 class Field(NamedTuple):
@@ -41,7 +42,7 @@ class Use(NamedTuple):
 
     block: int
     kind: Literal["image", "chart", "diagram", "object"]
-    part: str | None
+    part: PartName | None
     url: str | None
     alt: str
 
@@ -77,35 +78,21 @@ class Diagnostic(NamedTuple):
         return f"{self.part}: {self.reason.replace('_', ' ')}: {self.detail}"
 
 
+@dataclass(slots=True)
 class Annotations:
-    __slots__ = (
-        "bookmarks",
-        "cites",
-        "comment",
-        "comment_ranges",
-        "fields",
-        "hidden",
-        "imported_addresses",
-        "left_out",
-        "revisions",
-        "sections",
-        "uses",
-    )
-
-    def __init__(self) -> None:
-        self.bookmarks: list[Range] = []
-        self.comment_ranges: dict[str, Range] = {}
-        self.fields: list[Field] = []
-        self.revisions: list[Revision] = []
-        self.uses: list[Use] = []
-        self.sections: list[Section] = []
-        self.comment: Comment | None = None
-        """Set if the story is itself a comment."""
-        self.imported_addresses: list[str] = []
-        """Those in imported HTML, which no relationship lists."""
-        self.cites = False
-        """Whether any run marks a note or comment. Most stories have none to look for."""
-        self.hidden = 0
-        """Characters of hidden text, whether or not the profile shows them."""
-        self.left_out: dict[str, int] = {}
-        """Characters of the story's XML that are in no run, by reason."""
+    bookmarks: list[Range] = field(default_factory=list)
+    comment_ranges: dict[str, Range] = field(default_factory=dict)
+    fields: list[Field] = field(default_factory=list)
+    revisions: list[Revision] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    comment: Comment | None = None
+    """Set if the story is itself a comment."""
+    imported_addresses: list[str] = field(default_factory=list)
+    """Those in imported HTML, which no relationship lists."""
+    cites: bool = False
+    """Whether any run marks a note or comment. Most stories have none to look for."""
+    hidden: int = 0
+    """Characters of hidden text, whether or not the profile shows them."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """Characters of the story's XML that are in no run, by reason."""

@@ -1,10 +1,12 @@
 """Stories, their blocks, and the flat runs of a paragraph."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from copy import copy, deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from docx2md.model.annotations import Annotations
+from docx2md.model.references import Import, PartName
 
 Marks: TypeAlias = frozenset[str]
 """Any of bold, italic, strike, underline, superscript, subscript, code, inserted and deleted."""
@@ -24,7 +26,7 @@ class Link(NamedTuple):
 class Picture(NamedTuple):
     """`part` holds the image, or `url` links to it. With neither, only the alt text is left."""
 
-    part: str | None
+    part: PartName | None
     url: str | None
     alt: str
     size_emu: tuple[int, int] | None = None
@@ -34,6 +36,11 @@ class NoteMark(NamedTuple):
     """The place that a footnote, endnote or comment belongs to."""
 
     story: str
+    within: Import | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.story.partition(":")[0]
 
 
 class Equation(NamedTuple):
@@ -41,6 +48,14 @@ class Equation(NamedTuple):
 
     display: bool
     characters: int
+
+
+class Font(NamedTuple):
+    """How a run looks beyond its marks. Runs that look alike share one."""
+
+    name: str | None = None
+    half_points: int = 20
+    capitals: bool = False
 
 
 @dataclass(slots=True)
@@ -53,6 +68,8 @@ class Run:
     item: Picture | NoteMark | Equation | None = None
     literal: bool = False
     """The text stands in the story's XML as characters, so the text ledger counts it."""
+    font: Font | None = None
+    """None where the text comes from no run of Word's, as in an equation or an import."""
 
 
 class Trace(NamedTuple):
@@ -81,6 +98,18 @@ class ListItem(NamedTuple):
     list_id: str
     level: int
     indent: int = 0
+    counts: tuple[int, ...] = ()
+    """The counter of each level down to its own."""
+
+
+class Layout(NamedTuple):
+    """Where a paragraph stands, in twips. Paragraphs that stand alike share one."""
+
+    left: int = 0
+    right: int = 0
+    first_line: int = 0
+    """From `left`; negative if it hangs."""
+    alignment: str = "left"
 
 
 @dataclass(slots=True)
@@ -94,6 +123,7 @@ class Paragraph:
     attachments: Sequence["Story"] = ()
     """The text boxes and drawings that are anchored here."""
     xml_span: XmlSpan | None = None
+    layout: Layout = Layout()  # noqa: RUF009
 
     @property
     def text(self) -> str:
@@ -139,7 +169,7 @@ class Story:
     """A flow of blocks. Its `id` starts with its kind, as in `footnote:2`."""
 
     id: str
-    part: str
+    part: PartName
     blocks: list[Block] = field(default_factory=list)
     annotations: Annotations = field(default_factory=Annotations, repr=False)
     attachments: list["Story"] = field(default_factory=list, repr=False)
@@ -157,14 +187,14 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from walk(b for row in block.rows for cell in row.cells for b in cell.blocks)
 
 
-def paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:
+def paragraphs(blocks: Iterable[Block]) -> list[Paragraph]:
+    found = []
     for block in blocks:
         if isinstance(block, Paragraph):
-            yield block
+            found.append(block)
         else:
-            for row in block.rows:
-                for cell in row.cells:
-                    yield from paragraphs(cell.blocks)
+            found += paragraphs([b for row in block.rows for c in row.cells for b in c.blocks])
+    return found
 
 
 def attached_too(blocks: Iterable[Block]) -> Iterator[Paragraph]:
@@ -180,3 +210,22 @@ def with_attachments(story: Story) -> Iterator[Story]:
     yield story
     for attachment in story.attachments:
         yield from with_attachments(attachment)
+
+
+def copied(story: Story) -> Story:
+    """A story that shares nothing changeable with this one. Tables nest too deep for `deepcopy`."""
+    attached = {each: copied(each) for each in story.attachments}
+
+    def block(old: Block) -> Block:
+        if isinstance(old, Table):
+            return replace(old, rows=[Row([*map(cell, r.cells)], r.header) for r in old.rows])
+        new = replace(old, runs=[*map(copy, old.runs)], bookmarks=copy(old.bookmarks))
+        new.traces = copy(old.traces)
+        new.attachments = old.attachments and [attached[each] for each in old.attachments]
+        return new
+
+    def cell(old: Cell) -> Cell:
+        return replace(old, blocks=[*map(block, old.blocks)])
+
+    blocks = [*map(block, story.blocks)]
+    return Story(story.id, story.part, blocks, deepcopy(story.annotations), [*attached.values()])

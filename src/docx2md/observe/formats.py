@@ -9,32 +9,35 @@ from docx2md.errors import UnsupportedFeature, Usage
 from docx2md.markdown.writer import Writer
 from docx2md.model import blocks as model
 from docx2md.model.selection import Selection
-from docx2md.observe import catalogue
+from docx2md.observe import selectors
 from docx2md.observe.query import Query
 from docx2md.reading import stories
+from docx2md.structure.nodes import Node, TableNode
 
 
-def render(query: Query, found: Sequence[Any], name: str) -> Iterator[bytes]:
-    catalogue.check_format(query.selector, name)
-    if name in ("raw", "decoded"):
-        return _bytes(query, _only(query, found, name), decoded=name == "decoded")
+def from_document(query: Query, found: Sequence[Any], name: str) -> Iterator[bytes]:
+    """The formats that need more than the items hold."""
+    if name == "markdown":
+        return iter([_markdown(query, found).encode()])
+    return _bytes(query, _only(query.selector, found, name), decoded=name == "decoded")
+
+
+def from_items(selector: str, found: Sequence[Any], name: str) -> Iterator[bytes]:
     if name == "jsonl":
         return (serialize.json_line(serialize.plain(item)).encode() for item in found)
     if name == "csv":
-        return iter([serialize.csv_rows(_only(query, found, name).rows).encode()])
-    if name == "markdown":
-        return iter([_markdown(query, found).encode()])
-    columns = catalogue.SELECTORS[query.selector].columns.split()
+        return iter([serialize.csv_rows(_only(selector, found, name).rows).encode()])
+    columns = selectors.SELECTORS[selector].columns.split()
     lines = (line for item in found for line in _lines(item, columns, apart=item is not found[-1]))
     return (f"{line}\n".encode() for line in lines)
 
 
-def _only(query: Query, found: Sequence[Any], name: str) -> Any:
+def _only(selector: str, found: Sequence[Any], name: str) -> Any:
     if len(found) != 1:
-        wanted = catalogue.SELECTORS[query.selector].argument
+        wanted = selectors.SELECTORS[selector].argument
         raise Usage(
-            f"--format {name} is for one {query.selector} and there are {len(found)}; "
-            f"say which with `{query.selector} {wanted}`"
+            f"--format {name} is for one {selector} and there are {len(found)}; "
+            f"say which with `{selector} {wanted}`"
         )
     return found[0]
 
@@ -46,7 +49,8 @@ def _bytes(query: Query, item: items.Item, *, decoded: bool) -> Iterator[bytes]:
     if isinstance(item, items.Resource):
         if item.part is None:
             raise UnsupportedFeature(f"it lies outside the file, at {item.url}, and is not fetched")
-        package, member = query.reading.resource(item.part)
+        uses = (use.part for story in query.stories for use in story.annotations.uses)
+        package, member = query.reading.resource(next(p for p in uses if p and p == item.part))
     if not decoded:
         return package.source.pieces(*member.raw_span)
     package.sha256(member)  # Find any damage before a byte is written.
@@ -56,17 +60,19 @@ def _bytes(query: Query, item: items.Item, *, decoded: bool) -> Iterator[bytes]:
 def _markdown(query: Query, found: Sequence[items.Block | items.Table]) -> str:
     """Each block once: those in a cell come with their table. Notes come with their marks."""
     wanted = {(item.story, item.block) for item in found}
-    blocks: list[model.Block] = []
-    for story in query.stories:
-        written: set[str] = set()
-        for block in model.walk(story.blocks):
-            if (story.id, block.id) in wanted and block.id not in written:
-                blocks.append(block)
-                written.update(inner.id for inner in model.walk([block]))
-    excerpt = replace(query.reader.main, blocks=blocks)
+
+    def among(story: model.Story, nodes: Sequence[Node]) -> Iterator[Node]:
+        for node in nodes:
+            if (story.id, (node.anchor or node.block).id) in wanted:
+                yield node
+            elif isinstance(node, TableNode) and node.anchor is None:
+                yield from among(story, [n for row in node.rows for c in row for n in c.nodes])
+
+    chosen = [n for story in query.stories for n in among(story, query.reading.structure(story))]
+    excerpt = replace(query.reader.main, blocks=[n.block for n in chosen if n.anchor is None])
     selection = stories.with_notes(query.reader, Selection([], excerpt, [], {}, {}, []))
     selection.stories.append(query.reader.main)  # Its bookmarks are what links lead to.
-    return Writer(selection, query.reading.profile).document()
+    return Writer(query.reading, selection).document(chosen)
 
 
 def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str]:

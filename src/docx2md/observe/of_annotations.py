@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from docx2md import items
 from docx2md.model import blocks as model
@@ -56,6 +56,11 @@ def _at(query: Query, story: model.Story, index: _Index, number: int) -> dict[st
     return {**query.cite(story, index.block(number)), "block": index.id(number)}
 
 
+def _fields(record: NamedTuple, *but: str) -> dict[str, Any]:
+    """The fields that an item has under the same names as the model."""
+    return {name: value for name, value in record._asdict().items() if name not in but}
+
+
 def bookmark(query: Query) -> list[items.Bookmark]:
     return [
         items.Bookmark(
@@ -68,13 +73,7 @@ def bookmark(query: Query) -> list[items.Bookmark]:
 
 def field(query: Query) -> list[items.Field]:
     return [
-        items.Field(
-            **_at(query, story, index, each.block),
-            name=each.name,
-            code=each.code,
-            result=each.result,
-            closed=each.closed,
-        )
+        items.Field(**_at(query, story, index, each.block), **_fields(each, "number", "block"))
         for story, index in _indexed(query)
         for each in sorted(story.annotations.fields)
     ]
@@ -82,14 +81,7 @@ def field(query: Query) -> list[items.Field]:
 
 def revision(query: Query) -> list[items.Revision]:
     return [
-        items.Revision(
-            **_at(query, story, index, each.block),
-            kind=each.kind,
-            target=each.target,
-            author=each.author,
-            date=each.date,
-            text=each.text,
-        )
+        items.Revision(**_at(query, story, index, each.block), **_fields(each, "block"))
         for story, index in _indexed(query)
         for each in story.annotations.revisions
     ]
@@ -134,14 +126,9 @@ def _threads(comments: dict[str, model.Story]) -> dict[str, list[str]]:
 def _said(query: Query, story: model.Story) -> dict[str, Any]:
     about = story.annotations.comment
     assert about is not None
-    return {
-        **query.cite(story, story.blocks[0] if story.blocks else None),
-        "author": about.author,
-        "initials": about.initials,
-        "date": about.date,
-        "done": about.done,
-        "text": "\n".join(paragraph.text for paragraph in model.paragraphs(story.blocks)),
-    }
+    text = "\n".join(paragraph.text for paragraph in model.paragraphs(story.blocks))
+    first = story.blocks[0] if story.blocks else None
+    return {**query.cite(story, first), **_fields(about, "parent"), "text": text}
 
 
 def section(query: Query) -> list[items.Section]:
@@ -161,12 +148,9 @@ def section(query: Query) -> list[items.Section]:
                 number=number,
                 first_block=inside[0].id if inside else None,
                 last_block=inside[-1].id if inside else None,
-                start=each.start,
-                orientation=each.orientation,
+                **_fields(each, "last_block", "parts", "page_twips"),
                 width_twips=each.page_twips[0],
                 height_twips=each.page_twips[1],
-                columns=each.columns,
-                title_page=each.title_page,
                 headers=furniture["header"],
                 footers=furniture["footer"],
             )
@@ -189,7 +173,7 @@ def _resource(
     story, use = places[0]
     media_type = size = sha256 = None
     if use.part:
-        package, member = query.reading.resource(use.part, query.reader)
+        package, member = query.reading.resource(use.part)
         media_type, size = package.media_type(member.name), member.size
         with suppress(*PART_FAULTS):
             sha256 = package.sha256(member)
@@ -198,7 +182,7 @@ def _resource(
         origin=query.origin(use.part or story.part),
         number=number,
         kind=use.kind,
-        part=use.part,
+        part=use.part and str(use.part),
         url=use.url,
         media_type=media_type,
         size=size,

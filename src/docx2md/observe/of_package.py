@@ -2,7 +2,6 @@
 
 import hashlib
 from contextlib import suppress
-from typing import Literal
 
 from docx2md import items
 from docx2md.cover.records import Member
@@ -11,18 +10,7 @@ from docx2md.observe.query import Query, member_origin, whole_number
 from docx2md.opc import names
 from docx2md.opc.package import PART_FAULTS, Package
 from docx2md.reading.inventory import Inventory, listings
-from docx2md.wml import main_part
 from docx2md.wml import metadata as properties
-from docx2md.wml.reader import Reader
-from docx2md.wml.vocabulary import STRICT
-
-
-def conformance(reader: Reader) -> Literal["strict", "transitional"]:
-    return "strict" if reader.root_tag.startswith(STRICT) else "transitional"
-
-
-def document_kind(reader: Reader) -> str:
-    return main_part.KINDS.get(reader.package.media_type(reader.main_part.name).lower(), "docx")
 
 
 def metadata(query: Query) -> list[items.Metadata]:
@@ -31,8 +19,8 @@ def metadata(query: Query) -> list[items.Metadata]:
         items.Metadata(
             story=None,
             origin=member_origin(reader.main_part),
-            conformance=conformance(reader),
-            kind=document_kind(reader),
+            conformance=reader.conformance(),
+            kind=reader.kind,
             core=properties.core_properties(reader.package),
             app=properties.app_properties(reader.package),
             custom=properties.custom_properties(reader.package),

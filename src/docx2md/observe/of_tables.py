@@ -47,8 +47,7 @@ def _grid_row(row: model.Row, columns: int) -> list[str | None]:
 def table(query: Query) -> list[items.Table]:
     return [
         items.Table(
-            **query.cite(story, found),
-            block=found.id,
+            **query.at(story, found),
             number=number,
             header_rows=sum(row.header for row in found.rows),
             rows=[_grid_row(row, found.columns) for row in found.rows],
@@ -68,7 +67,7 @@ def cell(query: Query) -> list[items.Cell]:
     for each in _cells(found):
         if 0 <= row - each.row < each.row_span and 0 <= column - each.column < each.column_span:
             fields = dataclasses.asdict(each)
-            return [items.Cell(**query.cite(story, found), block=found.id, table=number, **fields)]
+            return [items.Cell(**query.at(story, found), table=number, **fields)]
     raise NotFound(
         f"table {number} has no cell at row {row}, column {column}; "
         f"it has {len(found.rows)} rows of at most {found.columns} columns"

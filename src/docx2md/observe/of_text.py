@@ -1,7 +1,7 @@
 """Selectors over a story's paragraphs: text, headings, blocks, links and matches."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
@@ -9,35 +9,33 @@ from docx2md import items
 from docx2md.errors import NotFound, Usage
 from docx2md.markdown.anchors import bookmark_key, link_keys
 from docx2md.model import blocks as model
-from docx2md.model.nesting import Nesting
 from docx2md.observe.query import Query
+from docx2md.structure import nodes
 
 _CONTEXT = 40
 
 
 def text(query: Query) -> list[items.Text]:
     return [
-        items.Text(**query.cite(story, paragraph), block=paragraph.id, text=paragraph.text)
+        items.Text(**query.at(story, paragraph), text=paragraph.text)
         for story, paragraph in query.paragraphs()
     ]
 
 
 def heading(query: Query) -> Sequence[items.Heading]:
-    if query.level is not None and not 1 <= query.level <= 9:
-        raise Usage(f"--level is from 1 to 9, not {query.level}")
+    level = query.options.get("level")
+    if level is not None and not 1 <= level <= 9:
+        raise Usage(f"--level is from 1 to 9, not {level}")
     found = [
         items.Heading(
-            **query.cite(story, paragraph),
-            block=paragraph.id,
-            level=level,
-            label=_label(paragraph),
-            text=paragraph.text.strip(),
-            basis=paragraph.style.basis,
+            **query.at(story, node.block),
+            level=node.level,
+            label=_label(node.block),
+            text=node.block.text.strip(),
+            basis=node.block.style.basis,
         )
-        for story, paragraph in query.paragraphs()
-        if (level := paragraph.style.heading)
-        and query.level in (None, level)
-        and paragraph.text.strip()
+        for story, node in query.nodes()
+        if isinstance(node, nodes.ParagraphNode) and node.level and level in (None, node.level)
     ]
     return query.nth(found)
 
@@ -48,45 +46,27 @@ def _label(paragraph: model.Paragraph) -> str | None:
 
 def block(query: Query) -> list[items.Block]:
     found = [
-        _block(query, story, each, depth)
-        for story in query.stories
-        for each, depth in _with_depths(story.blocks)
-        if query.argument in (None, each.id)
+        _block(query, story, node)
+        for story, node in query.nodes()
+        if query.argument in (None, node.block.id)
     ]
     if not found and query.argument is not None:
         raise NotFound(f"no block {query.argument} in {query.story or 'main'} under this profile")
     return found
 
 
-def _with_depths(blocks: list[model.Block]) -> Iterator[tuple[model.Block, int | None]]:
-    nesting = Nesting()
-    for each in blocks:
-        if isinstance(each, model.Table):
-            nesting.open.clear()
-            yield each, None
-            for row in each.rows:
-                for cell in row.cells:
-                    yield from _with_depths(cell.blocks)
-        elif each.numbering and each.numbering.label and not each.style.heading:
-            yield each, nesting.place(each.numbering)
-        else:
-            if each.text.strip() and (each.style.heading or not each.numbering):
-                nesting.open.clear()
-            yield each, None
-
-
-def _block(query: Query, story: model.Story, each: model.Block, depth: int | None) -> items.Block:
-    kind: Literal["paragraph", "heading", "listItem", "table"]
-    if isinstance(each, model.Table):
-        kind, style, level, label, runs = "table", each.style, None, None, []
-        shown = "\n".join("\t".join(cell.text for cell in row.cells) for row in each.rows)
+def _block(query: Query, story: model.Story, node: nodes.Node) -> items.Block:
+    kind = nodes.kind_of(node)
+    if isinstance(node, nodes.TableNode):
+        style, level, label, runs = node.block.style, None, None, []
+        shown = "\n".join("\t".join(cell.text for cell in row.cells) for row in node.block.rows)
     else:
-        style, level, label, shown = each.style.name, each.style.heading, _label(each), each.text
-        kind = "heading" if level else "paragraph" if depth is None else "listItem"
-        runs = _runs(each)
+        style, level, label = node.block.style.name, node.level or None, _label(node.block)
+        shown, runs = node.block.text, _runs(node.block)
+    depth = nodes.depth(node) if kind == "listItem" else None
+    place = query.at(story, node.block)
     return items.Block(
-        **query.cite(story, each),
-        block=each.id,
+        **place,
         kind=kind,
         style=style,
         level=level,
@@ -107,7 +87,7 @@ def _runs(paragraph: model.Paragraph) -> list[items.Run]:
         kind: Literal["text", "equation", "picture", "note"] = "equation" if item else "text"
         reference = None
         if isinstance(item, model.Picture):
-            kind, reference = "picture", item.part or item.url
+            kind, reference = "picture", str(item.part) if item.part else item.url
         elif isinstance(item, model.NoteMark):
             kind, reference = "note", item.story
         target = "#" * link.internal + link.target if link and link.target else None
@@ -131,8 +111,7 @@ def link(query: Query) -> list[items.Link]:
                 resolved = not bookmarks.isdisjoint(link_keys(to)) if to.internal else to.target
                 found.append(
                     items.Link(
-                        **query.cite(story, paragraph),
-                        block=paragraph.id,
+                        **query.at(story, paragraph),
                         text="".join(run.text for run in runs),
                         target=to.target,
                         kind="internal" if to.internal else "external",
@@ -147,15 +126,14 @@ def find(query: Query) -> list[items.Match]:
         raise Usage("find needs the text to look for")
     try:
         pattern = re.compile(
-            query.argument if query.regex else re.escape(query.argument),
-            re.IGNORECASE if query.ignore_case else re.NOFLAG,
+            query.argument if query.options.get("regex") else re.escape(query.argument),
+            re.IGNORECASE if query.options.get("ignore_case") else re.NOFLAG,
         )
     except (re.error, OverflowError) as error:
         raise Usage(f"{query.argument!r} is no regular expression: {error}") from error
     return [
         items.Match(
-            **query.cite(story, paragraph),
-            block=paragraph.id,
+            **query.at(story, paragraph),
             text=match[0],
             start=match.start(),
             end=match.end(),

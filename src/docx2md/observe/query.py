@@ -2,23 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypedDict, TypeVar
 
 from docx2md.cover.records import Member
 from docx2md.errors import NotFound, Usage
 from docx2md.items import Origin
+from docx2md.lazy import lazy
 from docx2md.model.blocks import Block, Paragraph, Story, XmlSpan, paragraphs
+from docx2md.model.references import PartName
 from docx2md.reading import stories
 from docx2md.reading.layers import Reading
+from docx2md.structure.nodes import Node, descend
 from docx2md.wml.reader import Reader
 
 _T = TypeVar("_T")
 
 
 class Cited(TypedDict):
-    story: str | None
-    origin: Origin | None
+    story: str
+    origin: Origin
+
+
+class At(Cited):
+    block: str
 
 
 def member_origin(member: Member, xml_span: XmlSpan | None = None) -> Origin:
@@ -31,34 +37,40 @@ class Query:
     selector: str
     argument: str | None
     story: str | None
-    locate: bool
-    level: int | None
-    regex: bool
-    ignore_case: bool
+    options: dict[str, int]
+    """Those of `level`, `regex` and `ignore_case` that were given."""
 
     @property
     def reader(self) -> Reader:
-        return self.reading.locating_reader if self.locate else self.reading.reader
+        return self.reading.reader
 
-    @cached_property
+    @lazy
     def stories(self) -> list[Story]:
         return stories.select(self.reader, self.story or "main")
 
     def paragraphs(self) -> Iterator[tuple[Story, Paragraph]]:
         return ((story, each) for story in self.stories for each in paragraphs(story.blocks))
 
-    def origin(self, part: str, xml_span: XmlSpan | None = None) -> Origin:
+    def nodes(self) -> Iterator[tuple[Story, Node]]:
+        """Those of each story itself, since its text boxes are stories of their own."""
+        for story in self.stories:
+            yield from ((story, n) for n in descend(self.reading.structure(story), attached=False))
+
+    def origin(self, part: PartName, xml_span: XmlSpan | None = None) -> Origin:
         """What lies in an imported document has that document's member as its origin."""
-        host = self.reader.owner(part).host_part
-        if host:
-            return member_origin(host)
-        return member_origin(self.reader.package.namesakes(part)[0], xml_span)
+        package, within = self.reading.package, part.within
+        while within and within.host:
+            within = within.host
+        if within:
+            return member_origin(package.members[within.ordinal])
+        return member_origin(package.namesakes(part.name)[0], xml_span)
 
     def cite(self, story: Story, block: Block | None = None) -> Cited:
-        return {
-            "story": story.id,
-            "origin": self.origin(story.part, block.xml_span if block else None),
-        }
+        span = block.xml_span if block else None
+        return {"story": story.id, "origin": self.origin(story.part, span)}
+
+    def at(self, story: Story, block: Block) -> At:
+        return {**self.cite(story, block), "block": block.id}
 
     def nth(self, found: Sequence[_T], argument: str | None = None) -> Sequence[_T]:
         """All of `found`, or the one that the argument counts to from 1."""

@@ -1,40 +1,90 @@
-"""From a question to its observation."""
+"""The table of selectors, with which arguments, options and formats make sense for each."""
 
-from docx2md.errors import Usage
-from docx2md.observe.catalogue import selector_named
-from docx2md.observe.observation import Observation
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from docx2md.errors import UnsupportedFeature, Usage
+from docx2md.items import Item
+from docx2md.observe import of_annotations, of_package, of_tables, of_text
 from docx2md.observe.query import Query
-from docx2md.profile import canonical_hash
+from docx2md.reading.layers import Reading
+
+_ALWAYS = ("json", "jsonl", "text")
+_BYTES = (*_ALWAYS, "raw", "decoded")
 
 
-def observe(query: Query) -> Observation:
-    name, reading = query.selector, query.reading
+class Selector(NamedTuple):
+    answer: Callable[[Query], Sequence[Item]]
+    columns: str
+    """The fields that the `text` format shows."""
+    argument: str | None = None
+    story: str | None = "main"
+    """The story that it reads unless told otherwise; None if it lies below stories."""
+    formats: tuple[str, ...] = _ALWAYS
+    options: tuple[str, ...] = ("locate",)
+
+
+SELECTORS = {
+    "metadata": Selector(of_package.metadata, "", story=None, options=()),
+    "text": Selector(of_text.text, "text"),
+    "heading": Selector(of_text.heading, "label text", "N", options=("locate", "level")),
+    "block": Selector(of_text.block, "block kind label text", "ID", formats=(*_ALWAYS, "markdown")),
+    "table": Selector(of_tables.table, "", "N", formats=(*_ALWAYS, "markdown", "csv")),
+    "cell": Selector(of_tables.cell, "text", "TABLE:ROW:COLUMN"),
+    "link": Selector(of_text.link, "text target"),
+    "resource": Selector(
+        of_annotations.resource, "number kind part url alt", "N", formats=_BYTES, options=()
+    ),
+    "find": Selector(
+        of_text.find,
+        "story block start context",
+        "TEXT",
+        options=("locate", "regex", "ignore_case"),
+    ),
+    "story": Selector(of_text.story, "story characters", story="all", options=()),
+    "section": Selector(of_annotations.section, "number first_block last_block orientation"),
+    "bookmark": Selector(of_annotations.bookmark, "name text"),
+    "field": Selector(of_annotations.field, "code result"),
+    "comment": Selector(of_annotations.comment, "story author date text", story="all"),
+    "revision": Selector(of_annotations.revision, "kind target author date text"),
+    "part": Selector(of_package.part, "name status reason", "NAME", None, _BYTES, ()),
+    "relationship": Selector(of_package.relationship, "source id target", "NAME", None, options=()),
+    "member": Selector(of_package.member, "ordinal size name", "ORDINAL", None, _BYTES, ()),
+    "cover": Selector(of_package.cover, "start end kind", story=None, options=()),
+}
+FORMATS = (*_ALWAYS, "markdown", "csv", "raw", "decoded")
+
+
+def selector_named(name: str) -> Selector:
+    if name == "page":
+        raise UnsupportedFeature(
+            "a DOCX file has no pages until it is laid out; ask for a heading or section instead"
+        )
+    if name not in SELECTORS:
+        raise Usage(f"no selector {name!r}; choose from {', '.join(SELECTORS)}")
+    return SELECTORS[name]
+
+
+def check_format(selector: str, wanted: str) -> None:
+    formats = selector_named(selector).formats
+    if wanted not in formats:
+        raise Usage(f"{selector} has no format {wanted!r}; choose from {', '.join(formats)}")
+
+
+def question(
+    reading: Reading, name: str, argument: str | None, story: str | None, **options: int | None
+) -> Query:
+    """The query, if these make sense for the selector."""
     selector = selector_named(name)
-    if query.argument is not None and selector.argument is None:
+    if argument is not None and selector.argument is None:
         raise Usage(f"{name} takes no argument")
-    if query.story is not None and selector.story is None:
+    if story is not None and selector.story is None:
         raise Usage(f"{name} is about the whole file, so it takes no --story")
-    if name == "section" and query.story not in (None, "main", "all"):
+    if name == "section" and story not in (None, "main", "all"):
         raise Usage("only the main story has sections")
-    given = {"level": query.level, "regex": query.regex, "ignore_case": query.ignore_case}
-    options = {option: v for option, v in given.items() if v is not None and v is not False}
-    for option in options:
-        if option not in selector.options:
-            raise Usage(f"{name} takes no --{option.replace('_', '-')}")
-    # Items that are no blocks have no element to locate, and are given as they are.
-    query.locate = query.locate and "locate" in selector.options
-    query.story = query.story or selector.story
-
-    if selector.argument in ("N", "ORDINAL") and query.argument:
-        query.argument = query.argument.lstrip("0") or "0"
-
-    items = list(selector.answer(query))
-    canonical = {"kind": name, "argument": query.argument, "story": query.story, **options}
-    return Observation(
-        source=reading.source.to_dict(),
-        profile=reading.profile.to_dict(),
-        selector=canonical | {"id": canonical_hash([canonical, reading.profile.hash])},
-        items=items,
-        salvaged=reading.salvaged,
-        _query=query,
-    )
+    given = {option: v for option, v in options.items() if v is not None and v is not False}
+    for option in given.keys() - selector.options:
+        raise Usage(f"{name} takes no --{option.replace('_', '-')}")
+    if selector.argument in ("N", "ORDINAL") and argument:
+        argument = argument.lstrip("0") or "0"
+    return Query(reading, name, argument, story or selector.story, given)

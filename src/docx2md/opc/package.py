@@ -1,9 +1,9 @@
 """Members as parts: found by name, typed, related, and read within the limits."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from docx2md.cover import inflate
 from docx2md.cover.records import DEFLATE, ENCRYPTED, STORED, Member
@@ -16,9 +16,12 @@ from docx2md.errors import (
     ResourceLimit,
     UnsupportedFeature,
 )
-from docx2md.limits import Limits
+from docx2md.log import Log
+from docx2md.model.references import Import, PartName
 from docx2md.opc import names, xml
 from docx2md.storage.sources import Source
+
+_T = TypeVar("_T")
 
 CONTENT_TYPES = "[Content_Types].xml"
 
@@ -55,56 +58,81 @@ class Relationship(NamedTuple):
         return self.type.rpartition("/")[2] if known else self.type
 
 
-class Budget:
-    """What has been spent of the limits. A document shares it with those embedded in it."""
+class Fault(NamedTuple):
+    """A log's entry for a part that was done without, or read only in part."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
-        self._spent: dict[str, int] = {}
+    part: PartName
+    error: type[Error]
+    message: str
 
-    def spend(self, limit: str, amount: int, subject: str) -> None:
-        total = self._spent.get(limit, 0) + amount
-        self.limits.check(limit, total, subject)
-        self._spent[limit] = total
+
+class Interpreted(NamedTuple):
+    """A log's entry for a member that was read for its meaning."""
+
+    within: Import | None
+    ordinal: int
+
+
+class Contents:
+    """A ZIP's members by part name. `damage` is why they had to be found by salvage, if so."""
+
+    def __init__(self, source: Source, members: list[Member], damage: Error | None = None) -> None:
+        self.source, self.members, self.damage = source, members, damage
+        self.by_key: dict[bytes, list[Member]] = {}
+        for member in members:
+            if not member.name.endswith("/"):
+                self.by_key.setdefault(names.part_key(member.name), []).append(member)
 
 
 class Package:
-    def __init__(
-        self, source: Source, members: list[Member], budget: Budget, *, salvage: bool = False
-    ) -> None:
-        self.source = source
-        self.members = members
-        self.budget = budget
-        self.salvage = salvage
-        self.faults: dict[str, Error] = {}
-        """Parts that were faulty and were done without, or read only in part."""
-        self.interpreted: set[int] = set()
-        """The ordinals of the members that were read for their meaning."""
-        self._charged: set[int] = set()
-        self._relationships: dict[str, dict[str, Relationship]] = {}
-        self._conflicts: dict[bytes, bool] = {}
-        self._by_key: dict[bytes, list[Member]] = {}
-        for member in members:
-            if not member.name.endswith("/"):
-                self._by_key.setdefault(names.part_key(member.name), []).append(member)
+    """Reads `contents`, and writes what it meets in `log`. It keeps nothing of its own."""
+
+    def __init__(self, contents: Contents, log: Log, salvage: bool, within: Import | None) -> None:
+        self.contents, self.source, self.members = contents, contents.source, contents.members
+        self.log, self.salvage, self.within = log, salvage, within
+
+    def once(self, key: Hashable, work: Callable[["Package"], _T]) -> _T:
+        """As `Log.once`."""
+        return self.log.once(
+            (self.within, key),
+            lambda log: work(Package(self.contents, log, self.salvage, self.within)),
+        )
+
+    def named(self, name: str) -> PartName:
+        return PartName(name, self.within)
+
+    def do_without(self, name: str, error: Error) -> None:
+        self.log.add(Fault(self.named(name), type(error), error.message))
+
+    @contextmanager
+    def tolerating(self, name: str, *, needed: bool = False) -> Iterator[None]:
+        """A fault in the part only ends the block, unless it is `needed` and this is no salvage."""
+        try:
+            yield
+        except PART_FAULTS as fault:
+            if needed and not self.salvage:
+                raise
+            self.do_without(name, fault)
+
+    def faults(self) -> dict[str, Fault]:
+        """By name, the first fault in each part of this package so far."""
+        found = reversed(self.log.all(Fault))
+        return {fault.part.name: fault for fault in found if fault.part.within == self.within}
 
     def namesakes(self, name: str) -> list[Member]:
-        return self._by_key.get(names.part_key(name), [])
+        return self.contents.by_key.get(names.part_key(name), [])
 
     def part(self, name: str) -> Member | None:
         """The member that a part name means, or None if there is none."""
-        key = names.part_key(name)
-        members = self._by_key.get(key)
-        if not members:
-            return None
-        if len(members) > 1:
-            if key not in self._conflicts:
-                self._conflicts[key] = not all(self._same(members[0], m) for m in members[1:])
-            if self._conflicts[key]:
-                raise InvalidPackageStructure(
-                    f"{len(members)} members that differ share the name {members[0].name}"
-                )
-        return members[0]
+        members = self.namesakes(name)
+        if len(members) > 1 and not self.once(
+            ("alike", members[0].ordinal),
+            lambda package: all(package._same(members[0], other) for other in members[1:]),
+        ):
+            raise InvalidPackageStructure(
+                f"{len(members)} members that differ share the name {members[0].name}"
+            )
+        return members[0] if members else None
 
     def _same(self, first: Member, second: Member) -> bool:
         if (first.size, first.crc) != (second.size, second.crc):
@@ -114,23 +142,27 @@ class Package:
 
     def charge(self, members: Iterable[Member]) -> None:
         """Count what these members declare towards the total, each once, before any is inflated."""
-        new = {m.ordinal: m.size for m in members if m.ordinal not in self._charged}
-        self.budget.spend("total_bytes", sum(new.values()), "the decoded members")
-        self._charged.update(new)
+        for member in members:
+            key = self.within, member.ordinal
+            self.log.spend("total_bytes", member.size, "the decoded members", key)
 
     def pieces(self, member: Member) -> Iterator[bytes]:
         """A member's decoded bytes."""
-        if member.ordinal not in self._charged:
-            self.charge([member])
+        self.charge([member])
         return inflate.decoded(self.source, member)
 
-    def _admit(self, member: Member) -> None:
-        self.budget.limits.check("part_bytes", member.size, member.name)
-        self.interpreted.add(member.ordinal)
+    def show(self, member: Member) -> None:
+        """Count one more use of a part's content, as where a chart is shown again."""
+        key = self.within, member.ordinal
+        self.log.spend("repeated_bytes", member.size, "parts that are shown again", key)
+
+    def interpret(self, member: Member) -> None:
+        self.log.limits.check("part_bytes", member.size, member.name)
+        self.log.add(Interpreted(self.within, member.ordinal))
 
     def content(self, member: Member) -> Iterator[bytes]:
-        """A part that is to be interpreted. In salvage, a damaged one gives its sound beginning."""
-        self._admit(member)
+        """A part's bytes. In salvage, a damaged one gives its sound beginning."""
+        self.log.limits.check("part_bytes", member.size, member.name)
         if self.salvage and member.method in (STORED, DEFLATE) and not member.flags & ENCRYPTED:
             try:
                 for _ in self.pieces(member):
@@ -138,7 +170,7 @@ class Package:
             except IntegrityMismatch as fault:
                 from docx2md.cover.salvage import sound_beginning
 
-                self.faults.setdefault(member.name, fault)
+                self.do_without(member.name, fault)
                 return _even(sound_beginning(self.source, member))
         return _even(self.pieces(member))
 
@@ -148,12 +180,13 @@ class Package:
     def parse(self, member: Member, skipping: bytes = b"") -> xml.Element:
         if self.salvage:
             return [*self.grow(member)][-1]
-        self._admit(member)
+        self.interpret(member)
         data = b"".join(self.pieces(member))
         return xml.parse(xml.without(data, skipping) if skipping else data, member.name)
 
     def grow(self, member: Member) -> Iterator[xml.Element]:
         """As `xml.grow`. In salvage, a fault after the root's start tag only ends the part."""
+        self.interpret(member)
         started, content = False, self.content(member)
         try:
             for root in xml.grow(content, member.name):
@@ -164,22 +197,20 @@ class Package:
                 pass
             if not (self.salvage and started):
                 raise
-            self.faults.setdefault(member.name, fault)
+            self.do_without(member.name, fault)
 
     def optional(self, name: str, skipping: bytes = b"") -> xml.Element | None:
         """The root of a part that the text can do without. A fault in it is only recorded."""
-        try:
-            member = self.part(name)
-            return self.parse(member, skipping) if member else None
-        except PART_FAULTS as fault:
-            self.faults.setdefault(name, fault)
-            return None
+        with self.tolerating(name):
+            if member := self.part(name):
+                return self.parse(member, skipping)
+        return None
 
     def relationships(self, source: str) -> dict[str, Relationship]:
         """By id, those of the part `source`, or of the package if that is empty."""
-        if source not in self._relationships:
-            self._relationships[source] = {r.id: r for r in reversed(self.listing(source))}
-        return self._relationships[source]
+        return self.once(
+            ("relationships", source), lambda own: {r.id: r for r in reversed(own.listing(source))}
+        )
 
     def listing(self, source: str) -> list[Relationship]:
         """The relationships of `source` as they are listed, repeated ids included."""
@@ -208,7 +239,7 @@ class Package:
 
     def content_type(self, name: str) -> str | None:
         """The Override, else the Default (§7.2.3.5)."""
-        overrides, defaults = self._content_types
+        overrides, defaults = self.once("content types", Package._content_types)
         return overrides.get(names.part_key(name)) or defaults.get(names.extension(name))
 
     def media_type(self, name: str) -> str:
@@ -218,7 +249,6 @@ class Package:
             return names.MEDIA_TYPES.get(names.extension(name), "application/octet-stream")
         return declared
 
-    @cached_property
     def _content_types(self) -> tuple[dict[bytes, str], dict[str, str]]:
         overrides, defaults = {}, {}
         root = self.optional(CONTENT_TYPES)
@@ -237,6 +267,13 @@ class Package:
         for piece in self.pieces(member):
             digest.update(piece)
         return digest.hexdigest()
+
+
+def open_package(contents: Contents, log: Log, salvage: bool, within: Import | None) -> Package:
+    package = Package(contents, log, salvage, within)
+    if contents.damage:
+        package.do_without("ZIP", contents.damage)
+    return package
 
 
 def _even(pieces: Iterator[bytes], size: int = 1 << 18) -> Iterator[bytes]:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -38,6 +39,7 @@ _OPENINGS = (
     (codecs.BOM_UTF16_BE, "utf-16be"),
     (b"\0<", "utf-16be"),
 )
+_SIP = 1 << 15  # So little that its tree is still in the processor's cache when it is read.
 _OVER_LIMIT = ("excessive depth", "huge text", "too long", "limit exceeded", "huge input")
 
 
@@ -75,22 +77,22 @@ def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
     tag = root_tag(first, name)
     parser = etree.XMLPullParser(["start"], tag=tag, encoding=encoding, **_OPTIONS)
     root = None
-    piece: bytes | None = first
-    while True:
+    sips = (p[at : at + _SIP] for p in chain([first], pieces) for at in range(0, len(p), _SIP))
+    for piece in chain(sips, [None]):
         fault = None
         try:
             parser.close() if piece is None else parser.feed(piece)
         except etree.XMLSyntaxError as error:
             fault = _refusal(error, name)
+        # At an undefined entity lxml raises nothing, and takes the next piece for a new document.
+        if not fault and (fatal := [*parser.feed_error_log.filter_from_fatals()]):
+            fault = InvalidXmlStructure(f"{name} is not well-formed XML: {fatal[0].message}")
         for _, element in parser.read_events():
             root = element if root is None else root
         if root is not None:
             yield root
         if fault:
             raise fault
-        if piece is None:
-            return
-        piece = next(pieces, None)
 
 
 def root_tag(opening: bytes, name: str) -> str:

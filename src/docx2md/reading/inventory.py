@@ -5,14 +5,16 @@ Unlike a view of the text, this goes on past a faulty part.
 
 import re
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
+from itertools import product
 from typing import Literal, NamedTuple
 
 from docx2md.cover.records import Member
 from docx2md.errors import Error, ResourceLimit
+from docx2md.lazy import lazy
 from docx2md.model.blocks import Story
 from docx2md.opc import names
-from docx2md.opc.package import DECLINES, PART_FAULTS, Package, Relationship
+from docx2md.opc.package import DECLINES, PART_FAULTS, Interpreted, Package, Relationship
 from docx2md.reading.layers import Reading
 from docx2md.wml import metadata
 from docx2md.wml.reader import Reader
@@ -28,6 +30,8 @@ _FAULT_REASONS = {
     "ResourceLimit": "past_limit",
     "UnsupportedFeature": "unsupported_encoding",
 }
+
+_MOST_PAST_LIMITS = 8  # Each attempt may cost all that the limits allow.
 
 
 class Status(NamedTuple):
@@ -51,7 +55,7 @@ def listings(package: Package) -> list[Listing]:
             try:
                 found.append(Listing(member, source, package.listing(source)))
             except DECLINES as fault:
-                package.faults.setdefault(member.name, fault)
+                package.do_without(member.name, fault)
     return found
 
 
@@ -71,9 +75,10 @@ class Inventory:
         self.declined: Error | None = None
         """Why the document's Markdown cannot be had under this profile."""
         self.reader: Reader | None = None
-        self.stories: list[Story] = []
+        self.stories: dict[Story, None] = {}
         """Those at the top, each once; text boxes and drawings hang from them."""
-        self.damage: dict[int, Error] = {}
+        self._limits: list[str] = []
+        self.damage: dict[int, type[Error]] = {}
         try:
             reading.selection  # noqa: B018 - fails as converting would
         except DECLINES as fault:
@@ -84,33 +89,32 @@ class Inventory:
         self._kinds = relationship_kinds(listings(self.package))
 
     def _read_the_rest(self, reader: Reader) -> None:
-        self.stories.append(reader.main)
-        furniture = {
-            part: kind
-            for section in reader.main.annotations.sections
-            for (kind, _), part in section.parts.items()
-        }
-        for part, kind in furniture.items():
-            self._attempt(part, partial(reader.furniture, kind, part))
-        self._attempt(reader.related("glossaryDocument"), lambda: reader.glossary)
-        documents = [reader]
-        for document in documents:  # It grows, since a note can import a document.
-            for kind in ("footnote", "endnote", "comment"):
-                self._attempt(document.related(kind + "s"), partial(document.notes, kind))
-            documents += list(reader.imports.values())[len(documents) - 1 :]
+        self.stories[reader.main] = None
+        sections = reader.main.annotations.sections
+        for part in dict.fromkeys(part for each in sections for part in each.parts.values()):
+            self._attempt(reader, part, partial(reader.furniture, part))
+        self._attempt(reader, reader.related("glossaryDocument"), reader.glossary)
+        done = 0
+        while documents := reader.documents()[done:]:  # A note can import a document.
+            done += len(documents)
+            for each, kind in product(documents, ("footnote", "endnote", "comment")):
+                self._attempt(each, each.related(kind + "s"), partial(each.notes, kind))
         for kind in ("styles", "numbering", "settings"):
-            self._attempt(reader.related(kind), partial(reader.optional, kind))
+            self._attempt(reader, reader.related(kind), partial(getattr, reader, kind))
         for read in (metadata.core_properties, metadata.app_properties, metadata.custom_properties):
-            self._attempt(None, partial(read, self.package))
+            self._attempt(reader, None, partial(read, self.package))
 
-    def _attempt(self, part: str | None, read: Callable[[], object]) -> None:
+    def _attempt(self, reader: Reader, part: str | None, read: Callable[[], object]) -> None:
         try:
+            if len(self._limits) > _MOST_PAST_LIMITS:
+                raise ResourceLimit(self._limits[-1])
             found = read()
         except DECLINES as fault:
-            self.package.faults.setdefault(part or "docProps", fault)
+            self._limits += [fault.message] * isinstance(fault, ResourceLimit)
+            reader.package.do_without(part or "docProps", fault)
             return
         results = found.values() if isinstance(found, dict) else [found]
-        self.stories += [each for each in results if isinstance(each, Story)]
+        self.stories |= dict.fromkeys(each for each in results if isinstance(each, Story))
 
     def check_members(self) -> None:
         """Inflate every member, to find those whose size or CRC is wrong."""
@@ -124,23 +128,27 @@ class Inventory:
                 for _ in self.package.pieces(member):
                     pass
             except PART_FAULTS as fault:
-                self.damage[member.ordinal] = fault
+                self.damage[member.ordinal] = type(fault)
 
-    @cached_property
-    def _faults(self) -> dict[bytes, Error]:
-        return {names.part_key(name): fault for name, fault in self.package.faults.items()}
+    @lazy
+    def _faults(self) -> dict[bytes, type[Error]]:
+        return {names.part_key(name): fault.error for name, fault in self.package.faults().items()}
+
+    @lazy
+    def _interpreted(self) -> set[Interpreted]:
+        return set(self.package.log.all(Interpreted))
 
     def status(self, member: Member) -> Status:
         if member.name.endswith("/"):
             return Status("opaque", "directory")
         key, namesakes = names.part_key(member.name), self.package.namesakes(member.name)
         if fault := self.damage.get(member.ordinal) or self._faults.get(key):
-            return Status("opaque", _FAULT_REASONS.get(type(fault).__name__, "damaged"))
+            return Status("opaque", _FAULT_REASONS.get(fault.__name__, "damaged"))
         if namesakes[0] is not member or (len(namesakes) > 1 and not self._unambiguous(member)):
             return Status("opaque", "duplicate_name")
         if self.reader is None:
             return Status("opaque", "declined")
-        if member.ordinal in self.package.interpreted:
+        if (None, member.ordinal) in self._interpreted:
             return Status("interpreted")
         if key not in self._kinds:
             return Status("opaque", "unreferenced")

@@ -1,79 +1,84 @@
-"""One source's layers, from cover to stories. Each is built when a view first needs it."""
+"""One view's way into a file, from its cover up to the structure of its stories."""
 
-from functools import cached_property
+from collections import Counter
 
 from docx2md.cover.records import Cover, Member
 from docx2md.cover.scan import scan
+from docx2md.lazy import lazy
 from docx2md.limits import Limits
+from docx2md.log import Log, Memo
 from docx2md.model.annotations import Diagnostic
+from docx2md.model.blocks import Story
+from docx2md.model.references import PartName
 from docx2md.model.selection import Selection
-from docx2md.opc.package import Budget, Package
+from docx2md.opc.package import Fault, Package, open_package
 from docx2md.profile import Profile
 from docx2md.reading import stories
 from docx2md.storage.sources import Source
-from docx2md.wml import main_part
+from docx2md.structure.builder import build
+from docx2md.structure.nodes import Node
+from docx2md.wml.main_part import contents_of
 from docx2md.wml.reader import Reader
 
 
 class Reading:
-    def __init__(self, source: Source, profile: Profile, limits: Limits, *, salvage: bool) -> None:
-        self.source = source
-        self.profile = profile
-        self.limits = limits
-        self.salvage = salvage
+    """Each layer is read when the view needs it, or taken from `memo` if another view did."""
 
-    @cached_property
+    def __init__(
+        self,
+        source: Source,
+        profile: Profile,
+        limits: Limits,
+        salvage: bool,
+        memo: Memo,
+        locate: bool = False,
+    ) -> None:
+        self.source, self.profile, self.salvage = source, profile, salvage
+        self.log = Log(limits, memo)
+        self._memo, self._locate = memo, locate
+
+    def afresh(self, profile: Profile | None = None, *, locate: bool = False) -> "Reading":
+        """Another reading of the same file, with an empty log."""
+        profile = profile or self.profile
+        return Reading(self.source, profile, self.log.limits, self.salvage, self._memo, locate)
+
+    @lazy
     def cover(self) -> Cover:
-        return scan(self.source, self.limits)
+        return self.log.once("cover", lambda log: scan(self.source, log.limits))
 
-    @cached_property
+    @lazy
     def package(self) -> Package:
-        budget = Budget(self.limits)
-        return main_part.open_package(self.source, self.cover, budget, salvage=self.salvage)
-
-    @cached_property
-    def reader(self) -> Reader:
-        return Reader(self.package, self.profile)
-
-    @cached_property
-    def locating_reader(self) -> Reader:
-        """It keeps whole trees, which the ordinary reader does not."""
-        package = Package(
-            self.source, self.package.members, Budget(self.limits), salvage=self.salvage
+        contents = self.log.once(
+            "contents", lambda log: contents_of(self.source, self.cover, log.limits, self.salvage)
         )
-        package.faults = self.package.faults
-        return Reader(package, self.profile, locate=True)
+        return open_package(contents, self.log, self.salvage, None)
 
-    @cached_property
+    @lazy
+    def reader(self) -> Reader:
+        return Reader(self.package, self.profile, self._locate)
+
+    @lazy
     def selection(self) -> Selection:
         return stories.selection(self.reader)
 
+    def structure(self, story: Story) -> list[Node]:
+        key = "structure", id(story.blocks)  # The memo keeps every story's blocks alive.
+        return self.log.once(key, lambda _: build(story.blocks, self.profile))
+
+    def resource(self, part: PartName) -> tuple[Package, Member]:
+        """The part that the model names, which may lie in an imported document."""
+        package = self.reader.document(part.within).package
+        return package, package.namesakes(part.name)[0]
+
     @property
     def salvaged(self) -> bool:
-        """Whether what has been read so far took salvage."""
-        return self.salvage and any(package.faults for package in self._packages())
+        """Whether what this view has read was recovered from a damaged file."""
+        return self.salvage and bool(self.log.all(Fault))
 
-    def resource(self, part: str, reader: Reader | None = None) -> tuple[Package, Member]:
-        """The part that the model names, which may lie in an imported document."""
-        owner = (reader or self.reader).owner(part)
-        return owner.package, owner.package.namesakes(part.removeprefix(owner.prefix))[0]
-
-    def _readers(self) -> list[Reader]:
-        return [vars(self)[name] for name in ("reader", "locating_reader") if name in vars(self)]
-
-    def _packages(self) -> list[Package]:
-        imported = [
-            inner.package for reader in self._readers() for inner in reader.imports.values()
-        ]
-        return [self.package, *imported] if "package" in vars(self) else []
-
-    def diagnostics(self) -> dict[Diagnostic, int]:
-        """What has been reported so far, and how often."""
-        found = {
-            Diagnostic("faulty_part", part, f"{type(fault).__name__}: {fault.message}"): 1
-            for package in self._packages()
-            for part, fault in package.faults.items()
-        }
-        for reader in self._readers():
-            found |= reader.diagnostics
-        return found
+    def diagnostics(self) -> Counter[Diagnostic]:
+        """What this view could not read, and how often."""
+        first: dict[str, Diagnostic] = {}
+        for part, error, message in self.log.all(Fault):
+            said = f"{error.__name__}: {message}"
+            first.setdefault(part, Diagnostic("faulty_part", str(part), said))
+        return Counter([*first.values(), *self.log.all(Diagnostic)])

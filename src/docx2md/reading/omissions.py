@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from docx2md.model.blocks import NoteMark, Story, paragraphs
 from docx2md.opc.package import DECLINES
+from docx2md.profile import is_shown
 from docx2md.reading import stories
 from docx2md.reading.layers import Reading
 
@@ -29,21 +30,20 @@ def omissions(reading: Reading) -> dict[str, str]:
             reasons.add("hidden")
         if not profile.text_boxes and any(map(_has_text, story.attachments)):
             reasons.update(attached.kind for attached in story.attachments)
-        for run in (run for paragraph in paragraphs(story.blocks) for run in paragraph.runs):
-            if isinstance(run.item, NoteMark):
-                kind = run.item.story.partition(":")[0]
-                if not (profile.comments if kind == "comment" else profile.notes):
-                    reasons.add(kind)
+        citing = paragraphs(story.blocks) if story.annotations.cites else ()
+        for run in (run for paragraph in citing for run in paragraph.runs):
+            if isinstance(run.item, NoteMark) and not is_shown(profile, run.item.kind):
+                reasons.add(run.item.kind)
     if not profile.headers:
         with suppress(*DECLINES):  # They were not asked for, so a fault in them costs nothing.
-            if _has_furniture(reading):
+            if _has_furniture(reading.afresh()):
                 reasons.add("header")
     return dict(named for reason, named in _FLAGS.items() if reason in reasons)
 
 
 def _has_furniture(reading: Reading) -> bool:
     uses = (stories.furniture(reading.reader, kind, in_use=True) for kind in ("header", "footer"))
-    return any(map(_has_text, {story for use in uses for _, story in use}))
+    return any(map(_has_text, dict.fromkeys(story for use in uses for _, story in use)))
 
 
 def _has_text(story: Story) -> bool:

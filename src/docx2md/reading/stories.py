@@ -1,4 +1,4 @@
-"""Stories by id. Listing them in one fixed order is also what numbers text boxes and drawings."""
+"""Stories by id. Text boxes and drawings are numbered by their place in one fixed order."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from dataclasses import replace
 from docx2md.errors import NotFound, Usage
 from docx2md.model.blocks import NoteMark, Story, paragraphs, with_attachments
 from docx2md.model.selection import Selection
-from docx2md.profile import Profile
+from docx2md.profile import Profile, is_shown
 from docx2md.wml.reader import Reader
 from docx2md.wml.sections import PAGE_KINDS
 
@@ -42,7 +42,7 @@ def furniture(reader: Reader, kind: str, *, in_use: bool = False) -> Iterator[tu
                 continue
             if in_use and page == "even" and not reader.even_pages_differ:
                 continue
-            if story := reader.furniture(kind, part):
+            if story := reader.furniture(part):
                 yield f"{kind}:{number}:{page}", story
 
 
@@ -53,15 +53,15 @@ def _of_kind(reader: Reader, kind: str) -> Iterator[Story]:
         sizes, repeated = dict[Story, int](), 0
         for story_id, story in furniture(reader, kind):
             repeated += sizes.get(story, 0)
-            reader.package.budget.limits.check("repeated_bytes", repeated, f"{kind}s shown again")
+            reader.package.log.limits.check("repeated_bytes", repeated, f"{kind}s shown again")
             if story not in sizes:
                 sizes[story] = sum(_PARAGRAPH_BYTES + len(p.text) for p in paragraphs(story.blocks))
             yield replace(story, id=story_id)
     elif kind == "glossary":
-        yield from filter(None, [reader.glossary])
+        yield from filter(None, [reader.glossary()])
     else:
         reader.main  # noqa: B018 - finds the imported documents, which have notes too
-        for document in (reader, *list(reader.imports.values())):
+        for document in reader.documents():
             yield from document.notes(kind).values()
 
 
@@ -75,8 +75,7 @@ def _all(reader: Reader) -> Iterator[Story]:
                 if story is not top and story not in seen:
                     seen.add(story)
                     numbers[story.kind] += 1
-                    story.id = f"{story.kind}:{numbers[story.kind]}"
-                    yield story
+                    yield replace(story, id=f"{story.kind}:{numbers[story.kind]}")
 
 
 def selection(reader: Reader) -> Selection:
@@ -95,28 +94,26 @@ def with_notes(reader: Reader, chosen: Selection) -> Selection:
     """`chosen`, with the stories that hang from its headers, main story and footers."""
     waiting = [*chosen.headers, chosen.main, *chosen.footers]
     for story in waiting:  # It grows, since a note can cite another.
-        for cited in _take(reader.profile, story, chosen):
-            if cited not in chosen.notes and (note := reader.note(cited)):
-                chosen.notes[cited] = note
+        for mark in _take(reader.profile, story, chosen):
+            if mark.story not in chosen.notes and (note := reader.note(mark)):
+                chosen.notes[mark.story] = note
                 waiting.append(note)
         if story is waiting[-1] and reader.profile.comments:
             waiting += _take_replies(reader, chosen)
     return chosen
 
 
-def _take(profile: Profile, story: Story, chosen: Selection) -> Iterator[str]:
+def _take(profile: Profile, story: Story, chosen: Selection) -> Iterator[NoteMark]:
     """Add `story` and what is attached to it, and give the notes that they cite."""
     chosen.stories.append(story)
     if not (story.annotations.cites or story.attachments):
         return
     for paragraph in paragraphs(story.blocks):
         for run in paragraph.runs:
-            if type(run.item) is NoteMark:
-                comment = run.item.story.startswith("comment")
-                if profile.comments if comment else profile.notes:
-                    yield run.item.story
+            if type(run.item) is NoteMark and is_shown(profile, run.item.kind):
+                yield run.item
         for attachment in paragraph.attachments:
-            if profile.text_boxes or attachment.kind != "textbox":
+            if is_shown(profile, attachment.kind):
                 yield from _take(profile, attachment, chosen)
 
 

@@ -2,13 +2,14 @@
 
 import os
 import stat
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
 from docx2md.errors import Io, Usage, io_error
-from docx2md.storage import urls
+from docx2md.storage import places, urls
 
 PARTIAL = ".docx2md-{}.partial"
 """The name of a file until it is whole."""
@@ -37,29 +38,69 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
                 yield device
             return
         target = os.path.realpath(path)
-        folder = os.path.dirname(target)
-        os.makedirs(folder, exist_ok=True)
-        partial = partial_path(target)
-        try:
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        file = _new_partial(target)
+        with file:  # It stays locked until it has its name, or none.
             try:
-                file = open(partial, "xb")  # noqa: SIM115
-            except FileExistsError:  # Another writer's, at work or killed.
-                partial = os.path.join(folder, PARTIAL.format(os.urandom(8).hex()))
-                file = open(partial, "xb")  # noqa: SIM115
-            with file:
                 if mode is not None:
-                    os.chmod(partial, stat.S_IMODE(mode))
+                    os.chmod(file.name, stat.S_IMODE(mode))
                 yield file
+                file.flush()
                 if durable:
-                    file.flush()
                     os.fsync(file.fileno())
-            os.replace(partial, target)
-        except BaseException:
-            with suppress(OSError):
-                os.unlink(partial)
-            raise
+                os.replace(_released(file), target)
+            except BaseException:
+                with suppress(OSError):
+                    os.unlink(_released(file))
+                raise
     except OSError as error:
         raise io_error("write", error, path) from error
+
+
+def _new_partial(target: str) -> IO[bytes]:
+    """A file beside `target`, locked so that no other run takes it for a killed writer's."""
+    path = partial_path(target)
+    while True:
+        try:
+            file = open(path, "xb")  # noqa: SIM115
+        except FileExistsError:
+            if not _remove_if_abandoned(path):
+                path = os.path.join(os.path.dirname(target), PARTIAL.format(os.urandom(8).hex()))
+            continue
+        with suppress(OSError):  # On a share without locks, no one else can take it either.
+            _lock(file, wait=True)
+        if _still_has_its_name(file):
+            return file
+        file.close()
+
+
+def _lock(file: IO[bytes], *, wait: bool) -> None:
+    if sys.platform != "win32":  # Windows will not remove a file that is open.
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB * (not wait))
+
+
+def _released(file: IO[bytes]) -> str:
+    """Its name, for renaming or removing it."""
+    if sys.platform == "win32":
+        file.close()
+    return file.name
+
+
+def _still_has_its_name(file: IO[bytes]) -> bool:
+    with suppress(FileNotFoundError):
+        return os.path.samestat(os.fstat(file.fileno()), os.stat(file.name))
+    return False
+
+
+def _remove_if_abandoned(path: str) -> bool:
+    with suppress(OSError), open(path, "rb") as file:
+        _lock(file, wait=False)
+        if _still_has_its_name(file):
+            os.unlink(_released(file))
+            return True
+    return False
 
 
 def partial_path(target: str) -> str:
@@ -70,23 +111,31 @@ def partial_path(target: str) -> str:
 
 def remove_partial(target: str) -> None:
     """Remove what a writer of `target` left when it was killed, if anything."""
-    with suppress(OSError):
-        os.unlink(partial_path(target))
+    _remove_if_abandoned(partial_path(target))
+
+
+def remove_partials(folder: str) -> None:
+    """Likewise, for every file in `folder`."""
+    import glob
+
+    for name in glob.glob(PARTIAL.format("*"), root_dir=folder):
+        _remove_if_abandoned(os.path.join(folder, name))
 
 
 def refuse_to_replace(output: str, inputs: Iterable[str]) -> None:
     """Raise `Usage` if `output` is one of `inputs`, under whatever name."""
-    for path in inputs:
-        with suppress(OSError, ValueError):
-            is_same_url = urls.is_url(path) and path == output
-            if is_same_url or os.path.samefile(urls.plain(output), urls.plain(path)):
-                raise Usage("the output would replace its own input; choose another name", output)
+    if any(is_same(output, path) for path in inputs):
+        raise Usage("the output would replace its own input; choose another name", output)
+
+
+def is_same(one: str, other: str) -> bool:
+    with suppress(OSError, ValueError):
+        return os.path.samefile(urls.plain(one), urls.plain(other))
+    return one == other and places.is_remote(one)
 
 
 def refuse_namesakes(*outputs: str | None) -> None:
     """Raise `Usage` if two of a command's outputs are one file."""
-    named = [
-        path if path == "-" else os.path.realpath(urls.plain(path)) for path in outputs if path
-    ]
+    named = [path if path == "-" else places.real(path) for path in outputs if path]
     if len(set(named)) < len(named):
         raise Usage("two outputs have the same name; choose another for one")

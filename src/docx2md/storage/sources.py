@@ -4,11 +4,11 @@ import io
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
 from typing import IO, Any, Self, TypeAlias
 
 from docx2md.errors import Io, Usage, io_error
-from docx2md.storage import urls
+from docx2md.lazy import lazy
+from docx2md.storage import places
 
 SourceLike: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]"
 
@@ -31,7 +31,7 @@ class Source(ABC):
         for offset in range(start, end, PIECE):
             yield self.read(offset, min(PIECE, end - offset))
 
-    @cached_property
+    @lazy
     def sha256(self) -> str:
         """A stored source sets this to the hash that was recorded."""
         import hashlib
@@ -104,16 +104,14 @@ class FileSource(Source):
             self._file.close()
 
 
-def open_source(source: SourceLike) -> Source:
+def open_source(source: SourceLike, called: str | None = None) -> Source:
     """A path, URL, bytes or binary file as a `Source`. A file the caller opened is left open."""
     if isinstance(source, bytes | bytearray | memoryview):
         return BytesSource(bytes(source))
     if isinstance(source, str | os.PathLike):
-        path = os.fsdecode(source)
+        path = called or os.fsdecode(source)
         try:
-            place = urls.plain(path)
-            file = urls.download(place) if urls.is_url(place) else open(place, "rb", 0)  # noqa: SIM115
-            return from_file(file, path, owned=True)
+            return from_file(places.opened(os.fsdecode(source)), path, owned=True)
         except OSError as error:
             raise io_error("read", error, path) from error
         except ValueError as error:  # A NUL in the name.

@@ -31,9 +31,6 @@ def plain(path: str) -> str:
 
 
 def join(folder: str, name: str) -> str:
-    """`name` in `folder`, which is a path or a URL."""
-    if not is_url(folder):
-        return os.path.join(folder, name)
     if _CHAIN in name:  # fsspec would take the rest of the name for another URL, and open that.
         raise Io(f"cannot use {name!r}: a name in a URL cannot hold {_CHAIN!r}", folder)
     above, own, below = _links(folder)
@@ -57,9 +54,6 @@ def require(url: str) -> None:
 
 
 def is_folder(url: str) -> bool:
-    """It takes a plain path too."""
-    if not is_url(url := plain(url)):
-        return os.path.isdir(url)
     if _scheme(url) in _WEB:  # fsspec would list a page's links, which the user did not give.
         return False
     with _file_system(url, "read") as (system, path):

@@ -6,13 +6,13 @@ A long document has thousands of runs but few distinct looks, so each is worked 
 from functools import cache
 from typing import NamedTuple
 
-from docx2md.model.blocks import PLAIN, Marks, Style
+from docx2md.model.blocks import PLAIN, Font, Layout, Marks, Style
+from docx2md.profile import Rules
 from docx2md.wml import symbols
-from docx2md.wml.properties import RunProperties, flag
+from docx2md.wml.properties import Placement, RunProperties, flag, half_points, layout
 from docx2md.wml.styles import NO_STYLE, Definition, Styles
 
-_TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish")
-_MIKU_MARKS = frozenset({"bold", "italic", "strike", "underline"})
+_TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish", "caps", "smallCaps")
 
 
 @cache
@@ -27,36 +27,46 @@ class RunFormat(NamedTuple):
     symbol_font: str | None
     changed: bool
     """The `rPr` holds a tracked change."""
+    font: Font
 
 
 class ParagraphFormat(dict[RunProperties, RunFormat]):
     """One paragraph style in one region of a table: maps a run's own properties to its format."""
 
     def __init__(
-        self, styles: Styles, definition: Definition, table: RunProperties, *, miku: bool
+        self, styles: Styles, definition: Definition, table: RunProperties, rules: Rules
     ) -> None:
         self.definition = definition
         self._styles = styles
         self._table = dict(table)
-        self._miku = miku
-        self.plain = self[()]
+        self._rules = rules
+        self._layouts: dict[Placement, Layout] = {}
+        self.plain, self.own_layout = self[()], self.layout(())
         self.style = self.style_with(None)
 
     def style_with(self, outline: int | None) -> Style:
         """The paragraph's style, given the outline level that it sets itself."""
         definition = self.definition
         named = definition.named_heading
-        if self._miku:
+        if self._rules.style_outranks_outline:
             level = outline if definition.outline is None else definition.outline
             level = None if named else level
         else:
             level = definition.outline if outline is None else outline
-        role, marks = (None, PLAIN) if self._miku else (definition.role, self.plain.marks)
+        role, marks = (
+            (definition.role, self.plain.marks) if self._rules.style_roles else (None, PLAIN)
+        )
         if level is None:
             return Style(definition.name, named, "name" if named else None, role, marks)
         if level == 9:
             return Style(definition.name, None, None, role, marks)
         return Style(definition.name, level + 1, "outline", role, marks)
+
+    def layout(self, placed: Placement) -> Layout:
+        """Given what the paragraph's list and the paragraph itself add to its style."""
+        if (found := self._layouts.get(placed)) is None:
+            found = self._layouts[placed] = layout(self.definition.placement + placed)
+        return found
 
     def __missing__(self, properties: RunProperties) -> RunFormat:
         direct = dict(properties)
@@ -65,8 +75,7 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         defaults = self._styles.run_defaults
         layers = (self._table, self.definition.run, character.run)
         merged = defaults | layers[0] | layers[1] | layers[2]
-        if not self._miku:
-            # Across kinds of style a toggle flips, so italic within italic is upright (§17.7.3).
+        if self._rules.toggles_flip:
             for name in _TOGGLES:
                 if name in merged:
                     odd = sum(flag(layer, name) for layer in layers) % 2
@@ -85,10 +94,15 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         }
         marks = frozenset(mark for mark, on in present.items() if on)
         self[properties] = found = RunFormat(
-            _shared(marks & _MIKU_MARKS if self._miku else marks),
+            _shared(marks & (self._rules.marks or marks)),
             flag(merged, "vanish"),
             symbols.symbol_font(merged.get("rFonts")),
             "rPrChange" in direct,
+            Font(
+                merged.get("rFonts"),
+                half_points(merged.get("sz")),
+                flag(merged, "caps") or flag(merged, "smallCaps"),
+            ),
         )
         return found
 
@@ -96,11 +110,11 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
 class Formats(dict[tuple[str | None, RunProperties], ParagraphFormat]):
     """Maps a paragraph style's id, and what a table style gives the cell, to their format."""
 
-    def __init__(self, styles: Styles, *, miku: bool) -> None:
+    def __init__(self, styles: Styles, rules: Rules) -> None:
         self._styles = styles
-        self._miku = miku
+        self._rules = rules
 
     def __missing__(self, key: tuple[str | None, RunProperties]) -> ParagraphFormat:
         definition = self._styles.get(key[0], "paragraph")
-        self[key] = found = ParagraphFormat(self._styles, definition, key[1], miku=self._miku)
+        self[key] = found = ParagraphFormat(self._styles, definition, key[1], self._rules)
         return found

@@ -1,6 +1,5 @@
 """The state of one walk: where it is reading from, and the story that it is building."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
@@ -9,14 +8,15 @@ from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
 from docx2md.model.annotations import Diagnostic, Position, Range, Revision
 from docx2md.model.blocks import PLAIN, Link, Marks, Run, Story, Trace, XmlSpan
+from docx2md.model.references import PartName
 from docx2md.opc import names
 from docx2md.opc.package import Package, Relationship
 from docx2md.opc.xml import Element, local_name
-from docx2md.profile import Profile
+from docx2md.profile import Profile, Rules
 from docx2md.wml.cascade import Formats
 from docx2md.wml.numbering import Counters, Numbering
 from docx2md.wml.styles import Styles
-from docx2md.wml.vocabulary import M, W, count_text
+from docx2md.wml.vocabulary import M, W, count_text, identifier
 
 
 class Definitions(Protocol):
@@ -24,10 +24,8 @@ class Definitions(Protocol):
 
     package: Package
     profile: Profile
-    diagnostics: Counter[Diagnostic]
+    rules: Rules
     spans: dict[Element, XmlSpan] | None
-    prefix: str
-    """What sets the parts and notes of an imported document apart from its host's."""
 
     @property
     def styles(self) -> Styles: ...
@@ -40,9 +38,7 @@ class Definitions(Protocol):
 
     def parse(self, member: Member) -> Element: ...
 
-    def charge_repeat(self, member: Member) -> None: ...
-
-    def imported(self, member: Member, data: bytes) -> tuple["Scope", Iterator[Element]]: ...
+    def import_body(self, member: Member, into: str) -> tuple["Scope", Iterator[Element]]: ...
 
 
 class Scope:
@@ -51,6 +47,7 @@ class Scope:
     def __init__(self, document: Definitions, part: str) -> None:
         self.document = document
         self.part = part
+        self.name: PartName = document.package.named(part)
         self.counters = Counters()
         self._text_boxes: Scope | None = None
 
@@ -60,8 +57,12 @@ class Scope:
         return self._text_boxes
 
     def report(self, reason: str, detail: str) -> None:
-        part = self.document.prefix + self.part
-        self.document.diagnostics[Diagnostic(reason, part, detail[:200])] += 1
+        self.document.package.log.add(Diagnostic(reason, str(self.name), detail[:200]))
+
+    def note_id(self, kind: str, number: str | None) -> str:
+        """The id of a note's or comment's story, from its `w:id`."""
+        within = self.name.within
+        return f"{kind}:{within.prefix if within else ''}{identifier(number)}"
 
     def relationship(self, relationship_id: str | None) -> Relationship | None:
         return self.document.package.relationships(self.part).get(relationship_id or "")
@@ -95,6 +96,7 @@ class Draft:
         self.annotations = story.annotations
         self.scope = scope
         self.profile = scope.document.profile
+        self.rules = scope.document.rules
         self.locating = scope.document.spans is not None
         self.block = 1
         """The id of the open paragraph, or of the next block if none is open."""

@@ -2,8 +2,9 @@
 
 from docx2md.cover.records import Cover, Member
 from docx2md.errors import InvalidPackageStructure, InvalidZipStructure, UnsupportedFeature
+from docx2md.limits import Limits
 from docx2md.opc import names
-from docx2md.opc.package import Budget, Package
+from docx2md.opc.package import Contents, Package
 from docx2md.storage.sources import Source
 from docx2md.wml.vocabulary import W, transitional_name
 
@@ -19,16 +20,14 @@ _OTHERS = {"spreadsheetml": "an Excel workbook", "presentationml": "a PowerPoint
 _USUAL = "word/document.xml"
 
 
-def open_package(source: Source, cover: Cover, budget: Budget, *, salvage: bool) -> Package:
+def contents_of(source: Source, cover: Cover, limits: Limits, salvage: bool) -> Contents:
     if cover.reason is None:
-        return Package(source, cover.members, budget, salvage=salvage)
+        return Contents(source, cover.members)
     if salvage and isinstance(cover.reason, InvalidZipStructure):
         from docx2md.cover.salvage import local_members
 
-        if members := local_members(source, budget.limits):
-            package = Package(source, members, budget, salvage=True)
-            package.faults["ZIP"] = cover.reason
-            return package
+        if members := local_members(source, limits):
+            return Contents(source, members, cover.reason)
     raise type(cover.reason)(cover.reason.message)
 
 
@@ -43,7 +42,7 @@ def find_main_part(package: Package) -> Member:
     if name is None:
         if not (package.salvage and package.part(_USUAL)):
             raise _no_main_part(package)
-        package.faults.setdefault("_rels/.rels", _no_main_part(package))
+        package.do_without("_rels/.rels", _no_main_part(package))
     member = package.part(name or _USUAL)
     if member is None:
         raise InvalidPackageStructure(f"the main part {name} is missing")

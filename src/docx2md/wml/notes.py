@@ -5,7 +5,7 @@ from docx2md.model.blocks import Story
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Scope
 from docx2md.wml.paragraphs import read_story
-from docx2md.wml.vocabulary import W14, W15, W, count_text, identifier, is_on
+from docx2md.wml.vocabulary import W14, W15, W, count_text, is_on
 
 # Known by type, never by id: real notes use the ids that separators usually have.
 _SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")
@@ -19,7 +19,7 @@ def read_notes(
     elements: dict[str, Element] = {}
     skipped = 0
     for element in root:
-        story_id = f"{kind}:{scope.document.prefix}{identifier(element.get(W + 'id'))}"
+        story_id = scope.note_id(kind, element.get(W + "id"))
         if element.tag != W + kind or element.get(W + "type") in _SEPARATORS or story_id in stories:
             skipped += count_text(element)
         else:

@@ -31,8 +31,8 @@ class Level(NamedTuple):
     legal: bool = False
     restart_after: int = LEVELS
     """It restarts after the levels shallower than this one-based number; 0 is never."""
-    indent: int | None = None
     bullet: bool = False
+    placement: properties.Placement = ()
 
 
 class Instance:
@@ -125,7 +125,7 @@ class Counters:
         self._counts: dict[str, dict[int, int]] = {}
         self._overridden: set[tuple[Instance, int]] = set()
 
-    def count(self, instance: Instance, index: int, indent: int | None) -> ListItem | None:
+    def count(self, instance: Instance, index: int, indent: int) -> ListItem | None:
         """Count one more paragraph at level `index`, or give None if that is not defined."""
         level = instance.level(index)
         if level is None:
@@ -151,8 +151,8 @@ class Counters:
             return numerals.numeral(counts[shown], number_format)
 
         label = level.text if level.bullet else _PLACEHOLDER.sub(number, level.text)
-        indent = level.indent if indent is None else indent
-        return ListItem(label.strip(), level.bullet, instance.list_id, index, indent or 0)
+        path = tuple([counts[each] for each in range(index + 1)])
+        return ListItem(label.strip(), level.bullet, instance.list_id, index, indent, path)
 
     def _next(self, instance: Instance, index: int, count: int | None) -> int:
         # An override resets the shared counter once: when its `num` first uses the level.
@@ -194,6 +194,6 @@ def _level(element: Element) -> Level:
         text="" if properties.flag(run, "vanish") else text,
         legal=switched_on(settings.get(W + "isLgl")),
         restart_after=LEVELS if restart_after is None else restart_after,
-        indent=properties.left_indent(child(settings.get(W + "pPr"), W + "ind")),
+        placement=properties.placement(properties.paragraph_properties(settings.get(W + "pPr"))),
         bullet=bullet and not (len(text) == 1 and text.isalnum()),
     )

@@ -3,15 +3,14 @@
 from collections import deque
 from collections.abc import Iterable
 
-from docx2md.model.blocks import Block, ListItem, Paragraph, Story, paragraphs
+from docx2md.model.blocks import Block, Paragraph, Story, paragraphs
 from docx2md.opc.xml import Element
 from docx2md.wml import properties, wrappers
+from docx2md.wml.cascade import ParagraphFormat
 from docx2md.wml.draft import Draft, Scope
-from docx2md.wml.interruptions import Interruptions
-from docx2md.wml.properties import RunProperties
+from docx2md.wml.properties import Placement, RunProperties
 from docx2md.wml.runs import InlineReader
 from docx2md.wml.sections import read_section
-from docx2md.wml.styles import Definition
 from docx2md.wml.tables import TableReader
 from docx2md.wml.vocabulary import VAL, W, child, switched_on
 from docx2md.wml.wrappers import IGNORED, REMOVED, REVISIONS, WRAPPERS
@@ -21,7 +20,7 @@ _ON_THE_MARK = frozenset({*REVISIONS, W + "specVanish", W + "rPrChange"})
 
 
 def read_story(story_id: str, scope: Scope, elements: Iterable[Element]) -> Story:
-    story = Story(story_id, scope.document.prefix + scope.part)
+    story = Story(story_id, scope.name)
     BlockReader(Draft(story, scope)).read_all(elements)
     return story
 
@@ -30,7 +29,6 @@ class BlockReader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self._inline = InlineReader(draft, _read_text_box)
-        self._lists = Interruptions(draft.profile.name != "miku")
         self._stray: Element | None = None
         """The first of the runs that stand outside any paragraph, and so make one of their own."""
         self._joining: list[tuple[Element, dict[str, Element]]] = []
@@ -97,6 +95,7 @@ class BlockReader:
         for candidate in content:
             if candidate.tag == _PROPERTIES:
                 settings = properties.paragraph_properties(candidate)
+                content.remove(candidate)
                 break
         if (change := settings.get("pPrChange")) is not None:
             draft.revision("format", "paragraph", change, element)
@@ -155,7 +154,7 @@ class BlockReader:
         style_id = settings["pStyle"].get(VAL) if "pStyle" in settings else None
         inline.format = look = draft.scope.document.formats[style_id, table]
         inline.unformatted = look.plain
-        if draft.profile.name == "miku":
+        if draft.rules.mark_formats_runs:
             inline.mark_properties = properties.run_properties(settings.get("rPr"))
             inline.unformatted = look[inline.mark_properties]
         if self._joining:
@@ -175,18 +174,17 @@ class BlockReader:
         paragraph.style = look.style
         if "outlineLvl" in settings:
             paragraph.style = look.style_with(properties.outline_level(settings["outlineLvl"]))
+        placed = properties.placement(settings) if "ind" in settings or "jc" in settings else ()
+        paragraph.layout = look.layout(placed) if placed else look.own_layout
         if not empty and ("numPr" in settings or look.definition.num_id):
-            paragraph.numbering = self._number(settings, look.definition)
-        if paragraph.numbering or self._lists.is_open:
-            indent = properties.left_indent(settings.get("ind"))
-            self._lists.see(paragraph, blocks, look.definition.indent if indent is None else indent)
+            self._number(paragraph, settings.get("numPr"), look, placed)
         if section is not None and not unless_empty:
             read_section(draft, section)
 
     def _close(self, blocks: list[Block], element: Element | None) -> Paragraph:
         draft = self.draft
-        paragraph = Paragraph(draft.take_id(), draft.runs)
-        draft.runs = []
+        paragraph = Paragraph(str(draft.block), draft.runs)
+        draft.runs, draft.block = [], draft.block + 1
         if draft.bookmarks:
             paragraph.bookmarks, draft.bookmarks = draft.bookmarks, []
         if draft.traces:
@@ -197,29 +195,27 @@ class BlockReader:
         blocks.append(paragraph)
         return paragraph
 
-    def _number(self, settings: dict[str, Element], style: Definition) -> ListItem | None:
-        draft, scope = self.draft, self.draft.scope
-        own = settings.get("numPr")
+    def _number(
+        self, paragraph: Paragraph, own: Element | None, look: ParagraphFormat, placed: Placement
+    ) -> None:
+        draft, scope, style = self.draft, self.draft.scope, look.definition
         if (change := child(own, W + "ins")) is not None:
             draft.revision("insertion", "numbering", change, None)
             own = None if draft.profile.tracked == "original" else own
         own_id, level = properties.numbering_reference(own)
         num_id = style.num_id if own_id is None else own_id
         if not num_id:  # 0 removes numbering (§17.9.18).
-            return None
-        indent = properties.left_indent(settings.get("ind"))
-        item = None
+            return
         if instance := scope.document.numbering.instance(num_id):
-            item = scope.counters.count(
-                instance,
-                instance.level_for(style) if level is None else level,
-                style.indent if indent is None and own_id is None else indent,
-            )
+            index = instance.level_for(style) if level is None else level
+            if defined := instance.level(index):
+                listed = defined.placement + style.over_list * (own_id is None)
+                paragraph.layout = look.layout(listed + placed)
+                paragraph.numbering = scope.counters.count(instance, index, paragraph.layout.left)
         while scope.counters.unknown_formats:
             scope.report("unknown_number_format", scope.counters.unknown_formats.pop())
-        if item is None:
+        if paragraph.numbering is None:
             scope.report("unresolved_numbering", f"numId {num_id}")
-        return item
 
 
 def _read_text_box(host: Draft, content: Element) -> Story:

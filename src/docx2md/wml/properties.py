@@ -1,45 +1,68 @@
 """The run and paragraph properties that a reader can see, from one `rPr` or `pPr`."""
 
-from functools import lru_cache
 from typing import TypeAlias
 
+from docx2md.model.blocks import Layout
 from docx2md.opc.xml import Element
 from docx2md.wml.vocabulary import VAL, W, child, integer, is_on
 
 RunProperties: TypeAlias = tuple[tuple[str, str | None], ...]
 """(name, value) pairs. A document has few distinct ones, so they serve as a memo's key."""
+Placement: TypeAlias = tuple[tuple[str, str], ...]
+"""The attributes of `ind` and `jc`, likewise. Of two for one measure, the later counts."""
 
 _RUN = {
     W + name: name
     for name in (
         *("rStyle", "rFonts", "b", "bCs", "i", "iCs", "strike", "dstrike", "u", "vertAlign"),
-        *("vanish", "rtl", "cs", "rPrChange"),
+        *("vanish", "rtl", "cs", "rPrChange", "sz", "caps", "smallCaps"),
     )
 }
+_MANY_VALUED = ("rFonts", "u", "rPrChange")
+_NO_VALUE = (None,)
+_ASCII = W + "ascii"
+_THEME_FONTS = frozenset(
+    rank + script
+    for rank in ("major", "minor")
+    for script in ("Ascii", "HAnsi", "EastAsia", "Bidi")
+)
 _PARAGRAPH = {
     W + name: name
-    for name in ("pStyle", "numPr", "outlineLvl", "ind", "rPr", "sectPr", "pPrChange", "framePr")
+    for name in (
+        *("pStyle", "numPr", "outlineLvl", "ind", "jc", "rPr", "sectPr", "pPrChange", "framePr"),
+    )
 }
+_MEASURES = {
+    **dict.fromkeys((W + "left", W + "start"), ("left", 1)),
+    **dict.fromkeys((W + "right", W + "end"), ("right", 1)),
+    W + "firstLine": ("first_line", 1),
+    W + "hanging": ("first_line", -1),
+}
+_ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "both": "justified"}
 _TWIPS = {"pt": 20, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "pi": 240}
 
 
-def run_properties(element: Element | None) -> RunProperties:
-    found: RunProperties = ()
+def run_properties(element: Element | None, found: RunProperties = ()) -> RunProperties:
+    """Those of an `rPr`, after any that were `found` before it."""
     for setting in () if element is None else element[:]:
         if name := _RUN.get(setting.tag):  # type: ignore[arg-type]
-            if name != "rFonts":
+            if name not in _MANY_VALUED:  # `values` takes less than half the time of `get`.
+                found += ((name, (setting.values() or _NO_VALUE)[0]),)
+            elif name != "rFonts":
                 found += ((name, setting.get(VAL)),)
-            elif font := _font(tuple(setting.items())):
+            elif font := _font(setting):
                 found += ((name, font),)
             if len(found) > 64:  # Repeats would make this loop quadratic.
                 found = tuple(dict(found).items())
     return found
 
 
-@lru_cache(256)
-def _font(attributes: tuple[tuple[str, str], ...]) -> str | None:
-    fonts = dict(attributes)
-    return fonts.get(W + "asciiTheme") or fonts.get(W + "ascii") or fonts.get(W + "hAnsi")
+def _font(fonts: Element) -> str | None:
+    """The font of Latin text. A theme's outranks a name, and only its values look like these."""
+    values = fonts.values()
+    if not _THEME_FONTS.isdisjoint(values) and (theme := fonts.get(W + "asciiTheme")):
+        return theme
+    return fonts.get(_ASCII) or fonts.get(W + "hAnsi")
 
 
 def paragraph_properties(element: Element | None) -> dict[str, Element]:
@@ -73,8 +96,25 @@ def outline_level(element: Element | None) -> int | None:
     return level if level is not None and 0 <= level <= 9 else None
 
 
-def left_indent(element: Element | None) -> int | None:
-    return None if element is None else twips(element.get(W + "left") or element.get(W + "start"))
+def placement(settings: dict[str, Element]) -> Placement:
+    found = tuple(settings["ind"].items()) if "ind" in settings else ()
+    return (*found, (VAL, "".join(settings["jc"].values()))) if "jc" in settings else found
+
+
+def layout(placed: Placement) -> Layout:
+    measures, alignment = {}, "left"
+    for name, text in placed:
+        if name == VAL:
+            alignment = _ALIGNMENTS.get(text, "left")
+        elif name in _MEASURES and (amount := twips(text)) is not None:
+            measure, sign = _MEASURES[name]
+            measures[measure] = sign * amount
+    return Layout(**measures, alignment=alignment)
+
+
+def half_points(size: str | None) -> int:
+    """With none given, text is of ten points (§17.3.2.38)."""
+    return integer(size) or (twips(size) or 200) // 10
 
 
 def twips(measure: str | None) -> int | None:

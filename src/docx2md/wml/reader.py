@@ -1,19 +1,18 @@
-"""A Word package's stories, each read when it is first asked for."""
+"""A Word package's stories. Each part is read once, when a view first asks for it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Iterator
+from typing import Literal, NamedTuple, TypeVar
 
 from docx2md.cover.records import Member
 from docx2md.cover.scan import scan
 from docx2md.errors import InvalidPackageStructure
-from docx2md.model.annotations import Diagnostic
-from docx2md.model.blocks import Story, XmlSpan
-from docx2md.opc import xml
-from docx2md.opc.package import PART_FAULTS, Package
+from docx2md.lazy import lazy
+from docx2md.model.blocks import NoteMark, Story, XmlSpan
+from docx2md.model.references import Import
+from docx2md.opc import names, xml
+from docx2md.opc.package import Contents, Package, open_package
 from docx2md.opc.xml import Element, tag_of
-from docx2md.profile import Profile
+from docx2md.profile import Profile, rules_of
 from docx2md.storage.sources import BytesSource
 from docx2md.wml import main_part, notes
 from docx2md.wml.cascade import Formats
@@ -23,6 +22,7 @@ from docx2md.wml.paragraphs import BlockReader, read_story
 from docx2md.wml.sections import read_section
 from docx2md.wml.styles import Styles
 from docx2md.wml.vocabulary import (
+    STRICT,
     W,
     child,
     count_text,
@@ -34,113 +34,145 @@ from docx2md.wml.vocabulary import (
 _T = TypeVar("_T")
 
 # A tree takes about ten times its XML, so a larger main part is read and dropped block by block.
-_WHOLE = 1 << 20
+_WHOLE = 1 << 17
+
+
+class StoryPart(NamedTuple):
+    """A log's entry for a part that stories were read from."""
+
+    within: Import | None
+    member: Member
+    outside_stories: int
+    """Its characters that belong to no story, such as a note separator's."""
 
 
 class Reader:
-    """One document, for one profile. With `locate`, each block knows its place in its part."""
+    """One document under one profile, as one view or one piece of work reads it.
+
+    With `locate`, each block knows its place in its part. `glossary` is the part whose styles and
+    numbering apply, if not the main part's.
+    """
 
     def __init__(
-        self, package: Package, profile: Profile, *, locate: bool = False, prefix: str = ""
+        self, package: Package, profile: Profile, locate: bool, glossary: str | None = None
     ) -> None:
-        self.package = package
-        self.profile = profile
-        self.prefix = prefix
-        self.main_part = main_part.find_main_part(package)
+        self.package, self.profile, self.rules = package, profile, rules_of(profile)
+        self.main_part = package.once("main part", main_part.find_main_part)
         self.spans: dict[Element, XmlSpan] | None = {} if locate else None
-        self.diagnostics: Counter[Diagnostic] = Counter()
-        self.imports: dict[str, Reader] = {}
-        """By prefix, the documents imported at any depth so far."""
-        self.story_parts: list[Member] = []
-        """The parts that stories have been read from."""
-        self.outside_stories = 0
-        """Characters in those parts that belong to no story, such as a note separator's."""
-        self.host_part: Member | None = None
-        """If this document is imported, the member of the outermost package that holds it."""
-        self._depth = 0
-        self._shown: set[int] = set()
-        self._notes: dict[str, dict[str, Story]] = {}
-        self._furniture: dict[str, Story | None] = {}
+        self._home = glossary or self.main_part.name
+        self._imported: set[str] = set()
 
-    @cached_property
+    def _once(self, key: Hashable, work: Callable[["Reader"], _T]) -> _T:
+        locate = self.spans is not None
+        return self.package.once(
+            (key, self.profile, locate, self._home),
+            lambda package: work(Reader(package, self.profile, locate, self._home)),
+        )
+
+    @lazy
     def styles(self) -> Styles:
         # The list of styles that Word could offer is half of the part's parsing time.
-        return Styles(self.optional("styles", skipping=b"w:latentStyles"))
+        return self._once("styles", lambda own: Styles(own.optional("styles", b"w:latentStyles")))
 
-    @cached_property
+    @lazy
     def formats(self) -> Formats:
-        return Formats(self.styles, miku=self.profile.name == "miku")
+        return self._once("formats", lambda own: Formats(own.styles, own.rules))
 
-    @cached_property
+    @lazy
     def numbering(self) -> Numbering:
-        return Numbering(self.optional("numbering"), self.styles)
+        return self._once("lists", lambda own: Numbering(own.optional("numbering"), own.styles))
 
-    @cached_property
-    def root_tag(self) -> str:
-        """The main part's root, checked without parsing the body."""
+    @lazy
+    def settings(self) -> Element | None:
+        root = self._once("settings", lambda own: own.optional("settings"))
+        return None if root is None else transitional(root)
+
+    @lazy
+    def even_pages_differ(self) -> bool:
+        return switched_on(child(self.settings, W + "evenAndOddHeaders"))
+
+    @property
+    def kind(self) -> str:
+        return main_part.KINDS.get(self.package.media_type(self.main_part.name).lower(), "docx")
+
+    def conformance(self) -> Literal["strict", "transitional"]:
+        """It checks the main part's root, without parsing the body."""
         opening = next(self.package.content(self.main_part), b"")
         tag = xml.root_tag(opening, self.main_part.name)
         main_part.check_root(tag, self.main_part)
-        return tag
+        return "strict" if tag.startswith(STRICT) else "transitional"
 
     def related(self, kind: str) -> str | None:
-        name = self.package.related(self.main_part.name, kind)
-        if name is None and self.package.salvage and self.package.faults:
-            return f"word/{kind}.xml"  # The relationships may be what was lost.
+        package = self.package
+        name = package.related(self._home, kind)
+        if name is None and package.salvage:
+            listings = {"_rels/.rels", names.relationships_name(self._home)}
+            if package.contents.damage or listings & package.faults().keys():
+                return f"word/{kind}.xml"  # The relationships may be what was lost.
         return name
 
     def optional(self, kind: str, skipping: bytes = b"") -> Element | None:
         name = self.related(kind)
         if name and not self.package.namesakes(name):
-            self._missing(name)
+            Scope(self, self._home).report("missing_part", name)
         return self.package.optional(name, skipping) if name else None
 
-    def _missing(self, name: str) -> None:
-        Scope(self, self.main_part.name).report("missing_part", name)
-
     def parse(self, member: Member) -> Element:
-        if self.spans is None:
-            return transitional(self.package.parse(member))
-        from docx2md.opc.spans import element_spans
-
         root = self.package.parse(member)
-        if member.name not in self.package.faults:
+        if self.spans is not None and member.name not in self.package.faults():
+            from docx2md.opc.spans import element_spans
+
             self.spans.update(element_spans(self.package.read(member), root, member.name))
         return transitional(root)
 
-    def charge_repeat(self, member: Member) -> None:
-        if member.ordinal in self._shown:
-            self.package.budget.spend("repeated_bytes", member.size, "parts that are shown again")
-        self._shown.add(member.ordinal)
-
-    def imported(self, member: Member, data: bytes) -> tuple[Scope, Iterator[Element]]:
-        """The body of the document that an `altChunk` holds."""
-        budget, source = self.package.budget, BytesSource(data)
-        budget.limits.check("embedding_depth", self._depth + 1, "documents inside documents")
-        cover = scan(source, budget.limits)
-        package = main_part.open_package(source, cover, budget, salvage=self.package.salvage)
-        prefix = f"{self.prefix}{member.name}!"
-        if prefix in self.imports:  # Imported again, it has notes of its own and costs as much.
-            size = sum(inner.size for inner in cover.members)
-            budget.spend("repeated_bytes", size, "parts that are shown again")
-            prefix += f"{len(self.imports)}!"
-        try:
-            inner = Reader(package, self.profile, prefix=prefix)
-        except InvalidPackageStructure as fault:  # In salvage, it is the damage that lost the part.
-            raise cover.reason or fault from None
-        inner.root_tag  # noqa: B018 - declines what is no Word document
-        inner.diagnostics, inner.imports = self.diagnostics, self.imports
-        inner.host_part, inner._depth = self.host_part or member, self._depth + 1
-        self.imports[prefix] = inner
+    def import_body(self, member: Member, into: str) -> tuple[Scope, Iterator[Element]]:
+        """The body of the document that `member` holds, which the part `into` imports."""
+        log, host = self.package.log, self.package.within
+        depth, outer = 1, host
+        while outer:
+            depth, outer = depth + 1, outer.host
+        log.limits.check("embedding_depth", depth, "documents inside documents")
+        via = "" if into == self.main_part.name else f"{into}!"
+        first = prefix = f"{self.package.named(via + member.name)}!"
+        if prefix in self._imported:  # Imported again, it has notes of its own and costs as much.
+            prefix += f"{len(self._imported)}!"
+        self._imported.add(prefix)
+        inner = self._inner(where := Import(prefix, member.ordinal, host))
+        if prefix != first:
+            size = sum(each.size for each in inner.package.members)
+            log.spend("repeated_bytes", size, "parts that are shown again")
+        inner.conformance()  # It declines what is no Word document.
+        log.add(where)
         return Scope(inner, inner.main_part.name), inner._body()
 
-    def owner(self, name: str) -> "Reader":
-        """The document that a part's name or a note's id belongs to."""
-        return self.imports.get(name[: name.rfind("!") + 1], self)
+    def _inner(self, where: Import) -> "Reader":
+        def unpack(package: Package) -> Contents:
+            source = BytesSource(package.read(package.members[where.ordinal]))
+            limits = package.log.limits
+            return main_part.contents_of(source, scan(source, limits), limits, package.salvage)
 
-    @cached_property
+        contents = self.package.once(("import", where.ordinal), unpack)
+        package = open_package(contents, self.package.log, self.package.salvage, where)
+        try:
+            return Reader(package, self.profile, locate=False)
+        except InvalidPackageStructure as fault:  # In salvage, it is the damage that lost the part.
+            raise contents.damage or fault from None
+
+    def document(self, within: Import | None) -> "Reader":
+        """Of the outermost reader: itself, or an import at any depth."""
+        return self.document(within.host)._inner(within) if within else self
+
+    def documents(self) -> list["Reader"]:
+        """Of the outermost reader: itself, and all that the stories read so far import."""
+        return [self, *map(self.document, self.package.log.all(Import))]
+
+    @lazy
     def main(self) -> Story:
-        draft = Draft(Story("main", self.main_part.name), Scope(self, self.main_part.name))
+        return self._once("main", Reader._main)
+
+    def _main(self) -> Story:
+        scope = Scope(self, self.main_part.name)
+        draft = Draft(Story("main", scope.name), scope)
         BlockReader(draft).read_all(self._body())
         sections = draft.annotations.sections
         if not sections or sections[-1].last_block < draft.block - 1:
@@ -148,8 +180,7 @@ class Reader:
         return draft.story
 
     def _body(self) -> Iterator[Element]:
-        member = self.main_part
-        self.story_parts.append(member)
+        member, outside = self.main_part, 0
         if member.size <= _WHOLE or self.spans is not None:
             root = self.parse(member)
             main_part.check_root(tag_of(root), member)
@@ -166,75 +197,65 @@ class Reader:
             if element.tag == W + "body":
                 yield from element[:]
             elif element.tag == W + "background":
-                self.outside_stories += count_text(element)
+                outside += count_text(element)
             else:
                 yield element
+        self.package.log.add(StoryPart(self.package.within, member, outside))
 
-    def _from_part(self, name: str | None, read: Callable[[Scope, Element], _T]) -> _T | None:
-        """Read a part whose text was asked for, so that a fault in it is an error."""
-        try:
-            member = self.package.part(name) if name else None
-            if member is None:
-                if name:
-                    self._missing(name)
-                return None
-            root = self.parse(member)
-        except PART_FAULTS as fault:
-            if not (self.package.salvage and name):
-                raise
-            self.package.faults.setdefault(name, fault)
+    def _from_part(
+        self, name: str | None, read: Callable[[Scope, Element], tuple[_T, int]]
+    ) -> _T | None:
+        """Read a part whose text was asked for, so that a fault in it is an error.
+
+        `read` gives its stories, and the number of characters that are in none of them.
+        """
+        package, member, root = self.package, None, None
+        with package.tolerating(name or "", needed=True):
+            if name and (member := package.part(name)):
+                root = self.parse(member)
+            elif name:
+                Scope(self, self.main_part.name).report("missing_part", name)
+        if member is None or root is None:
             return None
-        self.story_parts.append(member)
-        return read(Scope(self, member.name), root)
+        found, outside = read(Scope(self, member.name), root)
+        package.log.add(StoryPart(package.within, member, outside))
+        return found
 
     def notes(self, kind: str) -> dict[str, Story]:
         """By id, this document's own footnotes, endnotes or comments."""
-        if kind not in self._notes:
 
-            def read(scope: Scope, root: Element) -> dict[str, Story]:
-                threads = self.optional("commentsExtended") if kind == "comment" else None
-                stories, skipped = notes.read_notes(scope, root, kind, threads)
-                self.outside_stories += skipped
-                return stories
+        def work(own: Reader) -> dict[str, Story]:
+            def read(scope: Scope, root: Element) -> tuple[dict[str, Story], int]:
+                threads = own.optional("commentsExtended") if kind == "comment" else None
+                return notes.read_notes(scope, root, kind, threads)
 
-            self._notes[kind] = self._from_part(self.related(kind + "s"), read) or {}
-        return self._notes[kind]
+            return own._from_part(own.related(kind + "s"), read) or {}
 
-    def note(self, story_id: str) -> Story | None:
-        kind, _, name = story_id.partition(":")
-        story = self.owner(name).notes(kind).get(story_id)
+        return self._once(kind, work)
+
+    def note(self, mark: NoteMark) -> Story | None:
+        story = self.document(mark.within).notes(mark.kind).get(mark.story)
         if story is None:
-            Scope(self, self.main_part.name).report("missing_note", story_id)
+            Scope(self, self.main_part.name).report("missing_note", mark.story)
         return story
 
-    def furniture(self, kind: str, part: str) -> Story | None:
+    def furniture(self, part: str) -> Story | None:
         """The header or footer in one part, however many sections share it."""
-        if part not in self._furniture:
-            self._furniture[part] = self._from_part(
-                part, lambda scope, root: read_story(kind, scope, root)
-            )
-        return self._furniture[part]
 
-    @cached_property
-    def settings(self) -> Element | None:
-        root = self.optional("settings")
-        return None if root is None else transitional(root)
+        def read(scope: Scope, root: Element) -> tuple[Story, int]:
+            return read_story("footer" if root.tag == W + "ftr" else "header", scope, root), 0
 
-    @cached_property
-    def even_pages_differ(self) -> bool:
-        return switched_on(child(self.settings, W + "evenAndOddHeaders"))
+        key = "furniture", names.part_key(part)
+        return self._once(key, lambda own: own._from_part(part, read))
 
-    @cached_property
     def glossary(self) -> Story | None:
         """Building blocks and prompts. They have styles and numbering of their own."""
 
-        def read(scope: Scope, root: Element) -> Story:
-            own = Reader(self.package, self.profile, prefix=self.prefix)
-            own.main_part = self.story_parts[-1]
-            own.spans, own.diagnostics, own.imports = self.spans, self.diagnostics, self.imports
+        def read(scope: Scope, root: Element) -> tuple[Story, int]:
             bodies = root.findall(f"{W}docParts/{W}docPart/{W}docPartBody")
-            self.outside_stories += count_text(root) - sum(map(count_text, bodies))
-            blocks = (block for body in bodies for block in body)
-            return read_story("glossary", Scope(own, scope.part), blocks)
+            story = read_story("glossary", scope, (block for body in bodies for block in body))
+            return story, count_text(root) - sum(map(count_text, bodies))
 
-        return self._from_part(self.related("glossaryDocument"), read)
+        name = self.related("glossaryDocument")
+        own = Reader(self.package, self.profile, self.spans is not None, name)
+        return own._once("glossary", lambda own: own._from_part(name, read))

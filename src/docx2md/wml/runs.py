@@ -31,7 +31,7 @@ class InlineReader:
         self.format = draft.scope.document.formats[None, ()]
         self.unformatted = self.format.plain
         self.mark_properties: RunProperties = ()
-        """What the paragraph mark gives every run, which only the miku profile reads."""
+        """What the paragraph mark gives every run, under the rule `mark_formats_runs`."""
         self._read_text_box = read_text_box
         self._marked_comments: set[str] = set()
 
@@ -56,12 +56,12 @@ class InlineReader:
             if tag == _TEXT:
                 self._text(element, look)
             elif tag == _RUN_PROPERTIES:
-                look = self.format[self.mark_properties + run_properties(element)]
+                look = self.format[run_properties(element, self.mark_properties)]
                 if look.changed:
                     look = self._changed(element, look)
             elif tag in IGNORED:
                 pass
-            elif handler := _UNSEEN.get(tag):
+            elif handler := _EVEN_IF_HIDDEN.get(tag):
                 handler(self, element, look)
             elif tag in _HANDLERS or tag == _RUN:
                 self.read([element])
@@ -106,7 +106,11 @@ class InlineReader:
             text = draft.check_box
         elif look.symbol_font:
             text = self._symbols(symbols.translate(text, look.symbol_font), look.symbol_font)
-        draft.add(Run(text, look.marks, literal=True))
+        run = Run(text, look.marks, draft.link, None, True, look.font)
+        if draft.tracked or draft.in_fields is not None:
+            draft.add(run)
+        else:  # The commonest step of all, so it is spared a call.
+            draft.runs.append(run)
 
     def _symbols(self, text: str, font: str | None) -> str:
         if unmapped := symbols.PRIVATE.search(text):
@@ -142,11 +146,11 @@ class InlineReader:
 
     def _note_reference(self, element: Element, _: RunFormat) -> None:
         kind = local_name(element).removesuffix("Reference")
-        self._cite(wrappers.note_story(self.draft, kind, element))
+        self._cite(self.draft.scope.note_id(kind, element.get(W + "id")))
 
     def _cite(self, story: str) -> None:
         self.draft.annotations.cites = True
-        self.draft.add(Run("", item=NoteMark(story)))
+        self.draft.add(Run("", item=NoteMark(story, self.draft.scope.name.within)))
 
     def _field_character(self, element: Element, look: RunFormat) -> None:
         self.fields.character(element, look.marks, hidden=bool(self._unseen(look)))
@@ -234,7 +238,7 @@ _HANDLERS: dict[str, Callable[[InlineReader, Element], None]] = {
     M + "oMathPara": InlineReader._equations,
 }
 # Run content that is read even in hidden text, since a field may begin there and end outside.
-_UNSEEN: dict[str, Callable[[InlineReader, Element, RunFormat], None]] = {
+_EVEN_IF_HIDDEN: dict[str, Callable[[InlineReader, Element, RunFormat], None]] = {
     W + "delText": InlineReader._text,
     W + "fldChar": InlineReader._field_character,
     W + "instrText": InlineReader._instruction,

@@ -14,7 +14,7 @@ _REFERENCES = {W + "headerReference": "header", W + "footerReference": "footer"}
 def read_section(draft: Draft, element: Element | None) -> None:
     """End a section at the last block. It inherits each header and footer that it lacks."""
     scope, sections = draft.scope, draft.annotations.sections
-    if draft.story.id != "main" or scope.document.prefix:
+    if draft.story.id != "main" or scope.name.within:
         return
     settings = children(element)
     if (change := settings.get(W + "sectPrChange")) is not None:

@@ -17,6 +17,7 @@ _CODE = (
 _ROLES: dict[str, Literal["quote", "code"]] = {}
 _ROLES |= dict.fromkeys(_QUOTE, "quote")
 _ROLES |= dict.fromkeys(_CODE, "code")
+_MOST_PLACED = 64  # A long chain of styles would otherwise cost its square.
 
 TABLE_REGIONS = (
     *("wholeTable", "band1Vert", "band2Vert", "band1Horz", "band2Horz"),
@@ -38,7 +39,9 @@ class Definition(NamedTuple):
     num_level: int | None = None
     num_style: str | None = None
     """The style in the chain that set `num_id`, which a level's `pStyle` may name."""
-    indent: int | None = None
+    placement: properties.Placement = ()
+    over_list: properties.Placement = ()
+    """As much of that as was set with or after `num_id`, and so outranks the list's own."""
     regions: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
     bands: tuple[int, int] = (1, 1)
 
@@ -82,6 +85,9 @@ class Styles:
             chain[key] = children(transitional(self._elements[key]))
             key = value(chain[key].get(W + "basedOn"))
         definition = NO_STYLE if key is None else self._resolved.get(key, NO_STYLE)
+        if key in chain:  # Twice round a cycle, so that it is the same wherever it is entered.
+            for inner in reversed([*chain][[*chain].index(key) :]):
+                definition = _derive(definition, inner, chain[inner])
         for key, settings in reversed(chain.items()):
             definition = self._resolved[key] = _derive(definition, key, settings)
         return definition
@@ -102,7 +108,7 @@ def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> De
     run = settings.get(W + "rPr")
     outline = properties.outline_level(paragraph.get("outlineLvl"))
     num_id, num_level = properties.numbering_reference(paragraph.get("numPr"))
-    indent = properties.left_indent(paragraph.get("ind"))
+    placed = properties.placement(paragraph)
     style = _named(base, value(settings.get(W + "name")) or style_id)._replace(
         id=style_id,
         run=base.run | dict(properties.run_properties(run)),
@@ -110,7 +116,8 @@ def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> De
         num_id=base.num_id if num_id is None else num_id,
         num_level=base.num_level if num_level is None else num_level,
         num_style=base.num_style if num_id is None else style_id,
-        indent=base.indent if indent is None and num_id is None else indent,
+        placement=(base.placement + placed)[-_MOST_PLACED:],
+        over_list=(base.over_list * (num_id is None) + placed)[-_MOST_PLACED:],
     )
     return _table_style(style, settings) if W + "tblStylePr" in settings else style
 

@@ -45,6 +45,8 @@ class TableReader:
         self._merging: dict[int, Cell] = {}
         """By column, the cells that the next row may continue."""
         self._style = NO_STYLE
+        self._plain: RunProperties = ()
+        self._regions: dict[tuple[object, ...], RunProperties] = {}
         self._look: set[str] = set()
         self._grid = 0
         self._last_row: Element | None = None
@@ -54,6 +56,7 @@ class TableReader:
         table_id = draft.take_id()
         settings = self._settings(element, "tblPr")
         self._style = document.styles.get(value(settings.get(W + "tblStyle")), "table")
+        self._plain = tuple(self._style.run.items())
         if self._style.regions:
             self._look = _look(settings.get(W + "tblLook"))
             self._last_row = _last(element, _ROW)
@@ -64,7 +67,7 @@ class TableReader:
         if not self._rows:
             return None
         columns = max(row.cells[-1].column + row.cells[-1].column_span for row in self._rows)
-        document.package.budget.spend("grid_positions", len(self._rows) * columns, "the tables")
+        document.package.log.spend("grid_positions", len(self._rows) * columns, "the tables")
         return Table(table_id, self._rows, columns, self._style.name, draft.span(element))
 
     def _unwrapped(self, elements: Iterable[Element], wanted: str) -> Iterator[Element]:
@@ -92,9 +95,7 @@ class TableReader:
     def _content(
         self, owner: Element, settings: dict[str, Element], target: str
     ) -> Iterable[Element] | None:
-        """The children of a row or cell, or None if the profile removes it."""
-        if _TRACKED.isdisjoint(settings):
-            return owner[:]
+        """The children of a tracked row or cell, or None if the profile removes it."""
         marks = wrappers.effects(self._draft, settings.values(), target, owner)
         if (removed := REMOVED[self._draft.profile.tracked]) and removed in marks:
             wrappers.skip(self._draft, removed, owner)
@@ -106,15 +107,16 @@ class TableReader:
         if span < least or (span > WIDEST and column + span > self._grid):
             self._draft.scope.report("odd_value", f"a span of {span} grid columns")
             # One odd span costs only itself, but a table full of them is past the limit.
-            budget = self._draft.scope.document.package.budget
-            if 0 < span <= budget.limits.grid_positions // 10:
-                budget.spend("grid_positions", span, "the tables")
+            log = self._draft.scope.document.package.log
+            if 0 < span <= log.limits.grid_positions // 10:
+                log.spend("grid_positions", span, "the tables")
             return least
         return span
 
     def _row(self, element: Element) -> None:
         settings = self._settings(element, "trPr")
-        content = self._content(element, settings, "row")
+        is_tracked = not _TRACKED.isdisjoint(settings)
+        content = self._content(element, settings, "row") if is_tracked else element[:]
         if content is None:
             return
         column = self._span(settings.get(W + "gridBefore"), 0, 0)
@@ -124,10 +126,10 @@ class TableReader:
         last = _last(element, _CELL) if self._style.regions else None
         for source in self._unwrapped(content, _CELL):
             own = self._settings(source, "tcPr")
-            blocks = self._content(source, own, "cell")
+            blocks = source[:] if _TRACKED.isdisjoint(own) else self._content(source, own, "cell")
             if blocks is None:
                 continue
-            cell = Cell([], column, self._span(own.get(_SPAN), column, 1))
+            cell = Cell([], column, self._span(own[_SPAN], column, 1) if _SPAN in own else 1)
             column += cell.column_span
             if left and _continues(own.get(_ACROSS)):
                 left.column_span += 0 if left.covered else cell.column_span
@@ -156,12 +158,14 @@ class TableReader:
         """What the table style gives the runs of one cell (§17.7.6)."""
         style, look = self._style, self._look
         if not style.regions:
-            return tuple(style.run.items())
+            return self._plain
         top = not self._rows and "firstRow" in look
         bottom = row is self._last_row and "lastRow" in look
         start, end = not index and "firstColumn" in look, last and "lastColumn" in look
         row_band = (len(self._rows) - ("firstRow" in look)) // style.bands[0] % 2 + 1
         column_band = (index - ("firstColumn" in look)) // style.bands[1] % 2 + 1
+        if (key := (top, bottom, start, end, row_band, column_band)) in self._regions:
+            return self._regions[key]
         applies = {
             "wholeTable": True,
             f"band{column_band}Vert": not ("noVBand" in look or start or end),
@@ -179,7 +183,7 @@ class TableReader:
         for region in TABLE_REGIONS:
             if applies.get(region):
                 run |= style.regions.get(region, {})
-        return tuple(run.items())
+        return self._regions.setdefault(key, tuple(run.items()))
 
 
 def _continues(merge: Element | None) -> bool:

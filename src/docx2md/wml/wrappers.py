@@ -17,7 +17,6 @@ from docx2md.wml.vocabulary import (
     child,
     children,
     chosen_branch,
-    identifier,
     switched_on,
 )
 
@@ -146,10 +145,6 @@ WRAPPERS: dict[str, Callable[[Draft, Element], Iterator[Element]]] = {
 }
 
 
-def note_story(draft: Draft, kind: str, element: Element) -> str:
-    return f"{kind}:{draft.scope.document.prefix}{identifier(element.get(W + 'id'))}"
-
-
 def bookmark_start(draft: Draft, element: Element) -> None:
     if name := element.get(W + "name"):
         covered = draft.open_bookmarks[element.get(W + "id")] = Range(name, draft.position)
@@ -158,7 +153,7 @@ def bookmark_start(draft: Draft, element: Element) -> None:
 
 
 def comment_start(draft: Draft, element: Element) -> Range:
-    story = note_story(draft, "comment", element)
+    story = draft.scope.note_id("comment", element.get(W + "id"))
     return draft.annotations.comment_ranges.setdefault(story, Range(story, draft.position))
 
 

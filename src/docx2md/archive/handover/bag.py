@@ -20,7 +20,7 @@ from docx2md.version import VERSION
 # Not 1.0, which wants "%" in a manifest as "%25": the Library of Congress's validator, which most
 # receivers run, would then miss every file with "%" in its name.
 _DECLARATION = "BagIt-Version: 0.97\nTag-File-Character-Encoding: UTF-8\n"
-_EARLIER = "earlier-versions"
+_EARLIER, _LOG = "earlier-versions", "metadata/premis.xml"
 # What a validator would trim, decode or take for a separator, in an otherwise printable name.
 _MISREAD = re.compile(r"\\|%(?=0[AaDd])|\s$|^\.{1,2}$|^$")
 
@@ -103,15 +103,19 @@ def _write_tags(bag: str, names: dict[Entry, str], log: events.Log) -> None:
         "bagit.txt": [_DECLARATION],
         "bag-info.txt": (f"{label}: {value}\n" for label, value in info.items()),
         "manifest-sha256.txt": (f"{entry.sha256}  {name}\n" for entry, name in names.items()),
-        "metadata/premis.xml": premis.document(names, log.events),
     }
-    listed = [f"{_write(bag, name, text)}  {name}\n" for name, text in tags.items()]
-    _write(bag, "tagmanifest-sha256.txt", listed)
+    for name, lines in tags.items():
+        _write(bag, name, lines)
+    with files.whole_file(os.path.join(bag, _LOG), durable=True) as file:
+        premis.write(file, names, log.events)
+    _write(bag, "tagmanifest-sha256.txt", (f"{_sha256(bag, n)}  {n}\n" for n in (*tags, _LOG)))
 
 
-def _write(bag: str, name: str, text: Iterable[str]) -> str:
-    """Returns the SHA-256 of what reached the disk."""
+def _write(bag: str, name: str, lines: Iterable[str]) -> None:
     with files.whole_file(os.path.join(bag, name), durable=True) as file:
-        file.writelines(piece.encode() for piece in text)
+        file.writelines(line.encode() for line in lines)
+
+
+def _sha256(bag: str, name: str) -> str:
     with open_source(os.path.join(bag, name)) as written:
         return written.sha256

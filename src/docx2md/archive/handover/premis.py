@@ -1,19 +1,21 @@
 """Entries and events in PREMIS 3, the Library of Congress's vocabulary for preservation."""
 
-import html
 import re
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import IO
+
+from lxml import etree
+from lxml.builder import ElementMaker
 
 from docx2md import terminal
 from docx2md.archive.results import Entry, Event, iso_time
+from docx2md.opc.xml import Element
 
-_ROOT = (
-    '<?xml version="1.0" encoding="UTF-8"?>\n'
-    '<premis:premis xmlns:premis="http://www.loc.gov/premis/v3" '
-    'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" version="3.0">\n'
-)
+_PREMIS, _XSI = "http://www.loc.gov/premis/v3", "http://www.w3.org/2001/XMLSchema-instance"
+_PREFIXES = {"premis": _PREMIS, "xsi": _XSI}
+_element = ElementMaker(namespace=_PREMIS, nsmap=_PREFIXES)
 _EVENT_TYPES = {
     "ingest": "ingestion",
     "verify": "fixity check",
@@ -23,9 +25,16 @@ _EVENT_TYPES = {
 }
 
 
-def document(names: dict[Entry, str], events: dict[int, Event]) -> Iterator[str]:
-    """The XML in pieces. `names` has each entry's place in the bag."""
-    yield _ROOT
+def write(file: IO[bytes], names: dict[Entry, str], events: dict[int, Event]) -> None:
+    """`names` has each entry's place in the bag."""
+    with etree.xmlfile(file, encoding="UTF-8") as out:
+        out.write_declaration()
+        with out.element(f"{{{_PREMIS}}}premis", {"version": "3.0"}, _PREFIXES):
+            for element in _elements(names, events):
+                out.write(element, pretty_print=True)
+
+
+def _elements(names: dict[Entry, str], events: dict[int, Event]) -> Iterator[Element]:
     objects = defaultdict(list)
     for entry in names:
         objects[entry.path, entry.sha256].append(_uuid(entry))
@@ -42,11 +51,10 @@ def document(names: dict[Entry, str], events: dict[int, Event]) -> Iterator[str]
         yield _event(number, event, objects.get((event.path or "", event.sha256 or ""), [store]))
     for agent in sorted({event.agent for event in events.values()}):
         described = _leaf("agentName", agent), _leaf("agentType", "software")
-        yield _node("agent", _identifier("agent", "software", agent), *described) + "\n"
-    yield "</premis:premis>\n"
+        yield _element("agent", _identifier("agent", "software", agent), *described)
 
 
-def _file(entry: Entry, name: str, event_ids: list[str]) -> str:
+def _file(entry: Entry, name: str, event_ids: list[str]) -> Element:
     facts = {
         "recorded path": entry.path,
         "version": str(entry.version),
@@ -54,7 +62,7 @@ def _file(entry: Entry, name: str, event_ids: list[str]) -> str:
         "origin": entry.origin,
     }
     properties = (
-        _node(
+        _element(
             "significantProperties",
             _leaf("significantPropertiesType", kind),
             _leaf("significantPropertiesValue", value),
@@ -62,11 +70,11 @@ def _file(entry: Entry, name: str, event_ids: list[str]) -> str:
         for kind, value in facts.items()
     )
     digest = _leaf("messageDigestAlgorithm", "SHA-256"), _leaf("messageDigest", entry.sha256)
-    characteristics = _node(
+    characteristics = _element(
         "objectCharacteristics",
-        _node("fixity", *digest),
+        _element("fixity", *digest),
         _leaf("size", str(entry.length)),
-        _node("format", _node("formatDesignation", _leaf("formatName", "unknown"))),
+        _element("format", _element("formatDesignation", _leaf("formatName", "unknown"))),
     )
     return _object(
         "file",
@@ -78,19 +86,18 @@ def _file(entry: Entry, name: str, event_ids: list[str]) -> str:
     )
 
 
-def _event(number: int, event: Event, object_ids: list[str]) -> str:
+def _event(number: int, event: Event, object_ids: list[str]) -> Element:
     subject = f"{event.path or ''} (SHA-256 {event.sha256}): " if event.sha256 else ""
-    element = _node(
+    return _element(
         "event",
         _identifier("event", "UUID", _uuid(number, event)),
         _leaf("eventType", _EVENT_TYPES[event.kind]),
         _leaf("eventDateTime", event.time),
-        _node("eventDetailInformation", _leaf("eventDetail", subject + event.detail)),
-        _node("eventOutcomeInformation", _leaf("eventOutcome", event.outcome)),
+        _element("eventDetailInformation", _leaf("eventDetail", subject + event.detail)),
+        _element("eventOutcomeInformation", _leaf("eventOutcome", event.outcome)),
         _identifier("linkingAgent", "software", event.agent),
         *(_identifier("linkingObject", "UUID", id) for id in object_ids),
     )
-    return element + "\n"
 
 
 def _uuid(*facts: object) -> str:
@@ -98,19 +105,15 @@ def _uuid(*facts: object) -> str:
     return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(facts)))
 
 
-def _object(kind: str, *children: str) -> str:
-    return f'<premis:object xsi:type="premis:{kind}">{"".join(children)}</premis:object>\n'
+def _object(kind: str, *children: Element) -> Element:
+    return _element("object", {f"{{{_XSI}}}type": f"premis:{kind}"}, *children)
 
 
-def _identifier(of: str, kind: str, value: str) -> str:
+def _identifier(of: str, kind: str, value: str) -> Element:
     name = f"{of}Identifier"
-    return _node(name, _leaf(f"{name}Type", kind), _leaf(f"{name}Value", value))
+    return _element(name, _leaf(f"{name}Type", kind), _leaf(f"{name}Value", value))
 
 
-def _node(name: str, *children: str) -> str:
-    return f"<premis:{name}>{''.join(children)}</premis:{name}>"
-
-
-def _leaf(name: str, text: str) -> str:
+def _leaf(name: str, text: str) -> Element:
     """XML cannot hold a control character or U+FFFE, even as a reference."""
-    return _node(name, html.escape(re.sub("[\ufffe\uffff]", "\ufffd", terminal.one_line(text))))
+    return _element(name, re.sub("[\ufffe\uffff]", "\ufffd", terminal.one_line(text)))

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from docx2md.archive import catalogue, contents, events, fixity, schema
 from docx2md.archive.database import Database, is_writable
-from docx2md.archive.ingest import modification_time
 from docx2md.archive.paths import Found, walk
 from docx2md.archive.repair import pages
 from docx2md.archive.results import Damage, Entry, Outcome
 from docx2md.errors import IntegrityMismatch, Io, io_error
+from docx2md.storage import places
 from docx2md.storage.sources import Source, open_source
 
 
@@ -86,7 +86,7 @@ class _Originals(_Donor):
                 ingests[event.path].append(event.sha256)
         for damage in survey.lost:
             if damage.sha256 and (found := self._find(damage.sha256)):
-                times = modification_time(found.file), events.now()
+                times = places.modified_ns(found.file), events.now()
                 length = os.path.getsize(found.file)
                 path = damage.path or found.path
                 version = {sha: n for n, sha in enumerate(ingests[path], 1)}.get(damage.sha256, 1)

@@ -1,7 +1,6 @@
 """From a query to hits. A query is text: no character in it is an operator."""
 
 import unicodedata
-from contextlib import suppress
 
 from docx2md.archive import catalogue
 from docx2md.archive.database import Database
@@ -12,8 +11,6 @@ from docx2md.errors import Usage
 
 def search(store: Database, query: str, most: int | None) -> list[Hit]:
     """The paragraphs that have every word of `query`, best first."""
-    with suppress(UnicodeError):  # UTF-8 that was typed under an ASCII locale.
-        query = query.encode(errors="surrogateescape").decode()
     typed = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in query).split()
     if not (terms := [term for term in map(words.fold, typed) if term]):
         raise Usage("the query is empty")

@@ -30,8 +30,8 @@ def read_chart(draft: Draft, root: Element) -> None:
     indexes = sorted({index for _, points in columns for index in points})
     if not indexes:
         return
-    budget = draft.scope.document.package.budget
-    budget.spend("grid_positions", (len(indexes) + 1) * len(columns), "the tables")
+    log = draft.scope.document.package.log
+    log.spend("grid_positions", (len(indexes) + 1) * len(columns), "the tables")
     table = Table(draft.take_id(), [], len(columns), None, draft.span(area))
     # Rows hold only the cells that have a value, so that sparse series stay small.
     rows: dict[int, list[tuple[int, str]]] = {index: [] for index in indexes}

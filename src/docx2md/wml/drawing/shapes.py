@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from docx2md.cover.records import Member
 from docx2md.model.annotations import Use
 from docx2md.model.blocks import Paragraph, Picture, Run, Story, Trace
-from docx2md.opc.package import PART_FAULTS
+from docx2md.model.references import PartName
 from docx2md.opc.xml import Element
 from docx2md.wml import field_codes
 from docx2md.wml.draft import Draft, Scope
@@ -117,10 +117,10 @@ class _Drawing:
 
     def _use(
         self, kind: Literal["image", "object"], relationship_id: str | None, alt: str
-    ) -> tuple[str | None, str | None]:
+    ) -> tuple[PartName | None, str | None]:
         scope = self._draft.scope
         member, url = scope.target(relationship_id)
-        part = scope.document.prefix + member.name if member else None
+        part = scope.document.package.named(member.name) if member else None
         if part or url:
             self._draft.annotations.uses.append(Use(self._draft.block, kind, part, url, alt))
         return part, url
@@ -151,7 +151,7 @@ class _Drawing:
         member, _ = host.scope.target(relationship_id)
         root = self._parse(member) if member else None
         if member and root is not None:
-            part = document.prefix + member.name
+            part = document.package.named(member.name)
             host.annotations.uses.append(Use(host.block, kind, part, None, self._alt))
             draft = Draft(Story("drawing", part), Scope(document, member.name))
             read(draft, root)
@@ -161,14 +161,10 @@ class _Drawing:
 
     def _parse(self, member: Member) -> Element | None:
         document = self._draft.scope.document
-        document.charge_repeat(member)
-        try:
+        document.package.show(member)
+        with document.package.tolerating(member.name, needed=True):
             return document.parse(member)
-        except PART_FAULTS as fault:
-            if not document.package.salvage:
-                raise
-            document.package.faults.setdefault(member.name, fault)
-            return None
+        return None
 
     def _shape_text(self, element: Element) -> None:
         self._stray_text(element)

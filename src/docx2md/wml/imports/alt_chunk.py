@@ -6,6 +6,9 @@ import email.message
 import re
 from collections.abc import Callable, Iterable
 
+from w3lib.encoding import html_body_declared_encoding as declared_encoding
+from w3lib.encoding import html_to_unicode, read_bom
+
 from docx2md.cover.records import LOCAL_SIGNATURE, Member
 from docx2md.errors import (
     IntegrityMismatch,
@@ -27,15 +30,9 @@ _KINDS = {
     **dict.fromkeys(("message/rfc822", "multipart/related", "mht", "mhtml"), "mht"),
     **dict.fromkeys(("text/plain", "txt"), "text"),
 }
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARED = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})""", re.IGNORECASE)
-# Browsers and Word read these labels as the wider Windows code pages.
-_WIDER = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
-_NO_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-16", "utf-32")
+# A browser's guess at an undeclared encoding leans to the country of the page's address. Without
+# that lean, the £ in an English page is taken for Polish.
+_WESTERN = "http://example.uk/"
 
 
 def read_alt_chunk(draft: Draft, element: Element, blocks: list[Block], read: BlocksReader) -> None:
@@ -47,54 +44,50 @@ def read_alt_chunk(draft: Draft, element: Element, blocks: list[Block], read: Bl
     if url:
         scope.report("unsupported_import", url)
     elif member:
-        try:
-            with draft.setting(span_override=lambda: span):
-                done = _import(draft, member, blocks, read)
-        except PART_FAULTS as fault:
-            if not package.salvage:
-                raise
-            package.faults.setdefault(member.name, fault)
+        with (
+            package.tolerating(member.name, needed=True),
+            draft.setting(span_override=lambda: span),
+        ):
+            done = _import(draft, member, blocks, read)
     if not done:
         blocks.append(Paragraph(draft.take_id(), [], traces=[Trace("altChunk")], xml_span=span))
 
 
 def _import(draft: Draft, member: Member, blocks: list[Block], read: BlocksReader) -> bool:
-    document = draft.scope.document
-    document.charge_repeat(member)
-    data = document.package.read(member)
-    media_type = document.package.media_type(member.name).lower()
+    package = draft.scope.document.package
+    package.show(member)
+    data = package.read(member)
+    media_type = package.media_type(member.name).lower()
     kind = _KINDS.get(media_type) or _KINDS.get(names.extension(member.name))
-    if data.startswith(LOCAL_SIGNATURE):
-        if _import_document(draft, member, data, lambda body: read(body, blocks, ())):
-            return True
-        kind = None
-    charset = None
     if kind == "mht" and (page := _page(data)):
         payload = page.get_payload(decode=True)
         data = payload if isinstance(payload, bytes) else b""
-        kind, charset = _KINDS[page.get_content_type()], page.get_content_charset()
+        kind, media_type = _KINDS[page.get_content_type()], str(page.get("content-type", ""))
+    if data.startswith((LOCAL_SIGNATURE, b"{\\rtf")):
+        kind = None
     if kind == "html":
-        declared = _DECLARED.search(data[:4096])
-        charset = charset or (declared[1].decode() if declared else None)
-        read_html(draft, _decode(data, charset), member.name, blocks)
-    elif kind == "text" and not data.startswith(b"{\\rtf"):
+        read_html(draft, _decode(draft, data, media_type), member.name, blocks)
+    elif kind == "text":
         span = draft.span_override() if draft.span_override else None
-        for line in _decode(data, charset).splitlines():
+        for line in _decode(draft, data, media_type).splitlines():
             blocks.append(Paragraph(draft.take_id(), [Run(line, draft.tracked)], xml_span=span))
-    else:
-        document.package.interpreted.discard(member.ordinal)
+    elif not (
+        data.startswith(LOCAL_SIGNATURE)
+        and _import_document(draft, member, lambda body: read(body, blocks, ()))
+    ):
         draft.scope.report("unsupported_import", f"{member.name} ({media_type})")
         return False
+    package.interpret(member)
     return True
 
 
 def _import_document(
-    draft: Draft, member: Member, data: bytes, read: Callable[[Iterable[Element]], None]
+    draft: Draft, member: Member, read: Callable[[Iterable[Element]], None]
 ) -> bool:
     """False if this ZIP is no Word document. A fault in it is a fault of the part that holds it."""
     try:
         try:
-            scope, body = draft.scope.document.imported(member, data)
+            scope, body = draft.scope.document.import_body(member, draft.scope.part)
         except (UnsupportedFeature, InvalidPackageStructure):
             return False
         with draft.setting(scope=scope):
@@ -114,18 +107,10 @@ def _page(data: bytes) -> email.message.Message | None:
     return next(pages, None)
 
 
-def _decode(data: bytes, charset: str | None) -> str:
-    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    try:
-        named = codecs.lookup(charset or "").name
-        encoding = marked or (None if named in _NO_CHARSETS else _WIDER.get(named, named))
-        text = data.decode(encoding, "replace") if encoding else None
-    except (LookupError, ValueError):
-        text = data.decode(marked, "replace") if marked else None
-    if text is None:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+def _decode(draft: Draft, data: bytes, content_type: str) -> str:
+    encoding, text = html_to_unicode(content_type, data, url=_WESTERN)
+    is_stated = "charset" in content_type or read_bom(data)[0] or declared_encoding(data)
+    if not (is_stated or encoding == "utf-8" or text.isascii()):
+        draft.scope.report("guessed_encoding", encoding)
     # XML cannot hold these, so nothing above the reader expects them.
     return re.sub("[\0-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

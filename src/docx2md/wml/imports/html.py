@@ -203,9 +203,7 @@ class _Reader:
             before = len(table.rows) * table.columns
             above = self._row(table, row, above, context)
             positions = len(table.rows) * table.columns - before
-            self._draft.scope.document.package.budget.spend(
-                "grid_positions", positions, "the tables"
-            )
+            self._draft.scope.document.package.log.spend("grid_positions", positions, "the tables")
         self._item = item
         if table.rows:
             context.blocks.append(table)

@@ -1,0 +1,112 @@
+"""The groups of flags that commands share: how documents are opened, and where the work is done."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+import typer
+
+from docx2md.batch.tasks import Opener
+from docx2md.cli import options
+from docx2md.profile import PROFILES, Profile
+
+_Command: TypeAlias = Callable[..., Any]
+
+
+class Flags(NamedTuple):
+    opener: Opener
+    quiet: bool
+    workers: int | None
+    scheduler: str | None
+    timeout: float | None
+    report: str | None
+
+
+def _switch(name: str, said: str) -> Any:
+    return typer.Option(f"--{name}/--no-{name}", help=said, show_default=False)
+
+
+def reading(
+    profile: Annotated[
+        str, typer.Option(metavar="NAME", help=f"{', '.join(PROFILES)}. The next flags adjust it.")
+    ],
+    tracked: Annotated[
+        str | None,
+        typer.Option(metavar="final|original|all", help="Which text of tracked changes."),
+    ],
+    fields: Annotated[
+        str | None, typer.Option(metavar="result|code|both", help="Which side of fields.")
+    ],
+    notes: Annotated[bool | None, _switch("notes", "Footnotes and endnotes.")],
+    text_boxes: Annotated[bool | None, _switch("text-boxes", "Text boxes.")],
+    comments: Annotated[bool | None, _switch("comments", "Comments, as footnotes.")],
+    headers: Annotated[bool | None, _switch("headers", "Headers and footers.")],
+    hidden: Annotated[bool | None, _switch("hidden", "Hidden text and form prompts.")],
+    salvage: Annotated[
+        bool, typer.Option("--salvage", help="Read what can be read of a damaged file.")
+    ],
+) -> None: ...
+
+
+def locating(
+    descriptor: Annotated[
+        bool, typer.Option("--descriptor", help="The source is a descriptor, whatever its name.")
+    ],
+    archive: options.Archive,
+    limit: options.Limit,
+) -> None: ...
+
+
+def running(
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Files at a time; by default, one for each core."),
+    ],
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ],
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Decline a file that takes longer.")
+    ],
+    report: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write each file's status here, as JSON Lines."),
+    ],
+) -> None: ...
+
+
+def _speaking(quiet: options.Quiet) -> None: ...
+
+
+_DEFAULTS = {"profile": "default", "salvage": False, "descriptor": False, "quiet": False}
+"""Every other flag is None unless it is given."""
+
+
+def _gathered(given: dict[str, Any]) -> Flags:
+    def take(name: str) -> Any:
+        return given.pop(name, _DEFAULTS.get(name))
+
+    changed = {name: value for name in Profile().options if (value := take(name)) is not None}
+    profile, limits = Profile(take("profile"), **changed), options.parse_limits(take("limit"))
+    opener = Opener(profile, limits, *map(take, Opener._fields[2:]))
+    return Flags(opener, *map(take, Flags._fields[1:]))
+
+
+def with_flags(*groups: _Command) -> Callable[[_Command], _Command]:
+    """Give a command the parameters of these groups. They reach it first, as one `Flags`."""
+
+    def decorate(command: _Command) -> _Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> Any:
+            return command(_gathered(given), **given)
+
+        parameters = list(inspect.signature(command).parameters.values())[1:]
+        for group in (*groups, _speaking):
+            shared = inspect.signature(group).parameters.values()
+            parameters += [each.replace(default=_DEFAULTS.get(each.name)) for each in shared]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate

@@ -1,0 +1,147 @@
+"""Every command's one path: a batch over its sources, and what is said of each result.
+
+One file is a batch of one, which is done in this process unless a flag calls for a worker.
+"""
+
+import signal
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from itertools import chain, islice
+from typing import IO, Any, Self, TypeVar
+
+from docx2md import serialize
+from docx2md.batch import documents
+from docx2md.batch.batch import CommandBatch, Stream
+from docx2md.batch.work import Result, Task
+from docx2md.cli import console, options
+from docx2md.cli.flags import Flags
+from docx2md.cli.progress import Progress
+from docx2md.errors import Usage
+from docx2md.storage import files
+
+T = TypeVar("T")
+
+_TERMINATED = 143  # What a shell reports for SIGTERM.
+# Elements with no text are traced by --debug and listed by `audit`; a warning for each is noise.
+_UNSAID = ("unsupported_element",)
+_MOST_WARNINGS = 10
+
+
+class Run:
+    """Within it, `follow` the results of a method of `batch`. After it, `exit_code` is known."""
+
+    def __init__(self, flags: Flags, sources: list[str], verb: str, *outputs: str | None) -> None:
+        store = flags.opener.archive
+        self.sources = sources if store else options.expanded(sources)
+        self.is_many = len(self.sources) > 1 or (
+            not store and sources != ["-"] and documents.is_folder(self.sources[0])
+        )
+        is_here = not self.is_many and flags.scheduler is None and flags.timeout is None
+        if "-" in sources and not is_here:
+            raise Usage("workers cannot read standard input; save it to a file, and name that")
+        files.refuse_namesakes(*outputs, flags.report)
+        for path in filter(None, (*outputs, flags.report)):
+            if path != "-":
+                documents.refuse_to_replace(path, [store] if store else self.sources)
+        opener = flags.opener._replace(standard_input=True)
+        self.batch = CommandBatch(opener, is_here, flags.workers, flags.scheduler, flags.timeout)
+        self.exit_code = 0
+        self._flags, self._verb = flags, verb
+        self._tally, self._left_out = Counter[str](), Counter[tuple[str, str]]()
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        # A job scheduler stops a run with SIGTERM, which should leave no more behind than Ctrl-C.
+        before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+        self._stack.callback(signal.signal, signal.SIGTERM, before)
+        if self._flags.scheduler:  # Dask logs tracebacks for failures that get our one line too.
+            import logging
+
+            logging.disable(logging.ERROR)
+        return self
+
+    def follow(
+        self, results: Stream[T], *, prints: bool = False, counted: bool = True
+    ) -> Iterator[Result[T]]:
+        """Each result, which is then accounted for. If one file was named, its failure is raised.
+
+        `prints` if they go to standard output; `counted` if the sources' documents are the total.
+        """
+        flags, report = self._flags, None
+        if flags.report is not None:
+            report = self._stack.enter_context(console.output(flags.report))
+        is_shown = self.is_many and not flags.quiet and _is_terminal(sys.stderr)
+        # Results that scroll past are their own sign of progress, and a bar would cut into them.
+        progress = Progress(is_shown and not (prints and _is_terminal(sys.stdout)))
+        self._stack.enter_context(progress)
+        if counted and flags.opener.archive is None:
+            progress.expect(lambda: documents.count(self.sources))
+        self._stack.enter_context(closing(results))
+        accounted = self._accounted(results, report, progress)
+        # One file's failure comes before any output has begun.
+        return accounted if self.is_many else chain([*islice(accounted, 1)], accounted)
+
+    def _accounted(
+        self, results: Stream[T], report: IO[bytes] | None, progress: Progress
+    ) -> Iterator[Result[T]]:
+        for result in results:
+            self._tally[result.status] += 1
+            self._left_out.update(result.left_out.items())
+            if report:
+                report.write(serialize.json_line(result.to_dict()).encode())
+            # A declined file's audit is a value, and for one file, all that was asked for.
+            if result.error and not self.is_many and result.value is None:
+                self._stack.close()
+                raise result.error
+            yield result
+            if result.error and self.is_many:
+                self.exit_code = 1
+                progress.make_way()
+                console.error(result.error)
+            elif not self._flags.quiet and (result.status == "ok" or not self.is_many):
+                for warning in _warnings(result):
+                    progress.make_way()
+                    console.message(f"warning: {result.path}: {warning}")
+            progress.advance(self._tally["declined"])
+
+    def only(self, task: Task) -> Iterator[Result[Any]]:
+        """Follow a task that has one output, and so takes one file."""
+        if self.is_many:
+            raise Usage(
+                "a folder or several sources give many files; "
+                "name a folder to write in with --out-dir DIR"
+            )
+        return self.follow(self.batch.each(task, self.sources))
+
+    def __exit__(self, *failure: Any) -> None:
+        if isinstance(failure[1], BrokenPipeError):  # The report would take it for its own.
+            failure = SystemExit, SystemExit(), None
+        self._stack.__exit__(*failure)
+        if failure[0] is not None or self._flags.quiet:
+            return
+        console.flush()
+        if self._left_out:
+            listed = ", ".join(
+                f"{what} ({flag})" + f" in {console.counted(count, 'file')}" * self.is_many
+                for (what, flag), count in self._left_out.items()
+            )
+            console.message(
+                f"note: {'' if self.is_many else self.sources[0] + ': '}left out: {listed}"
+            )
+        if self.is_many or self._verb == "kept":
+            console.conclude(self._tally, self._verb)
+
+
+def _warnings(result: Result[Any]) -> Iterator[object]:
+    found = [warning for warning in result.warnings if warning.reason not in _UNSAID]
+    yield from found[:_MOST_WARNINGS]
+    if len(found) > _MOST_WARNINGS:
+        yield f"`audit` lists {len(found)} warnings in all"
+    if result.salvaged:
+        yield "salvaged; text may be missing or wrong"
+
+
+def _is_terminal(stream: IO[str] | None) -> bool:
+    return stream is not None and stream.isatty()

@@ -1,0 +1,202 @@
+"""A sequence of nodes as Markdown blocks, each indented or quoted as its parents require."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from docx2md.markdown import escape, markers, pipe_tables, traces
+from docx2md.markdown.inline import InlineWriter, clean_math
+from docx2md.markdown.line import math_survives
+from docx2md.model.blocks import Equation, NoteMark, Paragraph, Run, Trace
+from docx2md.structure.nodes import (
+    Node,
+    ParagraphNode,
+    Parent,
+    Quotation,
+    TableNode,
+    ancestors,
+    paragraphs_in,
+)
+
+
+@dataclass(slots=True)
+class _Container:
+    """A list item or quotation that is open in the output, or the output itself."""
+
+    owner: Parent
+    prefix: str
+    last: markers.Marker | None = None
+    """That of the block before, if it was a list item."""
+
+
+class Flow:
+    def __init__(self, inline: InlineWriter, debug: bool) -> None:
+        self._inline, self._dialect, self._debug = inline, inline.dialect, debug
+        self._written: list[str] = []
+        self._open = [_Container(None, "")]
+        self._gap = ""
+        """The prefix of the blank line before the next block."""
+        self._last_item: ParagraphNode | None = None
+        """The block before, if it was a list item."""
+        self._empty_items: set[ParagraphNode] = set()
+        """They vanish, unless something follows that needs one as its parent."""
+        self._anchors = ""
+        """Those of empty paragraphs, which wait for the next block that shows."""
+
+    def write(self, nodes: Iterable[Node]) -> str:
+        for fence, group in groupby(nodes, _fence):
+            if fence:
+                self._code([node for node in group if isinstance(node, ParagraphNode)])
+                continue
+            for node in group:
+                if isinstance(node, ParagraphNode):
+                    self._paragraph(node)
+                else:
+                    self._table(node)
+        if self._anchors:
+            self._put(ParagraphNode(Paragraph("", []), "paragraph"), self._take_anchors())
+        return "".join(self._written[1:])
+
+    def _enter(self, node: Node) -> _Container:
+        """Close and open containers until the innermost is the node's parent.
+
+        An item that is not among the nodes, as where a chunk starts inside a list, is passed over.
+        """
+        opened, depth = self._open, 1
+        self._gap = ""
+        for parent in ancestors(node) if node.parent else ():
+            if depth < len(opened) and opened[depth].owner is parent:
+                self._gap = opened[depth].prefix
+            elif isinstance(parent, Quotation):
+                opened[depth - 1].last = None
+                opened[depth:] = [_Container(parent, opened[depth - 1].prefix + "> ")]
+            elif parent in self._empty_items:
+                self._empty_items.remove(parent)
+                number, label = markers.number_and_label(parent, self._dialect)
+                alone = ParagraphNode(Paragraph("", [Run(label)]), "paragraph")
+                del opened[depth:]
+                self._put_item(parent, number, self._inline.line(alone, guard=True) or "&nbsp;")
+                self._gap = opened[depth].prefix
+            else:
+                continue
+            depth += 1
+        del opened[depth:]
+        return opened[-1]
+
+    def _put(self, node: Node, text: str) -> None:
+        container = self._enter(node)
+        if prefix := container.prefix:
+            lines = (prefix + line if line else prefix.rstrip() for line in text.split("\n"))
+            text = "\n".join(lines)
+        self._written += (f"\n{self._gap.rstrip()}\n", text)
+        container.last = self._last_item = None
+
+    def _put_item(self, node: ParagraphNode, number: int | None, line: str) -> None:
+        """Within the container that has been entered."""
+        container, before = self._open[-1], self._last_item
+        marker = markers.marker(number, container.last, self._dialect)
+        # Only a list that starts at 1 can interrupt its parent's text.
+        can_nest = container.last is not None or number in (None, 1)
+        is_tight = marker.continues or (isinstance(container.owner, ParagraphNode) and can_nest)
+        if is_tight and before and self._dialect.tight_lists and _same_flow(before, node):
+            self._written.append("\n")
+        else:
+            self._written.append(f"\n{self._gap.rstrip()}\n")
+        self._written.append(f"{container.prefix}{marker}{line}")
+        container.last, self._last_item = marker, node
+        self._open.append(_Container(node, container.prefix + " " * max(4, len(str(marker)))))
+
+    def _take_anchors(self) -> str:
+        anchors, self._anchors = self._anchors, ""
+        return anchors
+
+    def _block(self, node: Node, text: str) -> None:
+        """A block that an anchor on the line before would run into."""
+        if self._anchors:
+            self._put(node, self._take_anchors())
+        self._put(node, text)
+
+    def _line(self, node: Node, line: str) -> None:
+        self._put(node, f"{self._take_anchors()}\n{line}" if self._anchors else line)
+
+    def _traces(self, node: Node, found: Sequence[Trace]) -> None:
+        if found and self._debug:
+            self._put(node, "\n".join(map(traces.comment, found)))
+
+    def _table(self, node: TableNode) -> None:
+        if text := pipe_tables.write(self._inline, node):
+            self._block(node, text)
+        if self._debug:
+            self._traces(node, [trace for each in paragraphs_in([node]) for trace in each.traces])
+
+    def _paragraph(self, node: ParagraphNode) -> None:
+        paragraph, inline = node.block, self._inline
+        if paragraph.bookmarks:
+            self._anchors += inline.anchors.tags(paragraph)
+        inline.begin((node,))
+        if node.kind == "listItem":
+            if self._item(node):
+                return
+            self._empty_items.add(node)
+        elif node.kind == "heading":
+            line = inline.line(node, node.label * self._dialect.labels, guard=False)
+            self._line(node, f"{'#' * min(node.level, 6)} {escape.guard_heading(line)}")
+        elif runs := paragraph.runs:
+            if (runs[0].item or runs[-1].item) and (formulas := _displayed(paragraph)):
+                for latex in formulas:
+                    fenced = f"```math\n{latex}\n```"
+                    self._block(node, f"$${latex}$$" if math_survives(latex) else fenced)
+            elif line := inline.line(node, guard=True):
+                self._line(node, line)
+        self._traces(node, paragraph.traces)
+
+    def _item(self, node: ParagraphNode) -> bool:
+        number, label = markers.number_and_label(node, self._dialect)
+        if line := self._inline.line(node, label, guard=True):
+            if self._debug:  # On a line of its own, a comment would split the list.
+                line = " ".join([line, *map(traces.comment, node.block.traces)])
+            self._enter(node)
+            self._put_item(node, number, self._take_anchors() + line)
+        return bool(line)
+
+    def _code(self, group: list[ParagraphNode]) -> None:
+        first, paragraphs = group[0], [node.block for node in group]
+        self._anchors += "".join(map(self._inline.anchors.tags, paragraphs))
+        lines = "\n".join(paragraph.text for paragraph in paragraphs).split("\n")
+        if shown := [index for index, line in enumerate(lines) if line.strip()]:
+            text = "\n".join(lines[shown[0] : shown[-1] + 1])
+            fence = escape.fence_for(text, 3)
+            self._block(first, f"{fence}\n{text}\n{fence}")
+        # The marks of comments cannot stand inside the fence.
+        if marks := [run for paragraph in paragraphs for run in paragraph.runs if run.item]:
+            self._paragraph(ParagraphNode(Paragraph("", marks), "paragraph", first.parent))
+        self._traces(first, [trace for paragraph in paragraphs for trace in paragraph.traces])
+
+
+def _same_flow(before: ParagraphNode, item: ParagraphNode) -> bool:
+    """A list in a text box is set off from the items that the box lies in."""
+    return before.anchor is item.anchor or item.parent is before.parent is None
+
+
+def _fence(node: Node) -> tuple[int, int] | None:
+    """What the lines of one fence share. A fence holds only text; anything more is inline code."""
+    if isinstance(node, TableNode) or not node.code or node.label or node.block.attachments:
+        return None
+    more = (
+        run.link
+        or run.item
+        or run.marks & {"inserted", "deleted"}
+        or escape.CONTROL.search(run.text)
+        for run in node.block.runs
+        if not (isinstance(run.item, NoteMark) and run.item.kind == "comment")
+    )
+    return None if any(more) else (id(node.parent), id(node.anchor))
+
+
+def _displayed(paragraph: Paragraph) -> list[str]:
+    """The LaTeX of a paragraph that holds displayed equations and nothing else."""
+    runs = [run for run in paragraph.runs if run.item or run.text.strip()]
+    alone = (
+        isinstance(r.item, Equation) and r.item.display and not (r.marks or r.link) for r in runs
+    )
+    return [clean_math(run.text) for run in runs] if all(alone) else []

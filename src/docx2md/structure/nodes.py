@@ -1,0 +1,97 @@
+"""A story's structure: a tree, given as its nodes in reading order.
+
+Each node points up, to what it lies in and to the heading that it stands under. So any stretch of
+the list can be written by itself, which is what a chunk or an excerpt is.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from docx2md.model.blocks import Cell, Paragraph, Table
+
+
+@dataclass(slots=True, eq=False)
+class Quotation:
+    """It has no block of its own, and so is found only as a parent."""
+
+    parent: "Parent"
+
+
+@dataclass(slots=True, eq=False)
+class ParagraphNode:
+    block: Paragraph
+    kind: Literal["paragraph", "heading", "listItem"]
+    parent: "Parent" = None
+    section: "ParagraphNode | None" = None
+    """The heading that it stands under; for a heading, the one above it in rank."""
+    anchor: Paragraph | None = None
+    """If it lies in a text box or drawing, the story's own paragraph that holds that."""
+    level: int = 0
+    """A heading's, from 1."""
+    label: str = ""
+    """An item's number or bullet, or a heading's number."""
+    code: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class CellNode:
+    cell: Cell
+    nodes: "list[Node]"
+    """A tree of its own: no list or quotation reaches into a cell."""
+
+
+@dataclass(slots=True, eq=False)
+class TableNode:
+    block: Table
+    rows: list[list[CellNode]]
+    parent: "Parent" = None
+    section: ParagraphNode | None = None
+    anchor: Paragraph | None = None
+
+
+Node: TypeAlias = ParagraphNode | TableNode
+Parent: TypeAlias = ParagraphNode | Quotation | None
+"""A list item, a quotation, or neither."""
+
+
+def kind_of(node: Node) -> Literal["paragraph", "heading", "listItem", "table"]:
+    return "table" if isinstance(node, TableNode) else node.kind
+
+
+def ancestors(node: Node) -> list[ParagraphNode | Quotation]:
+    """The list items and quotations around a node, outermost first."""
+    found, parent = [], node.parent
+    while parent:
+        found.append(parent)
+        parent = parent.parent
+    return found[::-1]
+
+
+def depth(node: Node) -> int:
+    """How many list items enclose a node."""
+    return sum(isinstance(parent, ParagraphNode) for parent in ancestors(node))
+
+
+def trail(node: Node) -> list[ParagraphNode]:
+    """The headings that a node stands under, outermost first, and itself if it is one."""
+    found = []
+    heading = node if isinstance(node, ParagraphNode) and node.level else node.section
+    while heading:
+        found.append(heading)
+        heading = heading.section
+    return found[::-1]
+
+
+def descend(nodes: Iterable[Node], *, attached: bool = True) -> Iterator[Node]:
+    """Each node, a table before those in its cells. Unless `attached`, none from a text box."""
+    for node in nodes:
+        if attached or node.anchor is None:
+            yield node
+            if isinstance(node, TableNode):
+                inner = (each for row in node.rows for cell in row for each in cell.nodes)
+                yield from descend(inner, attached=attached)
+
+
+def paragraphs_in(nodes: Iterable[Node]) -> Iterator[Paragraph]:
+    return (node.block for node in descend(nodes) if isinstance(node, ParagraphNode))
