@@ -8,8 +8,10 @@ that gives any other is kept in build/fuzz.
 
 import argparse
 import hashlib
+import importlib
 import io
 import os
+import pkgutil
 import random
 import re
 import subprocess
@@ -33,6 +35,7 @@ TARGETS = {
     "descriptor": "atheris, on a descriptor's bytes and, under a valid checksum, its cover",
     "fields": "atheris, on a field's code",
     "equations": "atheris, choosing a tree of Office Math",
+    "foreign": "atheris, on MTEF, compound files, workbooks, cell formats, RTF, MHT and Flat OPC",
     "walker": "atheris, choosing mutations of the example's XML",
     "corpus": "random mutations of the XML of corpus documents",
 }
@@ -87,12 +90,13 @@ def guided(target, seconds):
         import build_docx as x
         import docx2md
         import mutation
-        from docx2md.chunk import chunks  # noqa: F401
-        from docx2md.cover import descriptor, salvage  # noqa: F401 - imported on use otherwise
-        from docx2md.storage.sources import BytesSource
-        from docx2md.wml.math import (
-            office_math,  # noqa: F401
-        )
+
+        # Most of them are otherwise imported on use, and would not be instrumented.
+        for module in pkgutil.walk_packages(docx2md.__path__, "docx2md."):
+            if module.name.split(".")[1] in ("chunk", "cover", "opc", "wml"):
+                importlib.import_module(module.name)
+    from docx2md.cover import descriptor
+    from docx2md.storage.sources import BytesSource
 
     members, small = mutation.seed(), x.zipped(x.parts(x.p("a")), zipfile.ZIP_STORED)
     descriptor.encode(BytesSource(small), encoded := io.BytesIO())
@@ -124,6 +128,14 @@ def guided(target, seconds):
         selectors = [chance.choice(mutation.SELECTORS)]
         mutation.exercise(mutated, wild=wild, profile=profile, selectors=selectors)
 
+    formats = list(mutation.FOREIGN.values())
+
+    def foreign(data):
+        _, embed = formats[int.from_bytes(data[:1]) % len(formats)]
+        document = docx2md.open(embed(data[1:]))
+        with suppress(docx2md.Error):
+            document.markdown().encode()
+
     def fields(data):
         accounted(x.p(x.field(f"<w:r><w:instrText>{as_xml(data)}</w:instrText></w:r>")))
 
@@ -131,6 +143,7 @@ def guided(target, seconds):
         rb'HYPERLINK "a" \l b',
         rb"EQ \a\co2(\f(1,\r(2)),\b\lc\[(x))",
         rb"SYMBOL 0x61 \f Symbol",
+        *(rb"LISTNUM LegalDefault \l 2 \s 3", rb"AUTONUM \s :", rb"SEQ a \r 2 \s 1 \* roman"),
     )
     noise = [random.Random(n).randbytes(200) for n in range(20)]
     test, seeds = {
@@ -141,6 +154,7 @@ def guided(target, seconds):
             lambda d: accounted(x.p(f"<m:oMath>{equation(Choices(d))}</m:oMath>")),
             noise,
         ),
+        "foreign": (foreign, [bytes([n]) + sample for n, (sample, _) in enumerate(formats)]),
         "walker": (walker, noise),
     }[target]
     folder = Path(tempfile.mkdtemp(dir=FINDINGS.parent, prefix="seeds-"))

@@ -16,7 +16,7 @@ import anydoc
 import docx2md
 from docx2md.markdown.writer import Writer
 from docx2md.opc import xml
-from docx2md.reading.layers import Reading
+from docx2md.reading.layers import File, Reading
 from docx2md.storage.sources import open_source
 
 
@@ -25,7 +25,7 @@ def stages(path):
     anydoc.to_markdown(str(path))
     yield "anydoc"
     with open_source(path) as source:
-        reading = Reading(source, docx2md.Profile(), docx2md.Limits(), False, {})
+        reading = Reading(File(source, docx2md.Limits(), False, None, {}), docx2md.Profile())
         package = reading.package
         yield "Opening the file and scanning its cover"
         selection = reading.selection

@@ -45,7 +45,7 @@ def describe(hint, definitions):
         return {"type": "array", "items": describe(arguments[0], definitions), **pair}
     hints = typing.get_type_hints(hint)
     definitions[hint.__name__] = record(
-        ["xml_span"],
+        ["xml_span", "raw_span", "header_offset"],
         **{
             field.name: reference(field.name)
             if hints[field.name] == dict[str, typing.Any]
@@ -94,7 +94,7 @@ def schema():
         audit.SCHEMA: describe(audit.Audit, definitions),
         chunks.SCHEMA: describe(chunks.Chunk, definitions),
         "docx2md.report/1": record(
-            ["left_out"],
+            ["left_out", "pictures_left_out"],
             source=reference("source"),
             status=STATUS,
             **dict.fromkeys(["error", "message", "output"], TEXT_OR_NULL),
@@ -105,6 +105,7 @@ def schema():
                 ),
             },
             salvaged={"type": "boolean"},
+            pictures_left_out={"type": "integer"},
             left_out={"type": "object", "additionalProperties": TEXT},
         ),
         "docx2md.archive.entry/1": record(

@@ -2,12 +2,15 @@
 
 import copy
 import io
+import re
 import runpy
 from contextlib import suppress
+from xml.sax.saxutils import escape
 
 from lxml import etree
 
 import build_docx as x
+import build_objects as o
 import docx2md
 from build_docx import p, r
 
@@ -76,6 +79,7 @@ VALUES = [
         "page",
         "inner",
     ),
+    *("LISTNUM \\l 2", "LISTNUM \\l -1 \\s 9", "AUTONUMLGL", "SEQ a \\s 1", "REF dues \\w"),
 ]
 TAGS = (
     *(
@@ -231,3 +235,67 @@ def exercise(data, *, selectors=SELECTORS, wild=False, **options):
             observation = document.observe(selector, story=None if below else "all", locate=True)
             assert b"".join(observation.render("json"))
             b"".join(observation.render("markdown" if selector == "block" else "text"))
+
+
+def _equation_of(mtef, fraction, script, operator):
+    inner = (
+        mtef.chars("x", embellishment=5) + mtef.template(script, 0, "i", "2") + mtef.chars("sin", 2)
+    )
+    cells = (
+        mtef.template(fraction, 0, inner, "b"),
+        mtef.template(operator, 1, "k", "0", "n"),
+        "3",
+        "",
+    )
+    return mtef.native(mtef.template(1, 3, mtef.matrix(*cells)))
+
+
+def _object(program, data):
+    return x.docx(**o.embedding(program, data))
+
+
+def _import(name, data):
+    return x.docx(
+        '<w:altChunk r:id="c"/>', rels=[("c", "aFChunk", name)], extra={f"word/{name}": data}
+    )
+
+
+_ROWS = '<row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" s="1"><v>45292.5</v></c></row>'
+_BOOK = o.workbook_parts(_ROWS, book='<oleSize ref="A1:B2"/>', formats=["0.0%"], strings=["a"])
+_MERGED = _BOOK["xl/two.xml"].replace("</worksheet>", '<mergeCell ref="A1:B1"/></worksheet>')
+_MHT = (
+    'Content-Type: multipart/related; boundary="c"\n\n--c\nContent-Type: text/html; charset=utf-8\n\n'
+    '<img src="cid:a"><img src="data:image/gif;base64,R0lG">\n--c\nContent-Type: image/png\n'
+    "Content-ID: <a>\nContent-Transfer-Encoding: base64\n\niVBO\n--c--\n"
+)
+_FLAT = (
+    '<k:package xmlns:k="http://schemas.microsoft.com/office/2006/xmlPackage"><k:part k:name="/_rels/.rels">'
+    f'<k:xmlData>{x.relationships(("a", "officeDocument", "d"))}</k:xmlData></k:part><k:part k:name="/d"><k:xmlData>'
+    f'<w:document xmlns:w="{x.PREFIXES["w"]}">{p("a")}</w:document></k:xmlData></k:part>'
+    '<k:part k:name="/i"><k:binaryData>iVBO</k:binaryData></k:part></k:package>'
+)
+
+
+def _native(data):
+    return _object("Equation.3", o.compound("Equation Native", data[:30_000]))
+
+
+def _format(data):
+    code = escape(
+        re.sub("[\0-\x1f\ufffe\uffff]", "", data.decode(errors="ignore")), {'"': "&quot;"}
+    )
+    return _object("Excel.Sheet.12", o.workbook(_ROWS, formats=[code], strings=["a"]))
+
+
+FOREIGN = {
+    "mtef 3": (_equation_of(o.Mtef(3), 14, 15, 29), _native),
+    "mtef 5": (_equation_of(o.Mtef(5), 11, 29, 16), _native),
+    "compound file": (o.compound("Equation Native", o.Mtef(3).native("a"))[:1600], lambda data: _object("Equation.3", data + bytes(4096))),
+    "worksheet": (_MERGED.encode(), lambda data: _object("Excel.Sheet.12", x.zipped(_BOOK | {"xl/two.xml": data}))),
+    "cell format": (b'#,##0.0,_);[Red]("$"0E+0%);[$-F800]d mmm yy h:mm AM/PM', _format),
+    "old workbook": (o.old_workbook(("a", "General"), (2, "d/m"))[512:1900], lambda data: _object("Excel.Sheet.8", o.compound("Workbook", data[:30_000]))),
+    "rtf": (rb"{\rtf1\ansicpg1251{\fonttbl{\f0\fcharset204 A;}}\f0\'e9\uc1\u-10179?\par{\pict\bin2 ab}}", lambda data: _import("c.rtf", data)),
+    "web archive": (_MHT.encode(), lambda data: _import("c.mht", data)),
+    "flat opc": (_FLAT.encode(), bytes),
+}  # fmt: skip
+"""For each other format that is read: a sample, and what makes a document of bytes like it."""

@@ -1,6 +1,7 @@
 """The manual's commands run, its links lead somewhere, and it covers every command and flag."""
 
 import importlib
+import io
 import os
 import re
 import runpy
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -81,6 +83,18 @@ def test_the_langchain_recipe(shell):
 def test_the_markitdown_recipe(shell):
     pytest.importorskip("markitdown")
     assert "## 2.1 Berths" in shell(blocks("docs/recipes.md", "sh")[2])
+
+
+def test_markitdown_is_not_left_to_try_another_converter_unsaid():
+    markitdown = pytest.importorskip("markitdown")
+    converter = markitdown.MarkItDown(enable_plugins=True)
+    with (
+        pytest.warns(RuntimeWarning, match="docx2md declined"),
+        suppress(markitdown.MarkItDownException),
+    ):
+        converter.convert_stream(
+            io.BytesIO(docx("<w:p>")), stream_info=markitdown.StreamInfo(extension=".docx")
+        )
 
 
 def commands():

@@ -38,6 +38,7 @@ WORDS = [
     "EQ",
     "SYMBOL",
     "MACROBUTTON",
+    *("LISTNUM", "AUTONUM", "SEQ a", "DOCPROPERTY", "\\s", "\\r", "\\* roman"),
     *'\\"(),; -9f',
     "\\l",
     "\\h",
@@ -50,3 +51,14 @@ WORDS = [
 @given(st.lists(st.sampled_from(WORDS), min_size=1).map("".join))
 def test_field_codes(code):
     mutation.exercise(docx(p(field(code))), selectors=("field",))
+
+
+@pytest.mark.parametrize("kind", mutation.FOREIGN)
+def test_damage_in_another_format(kind):
+    (sample, embed), chance = mutation.FOREIGN[kind], random.Random(kind)
+    for _ in range(60):
+        data = bytearray(sample)
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(data))
+            data[at : at + chance.choice([0, 1, 1, 1, 4])] = [chance.choice([*sample, 0, 255])]
+        mutation.exercise(embed(bytes(data)), selectors=("block", "resource"))

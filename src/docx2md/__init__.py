@@ -38,6 +38,7 @@ from docx2md.model.blocks import (
     Story,
     Style,
     Table,
+    Unread,
 )
 from docx2md.profile import Profile
 from docx2md.version import VERSION as __version__
@@ -58,8 +59,8 @@ __all__ = [
     "InvalidContainer", "InvalidPackageStructure", "InvalidXmlStructure", "InvalidZipStructure",
     "Io", "Ledger", "Limits", "Link", "ListItem", "NotFound", "NoteMark", "Observation", "Outcome",
     "Paragraph", "Picture", "Profile", "ResourceLimit", "Result", "Row", "Run", "Story", "Style",
-    "Table", "UnsupportedFeature", "UnsupportedVersion", "Usage", "__version__", "items", "open",
-    "to_markdown",
+    "Table", "Unread", "UnsupportedFeature", "UnsupportedVersion", "Usage", "__version__", "items",
+    "open", "to_markdown",
 ]  # fmt: skip
 
 # Converting one file should not pay for importing these.

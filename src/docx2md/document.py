@@ -17,9 +17,10 @@ from docx2md.limits import FIXED, Limits
 from docx2md.markdown.writer import Writer
 from docx2md.model.annotations import Diagnostic
 from docx2md.model.blocks import Story, copied
+from docx2md.opc.encryption import Password
 from docx2md.profile import Profile, as_profile
 from docx2md.reading import stories
-from docx2md.reading.layers import Reading
+from docx2md.reading.layers import File, Reading
 from docx2md.storage.sources import Source, SourceLike, open_source
 
 if TYPE_CHECKING:
@@ -57,10 +58,15 @@ class Document:
         profile: Profile | str = "default",
         limits: Limits | None = None,
         salvage: bool = False,
+        password: str | None = None,
     ) -> None:
         if not isinstance(limits, Limits | None):
             raise Usage(f"limits must be a docx2md.Limits, not {type(limits).__name__}")
-        self._reading = Reading(source, as_profile(profile), limits or Limits(), salvage, {})
+        if not isinstance(password, str | None):
+            raise Usage(f"a password is a str, not {type(password).__name__}")
+        secret = None if password is None else Password(password)
+        file = File(source, limits or Limits(), salvage, secret, {})
+        self._reading = Reading(file, as_profile(profile))
         self._warnings: set[Diagnostic] = set()
         self._salvaged = False
 
@@ -298,16 +304,25 @@ def open(
     limits: Limits | None = None,
     salvage: bool = False,
     descriptor: bool = False,
+    password: str | None = None,
 ) -> Document:
     """Open a path, URL, bytes or binary file. What it holds is judged when a view is asked for.
 
     With `salvage`, a damaged file gives what can be read of it. A path that ends in `.docxcover`,
-    or any source with `descriptor`, stands for the file that it describes.
+    or any source with `descriptor`, stands for the file that it describes. A `password` is used
+    only if the file is encrypted.
     """
     profile = as_profile(profile)
-    return Document(
-        described(open_source(source), descriptor), profile=profile, limits=limits, salvage=salvage
-    )
+    found = described(open_source(source), descriptor)
+    return Document(found, profile=profile, limits=limits, salvage=salvage, password=password)
+
+
+def pictures_in(document: Document) -> int:
+    """How many pictures its Markdown links to if it has an assets folder, and otherwise lacks."""
+    from docx2md.reading.omissions import pictures
+
+    with document._viewing() as reading:
+        return pictures(reading)
 
 
 def described(source: Source, descriptor: bool) -> Source:

@@ -13,9 +13,9 @@ Value: TypeAlias = str | int | float | bool | None
 class Origin:
     part: str
     ordinal: int
-    header_offset: int
-    raw_span: tuple[int, int]
-    """The member's compressed bytes in the file."""
+    header_offset: int | None
+    raw_span: tuple[int, int] | None
+    """The member's compressed bytes in the file. Encrypted and Flat OPC files have none."""
     xml_span: tuple[int, int] | None = None
     """The block's element in the decoded part. Present only with `locate`."""
 
@@ -66,9 +66,9 @@ class Run:
     marks: list[str]
     link: str | None
     """An address, or `#` and a bookmark's name."""
-    kind: Literal["text", "equation", "picture", "note"]
+    kind: Literal["text", "equation", "picture", "note", "object"]
     reference: str | None
-    """A picture's part or address, or a note's story."""
+    """A picture's part or address, a note's story, or an unread object's name."""
 
 
 class Block(_InStory):

@@ -51,7 +51,8 @@ class Log:
 
     def _count(self, cost: Cost) -> None:
         use = cost.limit, cost.member
-        if cost.member is None or (use in self._used) == (cost.limit == "repeated_bytes"):
+        is_repeat = use in self._used
+        if cost.member is None or (is_repeat if cost.limit == "repeated_bytes" else not is_repeat):
             total = self._spent.get(cost.limit, 0) + cost.amount
             self.limits.check(cost.limit, total, cost.subject)
             self._spent[cost.limit] = total
@@ -71,7 +72,7 @@ class Log:
         return result
 
     def _include(self, pages: dict[int, _Page]) -> None:
-        if next(reversed(pages)) in self._pages:
+        if next(reversed(pages)) in self._pages:  # The last page in is the sign of all.
             return
         for key, page in pages.items():
             if key not in self._pages:

@@ -1,5 +1,6 @@
 """A markitdown plug-in that takes over Word files: `markitdown --use-plugins file.docx`."""
 
+import warnings
 from typing import Any, BinaryIO
 
 from markitdown import DocumentConverter, DocumentConverterResult, MarkItDown, StreamInfo
@@ -23,11 +24,15 @@ class Docx2mdConverter(DocumentConverter):
     def convert(
         self, file_stream: BinaryIO, stream_info: StreamInfo, **kwargs: Any
     ) -> DocumentConverterResult:
-        with docx2md.open(
-            file_stream, profile=kwargs.get("docx2md_profile", "default")
-        ) as document:
-            title = document.observe("metadata")[0].core.get("title")
-            return DocumentConverterResult(document.markdown(), title=title or None)
+        profile = kwargs.get("docx2md_profile", "default")
+        try:
+            with docx2md.open(file_stream, profile=profile) as document:
+                title = document.observe("metadata")[0].core.get("title")
+                return DocumentConverterResult(document.markdown(), title=title or None)
+        except docx2md.Error as error:  # markitdown would try its other converters without a word.
+            said = f"docx2md declined this file, so any result is another converter's: {error}"
+            warnings.warn(said, RuntimeWarning, stacklevel=1)
+            raise
 
 
 def register_converters(markitdown: MarkItDown, **kwargs: Any) -> None:

@@ -19,15 +19,17 @@ class Rules(NamedTuple):
     """A heading's level is that of its style's name, then its style, and only then its own."""
     style_roles: bool = True
     """Styles make quotations and code, and a heading does not restate its style's marks."""
+    objects: bool = True
+    """Embedded objects are read, and one that cannot be leaves its name."""
     indents_nest: bool = True
     """Indents put one list inside another, and a paragraph inside the list that it interrupts."""
 
 
 class Dialect(NamedTuple):
-    """How Markdown spells what was understood. The defaults are the classic dialect."""
+    """How Markdown spells what was understood. The defaults are `classic`, for GitHub."""
 
     labels: bool = True
-    """Word's own labels are written. Otherwise every number is `1.`, and headings have none."""
+    """Word's own labels are written. Otherwise every number is `1.`, and no other is shown."""
     tight_lists: bool = True
     cell_lists_by_depth: bool = True
     """In a cell, an item is indented by its depth, and not by its level in Word."""
@@ -76,9 +78,17 @@ PROFILES = {
             mark_formats_runs=True,
             style_outranks_outline=True,
             style_roles=False,
+            objects=False,
             indents_nest=False,
         ),
-        Dialect(*[False] * 6),
+        Dialect(
+            labels=False,
+            tight_lists=False,
+            cell_lists_by_depth=False,
+            bridged_spaces=False,
+            all_anchors=False,
+            all_pictures=False,
+        ),
     ),
 }
 CHOICES = {"tracked": ("final", "original", "all"), "fields": ("result", "code", "both")}

@@ -9,6 +9,7 @@ from typing import Any
 
 from docx2md import terminal
 
+_ONLY_IF_KNOWN = ("xml_span", "raw_span", "header_offset")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*%?")
 
 
@@ -24,9 +25,7 @@ def plain(value: object) -> Any:
     record = {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if "origin" in record:  # Last, after what it is the origin of.
         record["origin"] = record.pop("origin")
-    if record.get("xml_span", ()) is None:
-        del record["xml_span"]
-    return record
+    return {k: v for k, v in record.items() if v is not None or k not in _ONLY_IF_KNOWN}
 
 
 def json_line(record: object) -> str:

@@ -36,6 +36,7 @@ def test_a_declined_file_gets_a_message_and_a_report_line(mixed, tmp_path):
         "warnings": [],
         "salvaged": False,
         "left_out": {},
+        "pictures_left_out": 0,
     }
     assert texts(tmp_path / "out") == {"a.md": "Alpha", "z/c.md": "Gamma"}
 

@@ -23,7 +23,8 @@ def test_the_short_form_prints_markdown_and_one_line_on_what_was_left_out():
     assert (done.returncode, done.stdout) == (0, MARKDOWN)
     (line,) = done.stderr.splitlines()
     assert all(flag in line for flag in ("--comments", "--hidden", "--tracked all", "--headers"))
-    assert run("--quiet", EXAMPLE).stderr == run("--profile", "full", EXAMPLE).stderr == ""
+    assert run("--quiet", EXAMPLE).stderr == ""
+    assert run("--profile", "full", EXAMPLE).stderr.endswith("left out: 1 picture (--assets-dir)\n")
 
 
 def test_flags_adjust_the_profile():

@@ -1,10 +1,11 @@
 """Lists that render with Word's labels, at their depth."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import docx2md
-from build_docx import docx, item, lvl, num, p, tbl, tc, text_box
+from build_docx import docx, item, lvl, num, p, picture, tbl, tc, text_box
 from rendered import md, tree
 
 THREE = num(1, lvl(0) + lvl(1, text="%1.%2") + lvl(2, text="%1.%2.%3"))
@@ -84,7 +85,10 @@ def test_an_empty_item_stays_if_it_is_a_parent():
 
 
 def test_a_jump_in_the_count_opens_a_new_list():
-    assert md(item("a") + item("") + item("b"), numbering=THREE) == "1. a\n\n3) b"
+    assert (
+        md(item("a") + item("b", 3), numbering=THREE + num(3, of=1, overrides=RESTART(3)))
+        == "1. a\n\n3) b"
+    )
 
 
 def test_a_list_in_a_cell_is_indented_by_its_depth():
@@ -93,3 +97,35 @@ def test_a_list_in_a_cell_is_indented_by_its_depth():
         md(table, numbering=THREE + BULLETS)
         == "| 1. b<br><br>&nbsp;&nbsp;&nbsp;&nbsp;- c |\n| --- |"
     )
+
+
+def test_a_number_shows_without_text_but_a_bullet_does_not():
+    numbering = THREE + BULLETS
+    assert (
+        md(item("") + item("", 1, 1) + item("", 2), numbering=numbering) == "1. &nbsp;\n    - 1.1"
+    )
+    assert (
+        md(tbl([tc(item("")), tc(item("", 2))]), numbering=numbering) == "| 1. |  |\n| --- | --- |"
+    )
+    assert md(item("", properties='<w:outlineLvl w:val="0"/>'), numbering=numbering) == "1\\."
+
+
+def test_a_check_box_bullet_shows_its_state():
+    font = '<w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr>'
+    numbering = num(1, lvl(0, "bullet", "\uf0fe", font)) + num(2, lvl(0, "bullet", "☐"))
+    assert md(item("a") + item("b", 2), numbering=numbering) == "- ☑ a\n- ☐ b"
+
+
+@pytest.mark.parametrize(
+    ("between", "tag"),
+    [
+        (tbl(["x"]), "table"),
+        (p(picture(alt="x")), "p"),
+        (p("<m:oMathPara><m:oMath><m:r><m:t>x</m:t></m:r></m:oMath></m:oMathPara>"), "p"),
+    ],
+)
+def test_a_sub_list_goes_on_after_a_table_picture_or_equation(between, tag):
+    body = item("a") + item("b", 1, 1) + between + item("c", 1, 1) + item("d")
+    first, second = tree(md(body, numbering=num(1, lvl(0) + lvl(1)))).findall("ol/li/ol/li")
+    assert first[-1].tag == tag and "x" in first[-1].text_content()
+    assert second.text_content().strip() == "c"

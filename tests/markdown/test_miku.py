@@ -52,7 +52,7 @@ ILLUSTRATED = docx(
 
 def test_summary():
     assert docx2md.open(ILLUSTRATED).summary() == {
-        "paragraphs": 1,
+        "paragraphs": 2,
         "headings": 1,
         "listItems": 1,
         "tables": 1,

@@ -20,9 +20,12 @@ from build_docx import (
     picture,
     r,
     run,
+    tbl,
     text_box,
     zipped,
 )
+from docx2md.markdown import pipe_tables
+from docx2md.markdown.writer import Writer
 from docx2md.wml import runs
 
 
@@ -208,3 +211,15 @@ def test_the_page_in_chromium_with_one_file_and_with_six_hundred(folder, browser
 
 def test_findings_cover_what_the_profile_removes():
     assert findings(docx(p(f"<w:del>{field('DDEAUTO x')}</w:del>")))["external_references"] == 1
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "lost"),
+    [(pipe_tables, "write", len("cell")), (Writer, "definition", len("note"))],
+)
+def test_text_that_the_writer_drops_is_unaccounted(monkeypatch, owner, name, lost):
+    body = p(r("kept") + '<w:r><w:footnoteReference w:id="1"/></w:r>') + tbl(["cell"])
+    data = docx(body, footnotes=f'<w:footnote w:id="1">{p("note")}</w:footnote>')
+    assert audit(data).text.unaccounted == 0
+    monkeypatch.setattr(owner, name, lambda *_: "")
+    assert audit(data).text.unaccounted == lost

@@ -273,3 +273,13 @@ def test_the_archives_five_records_fit_the_schema(tmp_path):
 
 def test_a_blocks_markdown_keeps_its_link_to_another():
     assert "[Dues](#dues)" in printed(observe("block", 2), "markdown")
+
+
+def test_an_address_too_long_to_be_a_link_is_not_repeated_in_full():
+    use = f'<w:hyperlink r:id="a">{r("a")}</w:hyperlink>'
+    document = docx2md.open(docx(p(use), rels=[("a", "hyperlink", "mailto:" + "a" * 9000)]))
+    assert (
+        len(document.observe("link")[0].target)
+        == len(document.observe("block")[0].runs[0].link)
+        == 201
+    )

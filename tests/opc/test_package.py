@@ -144,3 +144,10 @@ def test_a_damaged_or_ambiguous_image_is_a_warning(tmp_path):
         document = docx2md.open(data)
         assert document.markdown(assets_dir=tmp_path) == "[Image: Map]\n"
         assert [warning.reason for warning in document.warnings] == [reason]
+
+
+def test_an_undefined_entity_in_a_long_part_is_an_error_and_not_its_end():
+    members = parts(p("before") + "<w:p>&nbsp;</w:p>")
+    start = members["word/document.xml"].partition("</w:body>")[0]
+    with pytest.raises(docx2md.InvalidXmlStructure, match="nbsp"):
+        docx2md.to_markdown(zipped(members | {"word/document.xml": start.ljust(1 << 20) + "<z/>"}))

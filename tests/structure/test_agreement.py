@@ -45,7 +45,7 @@ def test_markdown_headings_blocks_and_chunks_agree(shapes):
     assert observed == headings | cell_headings
     assert observed == {each.text: each.level for each in blocks if each.kind == "heading"}
     chunks = opened.chunks()
-    assert [chunk.headings[-1] for chunk in chunks if chunk.headings] == list(headings)
+    assert [*{chunk.headings[-1]: 0 for chunk in chunks if chunk.headings}] == list(headings)
 
     written = depths | cell_depths
     items = [each for each in blocks if each.kind == "listItem" and each.text]
@@ -59,10 +59,10 @@ def test_markdown_headings_blocks_and_chunks_agree(shapes):
         assert shown(chunk.text)[1].items() <= {(word, depths[word]) for word in own}
 
 
-def test_a_heading_in_a_text_box_starts_a_chunk_as_it_starts_a_section_of_the_markdown():
+def test_a_heading_in_a_text_box_starts_a_chunk_and_heads_only_that_box():
     body = p("A", HEADING(0)) + p(r("a") + text_box(p("B", HEADING(1)))) + p("b")
     found = [(chunk.headings, chunk.text) for chunk in docx2md.open(docx(body)).chunks()]
-    assert found == [(["A"], "# A\n\na"), (["A", "B"], "## B\n\nb")]
+    assert found == [(["A"], "# A\n\na"), (["A", "B"], "## B"), (["A"], "b")]
 
 
 def test_a_heading_in_a_cell_heads_only_that_cell():

@@ -1,5 +1,7 @@
 """Imported HTML, web archives, text and documents are read in place."""
 
+import base64
+
 import pytest
 
 import docx2md
@@ -99,8 +101,8 @@ def test_a_document_brings_its_own_notes_and_pictures(tmp_path):
 
 
 def test_any_other_kind_is_reported():
-    parts = importing("c.rtf", r"{\rtf1 Text}")
-    assert md(p("a") + CHUNK, **parts) == "a"
+    parts = importing("c.pdf", "%PDF-1.7")
+    assert md(p("a") + CHUNK, **parts) == "a\n\n[Object: c.pdf]"
     assert [reason for reason, _ in warnings(CHUNK, **parts)] == ["unsupported_import"]
 
 
@@ -109,7 +111,7 @@ def test_a_damaged_import_is_a_fault_of_its_part():
     with pytest.raises(docx2md.IntegrityMismatch, match=r"in the imported word/c\.docx"):
         docx2md.to_markdown(data)
     assert docx2md.open(data).audit().declined == "IntegrityMismatch"
-    assert docx2md.open(data, salvage=True).markdown().endswith("\n\na\n")
+    assert docx2md.open(data, salvage=True).markdown().endswith("\n\na\n\n[Object: c.docx]\n")
 
 
 @pytest.mark.parametrize(
@@ -127,3 +129,38 @@ def test_a_damaged_import_is_a_fault_of_its_part():
 def test_the_audit_looks_inside_an_import(name, content, expected):
     audit = docx2md.open(docx(CHUNK, **importing(name, content))).audit()
     assert [finding.kind for finding in audit.findings] == expected
+
+
+def test_rtf_is_read_as_text_and_that_is_said():
+    parts = importing(
+        "c.rtf", r"{\rtf1\ansi{\fonttbl{\f0 Serif;}}Caf\'e9 {\b \u-10179?\u-8704?}\par Two}"
+    )
+    assert texts(CHUNK, **parts) == ["Café 😀", "Two"]
+    assert [reason for reason, _ in warnings(CHUNK, **parts)] == ["text_only"]
+
+
+def test_an_import_inside_a_paragraph():
+    assert texts(p(r("a") + CHUNK + r("c")), **importing("c.txt", "b")) == ["a", "b", "c"]
+
+
+ENCODED = base64.b64encode(PNG).decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("c.html", f'<img src="data:image/png;base64,{ENCODED}">'),
+        (
+            "c.mht",
+            'Content-Type: multipart/related; boundary="cut"\n\n--cut\nContent-Type: text/html\n\n'
+            '<img src="page_files/a%20b.png">\n--cut\nContent-Type: image/png\nContent-Transfer-Encoding: base64\n'
+            f"Content-Location: file:///C:/page_files/a%20b.png\n\n{ENCODED}\n--cut--\n",
+        ),
+    ],
+    ids=["data", "archive"],
+)
+def test_a_pages_own_pictures_are_resources(name, content, tmp_path):
+    document = docx2md.open(docx(CHUNK, **importing(name, content)))
+    assert document.markdown(assets_dir=tmp_path).startswith("![](")
+    assert [path.read_bytes() for path in tmp_path.glob("*.png")] == [PNG]
+    assert b"".join(document.observe("resource", 1).render("decoded")) == PNG

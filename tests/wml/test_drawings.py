@@ -1,9 +1,9 @@
 """Pictures, embedded objects, WordArt, charts and SmartArt."""
 
 import docx2md
-from build_docx import PNG, docx, p, part, picture
+from build_docx import MICROSOFT, PNG, docx, p, part, picture
 from docx2md import Picture
-from modelled import read, story
+from modelled import read, story, texts
 from rendered import warnings
 
 IMAGE = {"rels": [("image", "image", "a.png")], "extra": {"word/a.png": PNG}}
@@ -37,7 +37,7 @@ def test_vml_linked_pictures_and_objects_are_resources():
         ("far", "image", "https://example.org/c.png"),
     ]
     document = docx2md.open(docx(body, rels=rels, extra=IMAGE["extra"] | {"word/b.xlsx": b"PK"}))
-    assert [run.item.alt for run in document.story().blocks[0].runs] == ["Sheet", "Far"]
+    assert document.markdown() == "[Image: Sheet][Object: Excel.Sheet.12][Image: Far]\n"
     assert [
         (each.kind, each.part or each.url, each.size) for each in document.observe("resource")
     ] == [
@@ -101,3 +101,38 @@ def test_smartart_is_the_outline_that_was_typed():
     }
     blocks = story(graphic('<dgm:relIds r:dm="d"/>'), id="drawing:1", **parts).blocks
     assert [(each.text, each.numbering.level) for each in blocks] == [("A", 0), ("B", 1), ("C", 0)]
+
+
+def test_a_picture_that_is_only_an_svg():
+    svg = f'<s:svgBlip xmlns:s="{MICROSOFT}/drawing/2016/SVG/main" r:embed="svg"/>'
+    body = p(
+        picture().replace(
+            '<a:blip r:embed="image"/>', f"<a:blip><a:extLst>{svg}</a:extLst></a:blip>"
+        )
+    )
+    (paragraph,) = story(
+        body, rels=[("svg", "image", "a.svg")], extra={"word/a.svg": "<svg/>"}
+    ).blocks
+    assert paragraph.runs[0].item.part == "word/a.svg"
+
+
+def test_a_newer_chart_gives_its_data_and_not_the_apology_for_older_programs():
+    prefix = f'xmlns:cx="{MICROSOFT}/drawing/2014/chartex"'
+    chart = (
+        f'<cx:chartSpace {prefix}><cx:data id="0"><cx:strDim type="cat"><cx:lvl><cx:pt idx="0">Leaf</cx:pt></cx:lvl>'
+        '<cx:lvl><cx:pt idx="0">Stem</cx:pt></cx:lvl></cx:strDim><cx:numDim type="size"><cx:lvl><cx:pt idx="0">4</cx:pt></cx:lvl>'
+        "</cx:numDim></cx:data><cx:chart><cx:title><cx:tx><cx:v>Growth</cx:v></cx:tx></cx:title><cx:plotArea><cx:series>"
+        '<cx:tx><cx:v>Size</cx:v></cx:tx><cx:dataId val="0"/></cx:series></cx:plotArea></cx:chart></cx:chartSpace>'
+    )
+    body = p(
+        f'<w:r><mc:AlternateContent {prefix}><mc:Choice Requires="cx"><w:drawing><cx:chart r:id="c"/></w:drawing></mc:Choice>'
+        "<mc:Fallback><w:t>Not available</w:t></mc:Fallback></mc:AlternateContent></w:r>"
+    )
+    parts = {"rels": [("c", "chartEx", "c.xml")], "extra": {"word/c.xml": chart}}
+    assert texts(body, **parts) == [""]
+    title, table = story(body, id="drawing:1", **parts).blocks
+    assert title.text == "Growth"
+    assert [[cell.text for cell in row.cells] for row in table.rows] == [
+        ["", "Size"],
+        ["Stem / Leaf", "4"],
+    ]

@@ -3,7 +3,7 @@
 import pytest
 
 from build_docx import field, p, r
-from docx2md import Equation, Link, Profile
+from docx2md import Equation, Link, Profile, Unread
 from modelled import read, texts
 from rendered import warnings
 
@@ -37,7 +37,8 @@ def form(data, name):
         (field("EQ x = \\f(1,\\r(3,a))"), ("x = \\frac{1}{\\sqrt[3]{a}}", Equation(False, 0))),
         (field("EQ \\i\\su(i=0,n,i)"), ("\\sum_{i=0}^{n} i", Equation(False, 0))),
         (field('EQ \\* jc2 \\* "Font:A" \\o\\ad(\\s\\up 9(かん),漢)'), "漢(かん)"),
-        (field("EQ \\q(1)") + r("."), "."),
+        (field("EQ \\q(1)"), ("", Unread("EQ"))),
+        (field("SYMBOL 150"), "–"),
         (END + SEPARATE + r("stray marks"), "stray marks"),
     ],
 )  # fmt: skip

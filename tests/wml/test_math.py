@@ -5,7 +5,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 import docx2md
-from build_docx import docx, p
+from build_docx import docx, p, style
+from modelled import texts
 
 
 def t(text, properties=""):
@@ -46,8 +47,30 @@ ROW = "<m:mr><m:e>{}</m:e><m:e>{}</m:e></m:mr>".format
         (f"<m:eqArr><m:e>{t('x&=1')}</m:e><m:e>{t('y&=2')}</m:e></m:eqArr>", r"\begin{aligned} x&=1 \\ y&=2 \end{aligned}"),
         (t("π") + t("r") + t("R", '<m:scr m:val="double-struck"/>'), r"\pi r\mathbb{R}"),
         (t("if 5%", "<m:nor/>"), r"\text{if 5}\%"),
+        (t("cost per") + t(" ") + t("firm = a + b"), r"cost\ per\ firm = a + b"),
+        (t("π\u2062r") + t("α") + t("\u2062") + t("b"), r"\pi r\alpha b"),
+        (m("sSup", e="x", sup="2") + t("′") + m("sSup", e=" ", sup="3"), r"x^{2}{}'{\ }^{3}"),
+        (t("x\u0302y\u20d7") + m("acc", '<m:chr m:val="¯"/>', e="z"), r"\hat{x}\vec{y}\bar{z}"),
+        (m("f", '<m:type m:val="skw"/>', num="a+b", den="2c"), r"\left(a+b\right)/\left(2c\right)"),
+        (m("f", '<m:type m:val="lin"/>', num="2a", den="10"), "{2a}/{10}"),
+        (m("func", fName="sgn", e="x"), r"\mathop{\mathrm{sgn}}{x}"),
+        (t("a") + m("phant", '<m:show m:val="0"/>', e="b") + t("c"), r"a\ c"),
         (t("\\href{a}"), r"\backslash href\{a\}"),
     ],
 )  # fmt: skip
 def test_structures(content, latex):
     assert docx2md.open(docx(p(equation(content)))).observe("text")[0].text == latex
+
+
+def test_no_mark_of_a_change_reaches_across_an_alignment():
+    rows = f"<m:e><w:ins>{t('x&=1')}</w:ins></m:e><m:e>{t('y')}</m:e>"
+    (latex,) = texts(p(equation(f"<m:eqArr>{rows}</m:eqArr>")), "full")
+    assert latex == r"\begin{aligned} \underline{x}&\underline{=1} \\ y \end{aligned}"
+
+
+def test_an_equation_is_hidden_by_its_paragraphs_style():
+    body, styles = (
+        p(equation(t("42")), '<w:pStyle w:val="A"/>'),
+        style("A", "<w:rPr><w:vanish/></w:rPr>"),
+    )
+    assert (texts(body, styles=styles), texts(body, "full", styles=styles)) == ([""], ["42"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from build_docx import item, lvl, num, p, style, tbl, tc
+from build_docx import item, lvl, num, p, r, style, tbl, tc
 from modelled import read, story
 from rendered import warnings
 
@@ -44,10 +44,10 @@ def test_legal_numbering_shows_every_level_in_digits():
     assert labels([(1, 0), (1, 1)], numbering) == ["Article I", "§ 1.1"]
 
 
-def test_a_style_link_leads_to_the_real_definition_and_a_cycle_to_none():
+def test_a_style_link_gives_levels_but_no_shared_count_and_a_cycle_nothing():
     linked = style("L", '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>', kind="numbering")
     link = '<w:numStyleLink w:val="L"/>'
-    assert labels([(1, 0), (2, 0)], THREE + num(2, link), styles=linked) == ["1.", "2."]
+    assert labels([(1, 0), (2, 0)], THREE + num(2, link), styles=linked) == ["1.", "1."]
     assert labels([(1, 0)], num(1, link), styles=linked) == [None]
 
 
@@ -79,7 +79,7 @@ def test_headings_are_numbered_through_their_styles():
         ("ideographTraditional", 3, "丙"), ("ideographZodiacTraditional", 11, "甲戌"),
         ("ganada", 2, "나"), ("koreanCounting", 12, "십이"), ("koreanLegal", 21, "스물하나"),
         ("decimalEnclosedCircle", 20, "⑳"), ("decimalEnclosedCircle", 21, "21"),
-        ("decimalFullWidth", 10, "１０"), ("hebrew1", 15, "טו"), ("russianLower", 2, "б"),
+        ("decimalFullWidth", 10, "１０"), ("hebrew1", 15, "טו"), ("hebrew2", 24, "תב"), ("russianLower", 2, "б"),
         ("upperRoman", 2_000_000_000, "2000000000"), ("lowerLetter", -1, "-1"),
     ],
 )  # fmt: skip
@@ -113,3 +113,30 @@ def test_cells_count_on_from_the_body():
 def test_an_item_keeps_the_count_of_each_level():
     *_, last = story(item("a") + item("b") + item("c", 1, 2), numbering=THREE).blocks
     assert last.numbering.counts == (2, 1, 1)
+
+
+def test_a_list_first_used_at_a_sub_level_does_not_restart_the_level_above():
+    places = [(1, 0), (1, 0), (2, 1), (2, 0)]
+    assert labels(places, THREE + num(2, of=1, overrides=RESTART(1))) == ["1.", "2.", "2.1", "3."]
+    assert labels([(2, 1), (2, 0)], THREE + num(2, of=1, overrides=RESTART(5))) == ["5.1", "6."]
+
+
+def test_a_hidden_item_counts_and_shows_no_label():
+    hidden = item(r("x", "<w:vanish/>"), properties="<w:rPr><w:vanish/></w:rPr>")
+    assert read(hidden + item("a"), numbering=THREE) == [[], ["2.", "a"]]
+    assert read(hidden, "full", numbering=THREE) == [["1.", "x"]]
+
+
+def test_an_item_has_the_path_that_one_would_cite():
+    levels = lvl(0) + lvl(1, text="%1.%2") + lvl(2, "lowerLetter", "(%3)") + lvl(3, "lowerRoman")
+    blocks = story("".join(item("x", 1, n) for n in range(4)), numbering=num(1, levels)).blocks
+    assert [block.numbering.path for block in blocks] == ["1", "1.1", "1.1(a)", "1.1(a)i"]
+
+
+@pytest.mark.parametrize(("tag", "label"), [("en-GB", "First"), ("de-DE", "1")])
+def test_number_words_are_written_only_in_english(tag, label):
+    styles = f'<w:docDefaults><w:rPrDefault><w:rPr><w:lang w:val="{tag}"/></w:rPr></w:rPrDefault></w:docDefaults>'
+    numbering = num(1, lvl(0, "ordinalText", "%1"))
+    assert labels([(1, 0)], numbering, styles=styles) == [label]
+    said = warnings(item("a"), numbering=numbering, styles=styles)
+    assert said == [("unknown_number_format", "ordinalText in de-DE")] * (label == "1")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from build_docx import field, item, lvl, num, p, r, tbl, tc
+import docx2md
+from build_docx import docx, field, item, lvl, num, p, r, tbl, tc
 from docx2md import Equation, Link, Profile
 from modelled import read, story
 
@@ -95,3 +96,8 @@ def test_each_view_of_a_change(case):
 def test_a_bookmark_outlives_the_deletion_that_it_starts_in():
     start = '<w:del><w:bookmarkStart w:id="1" w:name="b"/></w:del>'
     assert story(p(f'{start}{r("a")}<w:bookmarkEnd w:id="1"/>')).blocks[0].bookmarks == ["b"]
+
+
+def test_a_revised_rows_cells_stay_apart():
+    table = tbl(f"<w:tr><w:trPr><w:ins/></w:trPr>{tc('12')}{tc('500')}</w:tr>")
+    assert docx2md.open(docx(table)).observe("revision")[0].text == "12\n500"

@@ -3,7 +3,7 @@
 import pytest
 
 from build_docx import p, r, style, tbl
-from docx2md import Profile
+from docx2md import Profile, Unread
 from modelled import read, runs, story, texts
 from rendered import warnings
 
@@ -33,6 +33,12 @@ TERM = '<w:rStyle w:val="Term"/>'
         (r("a  b", '<w:rStyle w:val="V"/>'), [("a  b", "code")]),
         ("<w:r><w:t>a</w:t><w:tab/><w:t> b</w:t><w:br/><w:t>c</w:t><w:cr/></w:r>", ["a\t b\nc\n"]),
         ("<w:r><w:t>3</w:t><w:noBreakHyphen/><w:t>5 co</w:t><w:softHyphen/><w:t>op</w:t></w:r>", ["3‑5 coop"]),
+        (r("10") + r("4", '<w:position w:val="6"/><w:sz w:val="14"/>'), ["10", ("4", "superscript")]),
+        (r("H") + r("2", '<w:position w:val="-4"/><w:sz w:val="14"/>'), ["H", ("2", "subscript")]),
+        (r("as large ") + r("and raised", '<w:position w:val="6"/>'), ["as large and raised"]),
+        (r("all raised", '<w:position w:val="6"/><w:sz w:val="14"/>'), ["all raised"]),
+        (r(",", '<w:rFonts w:ascii="WP TypographicSymbols"/>') + r("5"), ["£5"]),
+        ('<w:r><w:sym w:font="WP TypographicSymbols" w:char="0041"/><w:sym w:char="001E"/></w:r>', ["“‑"]),
         (r("one\ntwo"), ["one two"]),
         ('<w:r><w:sym w:font="Wingdings" w:char="F04A"/><w:sym w:font="Symbol" w:char="B3"/></w:r>', ["☺≥"]),
         ('<w:r><w:sym w:font="Wingdings 2" w:char="F052"/><w:sym w:font="Webdings" w:char="61"/></w:r>', ["☑✔"]),
@@ -105,7 +111,7 @@ def test_hidden_text_is_shown_on_request():
 
 def test_an_unknown_element_is_reported_and_not_guessed_at():
     body = p(f'{r("a")}<x:new xmlns:x="urn:x">{r("b")}</x:new>')
-    assert texts(body) == ["a"]
+    assert read(body) == [["a", ("", Unread("new"))]]
     assert warnings(body) == [("unsupported_text", "new")]
 
 
@@ -122,3 +128,8 @@ def test_alternate_content_is_read_once(required, expected):
         f"<mc:Fallback>{r('old')}</mc:Fallback></mc:AlternateContent>"
     )
     assert texts(body) == [expected]
+
+
+def test_a_letter_in_a_font_whose_table_we_lack_is_not_taken_for_that_letter():
+    body = p(r("a", '<w:rFonts w:ascii="WP MathA"/>'))
+    assert warnings(body) == [("unmapped_symbol", "WP MathA F061")]

@@ -2,8 +2,9 @@
 
 import pytest
 
-from build_docx import tbl, tc
-from modelled import story
+from build_docx import p, r, tbl, tc
+from docx2md import Profile
+from modelled import read, story
 from rendered import warnings
 
 SPAN = '<w:gridSpan w:val="2"/>'
@@ -39,3 +40,14 @@ def test_a_huge_span_costs_only_that_property():
     table = tbl([tc("a", '<w:gridSpan w:val="2000000000"/>'), "b"])
     assert story(table).blocks[0].columns == 2
     assert [reason for reason, _ in warnings(table)] == ["odd_value"]
+
+
+@pytest.mark.parametrize(("tracked", "covered"), [("final", "above"), ("original", None)])
+def test_a_tracked_merge(tracked, covered):
+    rows = ([tc("a", f'<w:cellMerge w:vMerge="{kind}"/>')] for kind in ("rest", "cont"))
+    (table,) = story(tbl(*rows), Profile(tracked=tracked)).blocks
+    assert table.rows[1].cells[0].covered == covered
+
+
+def test_a_table_inside_a_paragraph_stands_between_its_halves():
+    assert read(p(r("a") + tbl(["b"]) + r("c"))) == [["a"], [[[["b"]]]], ["c"]]

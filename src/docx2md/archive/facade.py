@@ -92,10 +92,12 @@ class Archive:
         profile: str | Profile = "default",
         limits: Limits | None = None,
         salvage: bool = False,
+        password: str | None = None,
     ) -> Document:
         """A stored document: for a path, the latest. It stays usable until it is closed."""
         profile = as_profile(profile)
-        return Document(Opened(self.path, id), profile=profile, limits=limits, salvage=salvage)
+        source = Opened(self.path, id)
+        return Document(source, profile=profile, limits=limits, salvage=salvage, password=password)
 
     def search(self, query: str, *, max_hits: int | None = None) -> list[Hit]:
         """The paragraphs, in any story of any document, that have every word of `query`."""

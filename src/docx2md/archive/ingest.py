@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from docx2md.archive import catalogue, contents, events, manifest
 from docx2md.archive.database import Database
-from docx2md.archive.paths import Found, walk
+from docx2md.archive.paths import Arrival, files_under
 from docx2md.archive.results import Entry, Outcome, skipped, succeeded
 from docx2md.archive.spool import Spool
 from docx2md.errors import IntegrityMismatch, Io, Usage
@@ -28,17 +28,17 @@ def plan(
     prefix: str | None = None,
     new_version: bool = False,
     checksums: str | None = None,
-) -> tuple[Iterable[Found], list[Outcome]]:
+) -> tuple[Iterable[Arrival], list[Outcome]]:
     """The files to add, and the outcomes that are settled already.
 
     A clash of paths is raised here, so that two folders are not half mixed before it is noticed.
     """
     with Database(store_path) as store:
         store.require_writable()
-        files: Spool[Found] | list[Found] = Spool()
+        files: Spool[Arrival] | list[Arrival] = Spool()
         settled = []
-        for item in (item for root in roots for item in walk(root, prefix, store_path)):
-            if isinstance(item, Found):
+        for item in (item for root in roots for item in files_under(root, prefix, store_path)):
+            if isinstance(item, Arrival):
                 files.append(item)
             else:
                 settled.append(item)
@@ -50,7 +50,7 @@ def plan(
     return files, settled
 
 
-def add_file(store_path: str, found: Found, new_version: bool = False) -> Outcome:
+def add_file(store_path: str, found: Arrival, new_version: bool = False) -> Outcome:
     """Keep one file, in one transaction. Raises only if the store cannot be used at all."""
     with Database(store_path) as store:
         try:
@@ -72,7 +72,7 @@ def add_file(store_path: str, found: Found, new_version: bool = False) -> Outcom
 
 
 def _ingest(
-    store: Database, source: Source, entry: Entry, found: Found, new_version: bool
+    store: Database, source: Source, entry: Entry, found: Arrival, new_version: bool
 ) -> Outcome:
     history = catalogue.versions(store, found.path)
     same = _already_held(history, found, source.sha256, new_version)
@@ -91,7 +91,7 @@ def _ingest(
 
 
 def _already_held(
-    history: list[Entry], found: Found, sha256: str, new_version: bool
+    history: list[Entry], found: Arrival, sha256: str, new_version: bool
 ) -> Entry | None:
     """The entry that makes adding needless, if any. Raises if adding would hide a document."""
     if not history:
@@ -105,8 +105,8 @@ def _already_held(
     raise _clash(found, last.origin)
 
 
-def _refuse_clashes(store: Database, files: Iterable[Found], *, may_repeat: bool) -> None:
-    first: dict[str, Found] = {}
+def _refuse_clashes(store: Database, files: Iterable[Arrival], *, may_repeat: bool) -> None:
+    first: dict[str, Arrival] = {}
     for found in files:
         with suppress(Io):  # An unreadable file is reported when its turn comes.
             rival = first.setdefault(found.path, found) if may_repeat else found
@@ -117,12 +117,12 @@ def _refuse_clashes(store: Database, files: Iterable[Found], *, may_repeat: bool
                 _already_held(history, found, _sha256(found), new_version=False)
 
 
-def _sha256(found: Found) -> str:
+def _sha256(found: Arrival) -> str:
     with open_source(found.file) as source:
         return source.sha256
 
 
-def _clash(found: Found, origin: str) -> Usage:
+def _clash(found: Arrival, origin: str) -> Usage:
     return Usage(
         f"{found.path} already names a different file, from {origin}; keep both with "
         "--as PREFIX, or pass --new-version if this one succeeds it",

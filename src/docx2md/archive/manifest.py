@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from docx2md.archive import schema
-from docx2md.archive.paths import Found, native, recorded
+from docx2md.archive.paths import Arrival, native, recorded
 from docx2md.archive.results import Outcome
 from docx2md.errors import IntegrityMismatch, NotFound, Usage
 from docx2md.storage.sources import Source, open_source
@@ -26,8 +26,8 @@ _ESCAPES = {"\\\\": "\\", "\\n": "\n", "\\r": "\r", "%0a": "\n", "%0d": "\r", "%
 
 
 def attach(
-    manifest: str, roots: Sequence[str], files: Sequence[Found]
-) -> tuple[list[Found], list[Outcome]]:
+    manifest: str, roots: Sequence[str], files: Sequence[Arrival]
+) -> tuple[list[Arrival], list[Outcome]]:
     """`files` with their listed digests, and an outcome for each listed file that is missing."""
     listed = _parse(manifest)
     by_key = defaultdict(list)

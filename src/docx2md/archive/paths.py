@@ -17,7 +17,7 @@ _NOT_FILES = {
 }
 
 
-class Found(NamedTuple):
+class Arrival(NamedTuple):
     """A file to add."""
 
     file: str
@@ -29,7 +29,7 @@ class Found(NamedTuple):
     """What a manifest says of it, if one was given."""
 
 
-def walk(root: str, prefix: str | None, store: str) -> Iterator[Found | Outcome]:
+def files_under(root: str, prefix: str | None, store: str) -> Iterator[Arrival | Outcome]:
     """Every file at or under `root`, in order of name, and an outcome for whatever is not one."""
     if "\0" in root:
         raise Io("cannot read: the name holds a NUL", root)
@@ -51,7 +51,7 @@ def walk(root: str, prefix: str | None, store: str) -> Iterator[Found | Outcome]
         elif own.fullmatch(origin) or files.is_same(file, store):
             yield Outcome("skipped", path, note="this belongs to the store itself")
         else:
-            yield Found(file, path, recorded(origin))
+            yield Arrival(file, path, recorded(origin))
 
 
 def own_files(store: str) -> re.Pattern[str]:

@@ -37,7 +37,7 @@ class MemberStatus:
     ordinal: int
     name: str
     size: int
-    raw_span: tuple[int, int]
+    raw_span: tuple[int, int] | None
     status: Literal["interpreted", "resource", "opaque"]
     reason: str | None
 
@@ -85,9 +85,12 @@ def audit(reading: Reading) -> Audit:
         inventory.check_members()
         declined = inventory.declined
         if inventory.reader:
-            text = ledger(inventory.reader, [*inventory.stories], reading.selection)
+            text = ledger(reading, [*inventory.stories])
+        is_zip = inventory.package.contents.in_the_file
         members = [
-            MemberStatus(m.ordinal, m.name, m.size, m.raw_span, *inventory.status(m))
+            MemberStatus(
+                m.ordinal, m.name, m.size, m.raw_span if is_zip else None, *inventory.status(m)
+            )
             for m in inventory.package.members
         ]
     return Audit(
@@ -107,7 +110,9 @@ def audit(reading: Reading) -> Audit:
 def _format(reading: Reading) -> Format:
     try:
         kind = reading.reader.kind
-        return Format(kind, _PRONOM[kind], reading.reader.conformance())
+        if not reading.package.contents.in_the_file:
+            kind = "encrypted" if isinstance(reading.cover.reason, Encrypted) else "flat opc"
+        return Format(kind, _PRONOM.get(kind), reading.reader.conformance())
     except (*DECLINES, InvalidZipStructure):
         name = sniff.format_name(reading.source) or "unknown"
     if isinstance(reading.cover.reason, Encrypted):

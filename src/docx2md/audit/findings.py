@@ -13,7 +13,7 @@ from docx2md.opc.package import Package
 from docx2md.profile import Profile
 from docx2md.reading.inventory import OBJECT_KINDS, Inventory, listings, relationship_kinds
 from docx2md.reading.layers import Reading
-from docx2md.wml import field_codes
+from docx2md.wml.fields import field_codes
 from docx2md.wml.vocabulary import W, child, is_on
 
 KINDS = (

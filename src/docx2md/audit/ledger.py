@@ -1,22 +1,26 @@
 """The text ledger: every character in the stories' XML is rendered, or left out for a reason.
 
 The total is counted from a second parse that shares no logic with the reader, and what is rendered
-is counted from the finished model. So text that the reader drops shows as unaccounted.
+is counted in the Markdown. So text that the reader or the writer drops shows as unaccounted.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from docx2md.cover.records import Member
-from docx2md.model.blocks import Equation, Story, paragraphs, with_attachments
+from docx2md.markdown.writer import Writer
+from docx2md.model.blocks import Equation, Run, Story, copied, paragraphs, with_attachments
 from docx2md.model.references import Import
-from docx2md.model.selection import Selection
 from docx2md.opc import names
 from docx2md.opc.package import DECLINES
-from docx2md.profile import SWITCHES
+from docx2md.profile import SWITCHES, Profile, is_shown
+from docx2md.reading.layers import Reading
+from docx2md.structure.builder import build, shows
 from docx2md.wml.reader import Reader, StoryPart
 
+_TRACER = "\ud800"  # No XML can hold it.
 _NOTE_PARTS = ("footnotes", "endnotes", "comments")
 _OTHER_PARTS = ("header", "footer", "glossaryDocument")
 _COUNTED = [
@@ -41,9 +45,9 @@ class Ledger:
     unaccounted: int
 
 
-def ledger(reader: Reader, stories: list[Story], selection: Selection) -> Ledger:
-    """`stories` are all that `reader` has at the top; `selection` is what its profile shows."""
-    total, rendered, left_out = 0, 0, Counter[str]()
+def ledger(reading: Reading, stories: list[Story]) -> Ledger:
+    """`stories` are all that the document has at the top, whether or not they are shown."""
+    reader, selection, total, left_out = reading.reader, reading.selection, 0, Counter[str]()
     read: dict[Import | None, list[Member]] = {}
     for part in reader.package.log.all(StoryPart):
         left_out["outside_stories"] += part.outside_stories
@@ -60,12 +64,14 @@ def ledger(reader: Reader, stories: list[Story], selection: Selection) -> Ledger
             if kind in ("header", "footer") and member not in own:
                 left_out["unused"] += count
 
+    rendered, written = _written(reading)
     shown = {id(story.annotations) for story in selection.stories}
     for top in stories:
         for story in with_attachments(top):
             left_out.update(story.annotations.left_out)
             if id(story.annotations) in shown:
-                rendered += _characters(story)
+                # Two headers that read the same are written once.
+                left_out["repeated"] += _characters(story) * (id(top.annotations) not in written)
                 continue
             kind = story.kind if id(top.annotations) in shown else top.kind
             switch = SWITCHES.get(kind, kind)
@@ -92,9 +98,38 @@ def _story_parts(document: Reader, read: list[Member]) -> Iterator[tuple[str, Me
     return ((kind, member) for member, kind in found.items())
 
 
+def _counted(run: Run) -> int:
+    return run.item.characters if isinstance(run.item, Equation) else len(run.text) * run.literal
+
+
 def _characters(story: Story) -> int:
-    return sum(
-        run.item.characters if isinstance(run.item, Equation) else len(run.text) * run.literal
-        for paragraph in paragraphs(story.blocks)
-        for run in paragraph.runs
-    )
+    return sum(_counted(run) for paragraph in paragraphs(story.blocks) for run in paragraph.runs)
+
+
+def _written(reading: Reading) -> tuple[int, set[int]]:
+    """How many counted characters the Markdown has, and the identities of its stories' annotations.
+
+    Markup has letters too. So the real writer writes a copy in which each counted character is a
+    tracer, and the tracers are counted in what it gives.
+    """
+    selection, body, blanks = reading.selection, Writer(reading).body_stories(), 0
+    copies = {story: copied(story) for story in (*body, *selection.notes.values())}
+    for copy in copies.values():
+        for story in _shown_in(copy, reading.profile):
+            for paragraph in paragraphs(story.blocks):
+                if not shows(paragraph):  # Markdown has no paragraph of spaces alone.
+                    blanks += sum(map(_counted, paragraph.runs))
+                    continue
+                for run in paragraph.runs:
+                    run.text = _TRACER * _counted(run) or run.text
+    notes = {id: copies[note] for id, note in selection.notes.items()}
+    structure = cache(lambda story: build(story.blocks, reading.profile))
+    writer = Writer(reading, selection._replace(notes=notes), structure=structure)
+    markdown = writer.document(node for story in body for node in structure(copies[story]))
+    return markdown.count(_TRACER) + blanks, {id(story.annotations) for story in copies}
+
+
+def _shown_in(story: Story, profile: Profile) -> Iterator[Story]:
+    yield story
+    for attached in story.attachments:
+        yield from _shown_in(attached, profile) if is_shown(profile, attached.kind) else ()

@@ -8,6 +8,7 @@ from docx2md.batch import documents, tasks
 from docx2md.batch.work import Item, Result, Step, Task
 from docx2md.errors import Usage
 from docx2md.limits import Limits
+from docx2md.opc.encryption import Password
 from docx2md.profile import Profile, as_profile
 from docx2md.storage import places
 
@@ -41,9 +42,12 @@ class Batch:
         salvage: bool = False,
         descriptor: bool = False,
         archive: Path | None = None,
+        password: str | None = None,
     ) -> None:
         store = None if archive is None else os.fspath(archive)
-        opener = tasks.Opener(as_profile(profile), limits or Limits(), salvage, descriptor, store)
+        secret = None if password is None else Password(password)
+        how = as_profile(profile), limits or Limits(), salvage, descriptor
+        opener = tasks.Opener(*how, store, secret)
         self._set_up(opener, workers, scheduler, timeout)
 
     def _set_up(

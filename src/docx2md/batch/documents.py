@@ -4,13 +4,13 @@ The order is fixed: sources as they were given, and the names in a folder by cod
 """
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from docx2md.batch.work import Item, Result, Step, declined
 from docx2md.document import DESCRIPTOR_SUFFIX
 from docx2md.errors import Error, Io, Usage
 from docx2md.storage import files, places
-from docx2md.storage.walk import Found, Rename, walk
+from docx2md.storage.walk import Found, Rename, unchanged, walk
 
 EXTENSIONS = (".docx", ".docm", ".dotx", ".dotm", DESCRIPTOR_SUFFIX)
 _NOT_DOCUMENTS = {
@@ -24,12 +24,8 @@ def is_folder(source: str) -> bool:
     return not (places.is_remote(source) and _has_word_name(source)) and places.is_folder(source)
 
 
-def _unchanged(names: Sequence[str], _: Container[int]) -> Iterator[str]:
-    return iter(names)
-
-
 def under(
-    sources: Sequence[str], rename: Rename = _unchanged, outputs: Sequence[str] = ()
+    sources: Sequence[str], rename: Rename = unchanged, outputs: Sequence[str] = ()
 ) -> Iterator[Step]:
     """A lone folder's content is mirrored. Several sources are like the content of one folder.
 
@@ -69,7 +65,7 @@ def count(sources: Sequence[str]) -> int | None:
     return None if any(map(places.is_remote, sources)) else sum(1 for _ in under(sources))
 
 
-def archived(ids: Sequence[str], rename: Rename = _unchanged) -> Iterator[Step]:
+def archived(ids: Sequence[str], rename: Rename = unchanged) -> Iterator[Step]:
     """Documents in a store. Each output is named for the last part of its id."""
     return map(Item, ids, ids, rename([os.path.basename(id).strip(".") or "_" for id in ids], ()))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from docx2md.archive import ingest
 from docx2md.archive.database import Database
-from docx2md.archive.paths import Found
+from docx2md.archive.paths import Arrival
 from docx2md.archive.results import Outcome
 from docx2md.batch.work import Item, Result, Step, Task
 from docx2md.errors import Error
@@ -20,7 +20,7 @@ class Keeping(Task):
     new_version: bool
 
     def run(self, item: Item) -> Result[Any]:
-        found: Found = item.detail
+        found: Arrival = item.detail
         outcome = ingest.add_file(self.store, found._replace(file=item.place), self.new_version)
         if outcome.error:
             outcome.error.path = found.file
@@ -34,7 +34,7 @@ class Keeping(Task):
 
 
 def steps(
-    files: Iterable[Found], settled: list[Outcome], *, may_repeat: bool
+    files: Iterable[Arrival], settled: list[Outcome], *, may_repeat: bool
 ) -> Iterator[Step | None]:
     """A path that comes again waits, so that versions are numbered in order and not by a race."""
     yield from map(result, settled)

@@ -10,7 +10,7 @@ from docx2md.batch import receipts
 from docx2md.batch.receipts import Receipt
 from docx2md.batch.tasks import DocumentTask, Materializing
 from docx2md.batch.work import Item, Result
-from docx2md.document import Document
+from docx2md.document import Document, pictures_in
 from docx2md.markdown.assets import MANIFEST
 from docx2md.profile import canonical_hash
 from docx2md.storage import files, places
@@ -68,6 +68,7 @@ class Converting(DocumentTask):
             warnings=receipt.warnings,
             salvaged=receipt.salvaged,
             left_out=receipt.left_out,
+            pictures=receipt.pictures,
         )
 
     def _convert(self, document: Document, recipe: str, target: str, assets: str | None) -> Receipt:
@@ -88,6 +89,7 @@ class Converting(DocumentTask):
             document.salvaged,
             summary,
             document.left_out(),
+            0 if assets else pictures_in(document),
         )
 
     def _recipe(self, document: Document, links: str | None) -> str:

@@ -28,6 +28,7 @@ class Receipt(NamedTuple):
     salvaged: bool
     summary: dict[str, int] | None
     left_out: dict[str, str]
+    pictures: int
 
 
 def place(out_dir: str, output: str) -> str:

@@ -10,10 +10,11 @@ from typing import IO, Any, NamedTuple, TypeAlias
 
 from docx2md import errors
 from docx2md.batch.work import Item, Result, Task, declined
-from docx2md.document import Document, described
+from docx2md.document import Document, described, pictures_in
 from docx2md.errors import Error, Io
 from docx2md.limits import Limits
 from docx2md.model.annotations import Diagnostic
+from docx2md.opc.encryption import Password
 from docx2md.profile import Profile
 from docx2md.storage.sources import Source, from_file, open_source
 
@@ -29,6 +30,7 @@ class Opener(NamedTuple):
     salvage: bool
     descriptor: bool
     archive: str | None
+    password: Password | None = None
     standard_input: bool = False
     """Whether the path `-` means that."""
 
@@ -48,7 +50,12 @@ class Opener(NamedTuple):
         source = self.own_bytes(item)
         if self.descriptor or self.archive is None:  # A stored file's name says nothing.
             source = described(source, self.descriptor)
-        return Document(source, profile=self.profile, limits=self.limits, salvage=self.salvage)
+        how: dict[str, Any] = {
+            "profile": self.profile,
+            "limits": self.limits,
+            "salvage": self.salvage,
+        }
+        return Document(source, **how, password=self.password.text if self.password else None)
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,13 @@ def _with_warnings(result: Result[Any], document: Document, **more: Any) -> Resu
     return replace(result, warnings=tuple(document.warnings), salvaged=document.salvaged, **more)
 
 
+def _with_notices(
+    result: Result[Any], document: Document, value: object, pictures: int
+) -> Result[Any]:
+    left_out = document.left_out()
+    return _with_warnings(result, document, value=value, left_out=left_out, pictures=pictures)
+
+
 @dataclass(frozen=True)
 class Writing(DocumentTask):
     """The value is the Markdown, and its `summary` if that is wanted."""
@@ -82,7 +96,8 @@ class Writing(DocumentTask):
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         value = document.markdown(**self.how), document.summary() if self.summary else None
-        return _with_warnings(result, document, value=value, left_out=document.left_out())
+        pictures = 0 if self.how["assets_dir"] else pictures_in(document)
+        return _with_notices(result, document, value, pictures)
 
 
 @dataclass(frozen=True)
@@ -115,7 +130,7 @@ class Chunking(DocumentTask):
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         chunks = document.chunks(self.max_chars)
-        return _with_warnings(result, document, value=chunks, left_out=document.left_out())
+        return _with_notices(result, document, chunks, pictures_in(document))
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ class Result(Generic[T]):
     salvaged: bool = False
     left_out: dict[str, str] = field(default_factory=dict, hash=False)
     """As `Document.left_out`, where text was asked for."""
+    pictures: int = 0
+    """How many were left out, for want of an assets folder."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `--report` writes."""
@@ -45,6 +47,7 @@ class Result(Generic[T]):
             "warnings": [warning._asdict() for warning in self.warnings],
             "salvaged": self.salvaged,
             "left_out": self.left_out,
+            "pictures_left_out": self.pictures,
         }
 
 

@@ -11,9 +11,17 @@ from itertools import groupby
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from docx2md.markdown.writer import Writer
-from docx2md.model.blocks import Cell, NoteMark, Run, Story
+from docx2md.model.blocks import Cell, Equation, NoteMark, Run, Story, words_of
 from docx2md.reading.layers import Reading
-from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, paragraphs_in, trail
+from docx2md.structure.nodes import (
+    CellNode,
+    Node,
+    ParagraphNode,
+    TableNode,
+    heading_of,
+    paragraphs_in,
+    trail,
+)
 
 _T = TypeVar("_T")
 _Wrap: TypeAlias = Callable[[Sequence[Node]], Sequence[Node]]
@@ -40,10 +48,6 @@ def cut(reading: Reading, max_chars: int) -> list[Piece]:
     for story in cutter.writer.body_stories():
         cutter.story(story, reading.structure(story))
     return cutter.pieces
-
-
-def _heading_of(node: Node) -> ParagraphNode | None:
-    return node if isinstance(node, ParagraphNode) and node.level else node.section
 
 
 def _headings(node: Node) -> tuple[str, ...]:
@@ -74,7 +78,7 @@ class _Cutter:
         self._due: list[str] = []
 
     def story(self, story: Story, nodes: list[Node]) -> None:
-        for _, group in groupby(nodes, _heading_of):
+        for _, group in groupby(nodes, heading_of):
             section = list(group)
             headings = _headings(section[0])
             self._section(Piece("", headings, story.id, ()), section)
@@ -90,14 +94,16 @@ class _Cutter:
             taken = _joined(groups[start : start + max(count, 1)])
             start += max(count, 1)
             shown = (
-                n for n in taken if isinstance(n, TableNode) or n.block.runs or n.block.attachments
+                n
+                for n in taken
+                if isinstance(n, TableNode) or n.block.runs or n.block.attachments or n.label
             )
             self._place = place._replace(blocks=tuple({_own_id(n): None for n in shown}))
             if not count:
                 self._group(taken, list)
             elif (
                 len(self._place.blocks) == 1
-                and _heading_of(taken[0]) is taken[0]
+                and heading_of(taken[0]) is taken[0]
                 and self._too_long(_joined(groups[start : start + 1]))
             ):
                 self._lead = taken
@@ -130,7 +136,7 @@ class _Cutter:
         text, cited = self._write(nodes)
         ids = (*map(_own_id, self._lead[:1]), *self._place.blocks)
         self._lead = []
-        # Longer than the most only where one address, equation or character is.
+        # Longer than the most only where a label or one character with its markup is.
         for start in range(0, len(text), self._most):
             if (part := text[start : start + self._most]).strip():
                 self.pieces.append(self._place._replace(text=part, blocks=ids))
@@ -180,7 +186,7 @@ class _Cutter:
     def _nodes(self, nodes: Sequence[Node], wrap: _Wrap) -> None:
         """The content of cells. A heading there starts a piece, and heads only what is there."""
         place = self._place
-        for _, section in groupby(nodes, _heading_of):
+        for _, section in groupby(nodes, heading_of):
             groups = _with_attached(section)
             if place.story.startswith(("main", "header", "footer")):  # Else they are its mark's.
                 self._place = place._replace(headings=_headings(groups[0][0]))
@@ -243,6 +249,9 @@ class _Cutter:
             if fineness and notes and (held := [n for n in cited if n not in self._detached]):
                 self._detached.update(dict.fromkeys(held, False))
                 self._pack([atom], build, split)
+            elif fineness and any(map(_is_solid, atom)):
+                rest = node if atom[0] is opening else _continued(node)
+                self._runs(rest, [*map(_as_text, atom)], wrap, 1)
             elif fineness == 2 or (
                 fineness and self._too_long(build([[replace(atom[0], text="x")]]))
             ):
@@ -282,6 +291,18 @@ def _columns(table: TableNode, start: int, end: int) -> TableNode:
     )
     block = replace(table.block, columns=end - start)
     return replace(table, block=block, rows=[row for row in rows if row])
+
+
+def _is_solid(run: Run) -> bool:
+    return bool(run.item) and not isinstance(run.item, NoteMark)
+
+
+def _as_text(run: Run) -> Run:
+    """Half an equation or picture would be live Markdown, so a long one is cut as code or text."""
+    if not _is_solid(run):
+        return run
+    marks = run.marks | {"code"} if isinstance(run.item, Equation) else run.marks
+    return Run(words_of(run), marks, run.link)
 
 
 def _divide(runs: list[Run], boundary: re.Pattern[str]) -> list[list[Run]]:

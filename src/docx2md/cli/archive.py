@@ -51,7 +51,7 @@ def add(
     how: dict[str, Any] = {"prefix": prefix, "new_version": new_version, "checksums": checksums}
     with Run(given, paths, "kept") as run, Printer(format, given.quiet) as printer:
         results = run.batch.add(store, *run.sources, **how)
-        for result in run.follow(results, prints=True, counted=False):
+        for result in run.follow(results, prints=True, keeps=True):
             printer.acknowledge(result)
     return run.exit_code
 

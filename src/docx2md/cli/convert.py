@@ -10,7 +10,7 @@ from docx2md.batch import tasks
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import Run
 from docx2md.errors import Usage
-from docx2md.storage import files, places
+from docx2md.storage import places
 
 app = options.new_app()
 
@@ -45,19 +45,17 @@ def convert(
     ] = False,
 ) -> int:
     """Write documents as GitHub-flavoured Markdown."""
-    options.refuse_both(out, out_dir)
+    options.check_outputs(out, out_dir, sources)
     if assets_dir == "":
         raise Usage("--assets-dir needs a folder")
     manifest = assets_dir and os.path.join(assets_dir, "manifest.json")
-    files.refuse_namesakes(out, summary_out, given.report, manifest)
     how: dict[str, Any] = {"front_matter": front_matter, "debug": debug}
     is_counted, totals = summary or bool(summary_out), Counter[str]()
-    with Run(given, sources, "converted", out, summary_out) as run:
+    with Run(given, sources, "converted", out, summary_out, manifest) as run:
         if out_dir is not None:
             how |= {"out_dir": out_dir, "assets_dir": assets_dir, "summary": is_counted}
             for result in run.follow(run.batch.convert(*run.sources, **how)):
                 totals.update(result.value)
-            _summarize(totals, summary, summary_out)
         else:
             how["assets_dir"] = assets_dir and places.absolute(assets_dir)
             how["relative_to"] = places.absolute(os.path.dirname(out or ""))
@@ -66,6 +64,8 @@ def convert(
                 _summarize(counts or {}, summary, summary_out, "" if out else "\n")
                 with console.output(out) as file:
                     file.write(markdown.encode())
+    if out_dir is not None:
+        _summarize(totals, summary, summary_out)
     return run.exit_code
 
 

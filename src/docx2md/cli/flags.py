@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import os
+import re
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
@@ -9,7 +11,10 @@ import typer
 
 from docx2md.batch.tasks import Opener
 from docx2md.cli import options
+from docx2md.errors import Usage
+from docx2md.opc.encryption import Password, require_support
 from docx2md.profile import PROFILES, Profile
+from docx2md.storage.sources import open_source
 
 _Command: TypeAlias = Callable[..., Any]
 
@@ -45,6 +50,12 @@ def reading(
     hidden: Annotated[bool | None, _switch("hidden", "Hidden text and form prompts.")],
     salvage: Annotated[
         bool, typer.Option("--salvage", help="Read what can be read of a damaged file.")
+    ],
+    password_file: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Its first line opens encrypted files; or set DOCX2MD_PASSWORD."
+        ),
     ],
 ) -> None: ...
 
@@ -83,14 +94,30 @@ _DEFAULTS = {"profile": "default", "salvage": False, "descriptor": False, "quiet
 """Every other flag is None unless it is given."""
 
 
+def _password(path: str | None) -> Password | None:
+    """No flag takes the password itself, since other users can see a command line."""
+    if path is None:
+        return Password(text) if (text := os.environ.get("DOCX2MD_PASSWORD")) else None
+    require_support()
+    with open_source(path) as source:
+        data = source.read(0, 4096)
+    import json
+
+    try:
+        return Password(re.split("[\r\n]", data.decode(json.detect_encoding(data)))[0])
+    except UnicodeDecodeError:
+        raise Usage("a password file has to be UTF-8 or UTF-16", path) from None
+
+
 def _gathered(given: dict[str, Any]) -> Flags:
     def take(name: str) -> Any:
         return given.pop(name, _DEFAULTS.get(name))
 
     changed = {name: value for name in Profile().options if (value := take(name)) is not None}
     profile, limits = Profile(take("profile"), **changed), options.parse_limits(take("limit"))
-    opener = Opener(profile, limits, *map(take, Opener._fields[2:]))
-    return Flags(opener, *map(take, Flags._fields[1:]))
+    opener = Opener(profile, limits, *map(take, ("salvage", "descriptor", "archive")))
+    opener = opener._replace(password=_password(take("password_file")))
+    return Flags(opener, *map(take, ("quiet", "workers", "scheduler", "timeout", "report")))
 
 
 def with_flags(*groups: _Command) -> Callable[[_Command], _Command]:

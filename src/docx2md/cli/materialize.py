@@ -34,7 +34,7 @@ def materialize(
 ) -> int:
     """Rebuild files from their covers and verify them. With no output, a round-trip check."""
     options.choice("--format", format, ("text", "json", "jsonl"))
-    options.refuse_both(out, out_dir)
+    options.check_outputs(out, out_dir, sources)
     records: Iterator[dict[str, Any]]
     with Run(given, sources, "rebuilt exactly", out) as run:
         if out is None:
@@ -44,7 +44,8 @@ def materialize(
         else:
             records = _rebuilt(run, strict, out)
         for text in _render(records, format, run.is_many):
-            console.write(text * (out != "-"))
+            if out != "-":
+                console.write(text)
     return run.exit_code
 
 

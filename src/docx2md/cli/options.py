@@ -63,7 +63,9 @@ def parse_limits(settings: list[str] | None) -> Limits:
     return Limits(**changed)
 
 
-def refuse_both(out: str | None, out_dir: str | None) -> None:
+def check_outputs(out: str | None, out_dir: str | None, sources: list[str]) -> None:
+    if out_dir is not None and "-" in sources:
+        raise Usage("standard input has no name to give its output; use --out FILE")
     if out is not None and out_dir is not None:
         raise Usage("give --out for one file or --out-dir for a folder, not both")
 

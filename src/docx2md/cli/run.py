@@ -39,8 +39,12 @@ class Run:
             not store and sources != ["-"] and documents.is_folder(self.sources[0])
         )
         is_here = not self.is_many and flags.scheduler is None and flags.timeout is None
-        if "-" in sources and not is_here:
-            raise Usage("workers cannot read standard input; save it to a file, and name that")
+        if not is_here and any(
+            s in ("-", "/dev/stdin") or s.startswith("/dev/fd/") for s in sources
+        ):
+            raise Usage(
+                "workers cannot read standard input or a pipe; save it to a file, and name that"
+            )
         files.refuse_namesakes(*outputs, flags.report)
         for path in filter(None, (*outputs, flags.report)):
             if path != "-":
@@ -50,7 +54,8 @@ class Run:
         self.exit_code = 0
         self._flags, self._verb = flags, verb
         self._tally, self._left_out = Counter[str](), Counter[tuple[str, str]]()
-        self._stack = ExitStack()
+        self._pictures, self._path = 0, ""
+        self._stack, self._keeps = ExitStack(), False
 
     def __enter__(self) -> Self:
         # A job scheduler stops a run with SIGTERM, which should leave no more behind than Ctrl-C.
@@ -63,11 +68,12 @@ class Run:
         return self
 
     def follow(
-        self, results: Stream[T], *, prints: bool = False, counted: bool = True
+        self, results: Stream[T], *, prints: bool = False, keeps: bool = False
     ) -> Iterator[Result[T]]:
         """Each result, which is then accounted for. If one file was named, its failure is raised.
 
-        `prints` if they go to standard output; `counted` if the sources' documents are the total.
+        `prints` if they go to standard output; `keeps` for a run that stores every file, and
+        gives a record of each even if it fails.
         """
         flags, report = self._flags, None
         if flags.report is not None:
@@ -76,7 +82,8 @@ class Run:
         # Results that scroll past are their own sign of progress, and a bar would cut into them.
         progress = Progress(is_shown and not (prints and _is_terminal(sys.stdout)))
         self._stack.enter_context(progress)
-        if counted and flags.opener.archive is None:
+        self._keeps = keeps
+        if not keeps and flags.opener.archive is None:
             progress.expect(lambda: documents.count(self.sources))
         self._stack.enter_context(closing(results))
         accounted = self._accounted(results, report, progress)
@@ -89,10 +96,12 @@ class Run:
         for result in results:
             self._tally[result.status] += 1
             self._left_out.update(result.left_out.items())
+            self._pictures, self._path = self._pictures + result.pictures, result.path
             if report:
                 report.write(serialize.json_line(result.to_dict()).encode())
             # A declined file's audit is a value, and for one file, all that was asked for.
             if result.error and not self.is_many and result.value is None:
+                yield from [result] if self._keeps else ()
                 self._stack.close()
                 raise result.error
             yield result
@@ -122,15 +131,17 @@ class Run:
         if failure[0] is not None or self._flags.quiet:
             return
         console.flush()
-        if self._left_out:
-            listed = ", ".join(
-                f"{what} ({flag})" + f" in {console.counted(count, 'file')}" * self.is_many
-                for (what, flag), count in self._left_out.items()
-            )
-            console.message(
-                f"note: {'' if self.is_many else self.sources[0] + ': '}left out: {listed}"
-            )
-        if self.is_many or self._verb == "kept":
+        listed = [
+            f"{what} ({flag})" + f" in {console.counted(count, 'file')}" * self.is_many
+            for (what, flag), count in self._left_out.items()
+        ]
+        if self._pictures:
+            command = "convert " * (self._verb != "converted")
+            listed.append(f"{console.counted(self._pictures, 'picture')} ({command}--assets-dir)")
+        if listed:
+            subject = "" if self.is_many else f"{self._path}: "
+            console.message(f"note: {subject}left out: {', '.join(listed)}")
+        if self.is_many or self._keeps:
             console.conclude(self._tally, self._verb)
 
 

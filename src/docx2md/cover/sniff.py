@@ -10,6 +10,7 @@ _COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _DIRECTORY_ENTRY = 128
 
 WORD_97 = "a Word 97-2003 binary file (.doc)"
+FLAT_OPC = "a Flat OPC XML file"
 OWNER_FILE = "the owner file that Word keeps beside an open document"
 # In order of precedence: a .doc may embed a workbook, and an encrypted file may carry a stub .doc.
 _STREAMS = {
@@ -21,7 +22,7 @@ _STREAMS = {
 _OPENINGS = (
     (rb"%PDF-", "a PDF"),
     (rb"\{\\rtf", "an RTF file"),
-    (rb"<.*schemas\.microsoft\.com/office/2006/xmlPackage", "a Flat OPC XML file"),
+    (rb"<.*schemas\.microsoft\.com/office/2006/xmlPackage", FLAT_OPC),
     (rb"<.*schemas\.microsoft\.com/office/word/2003/wordml", "a Word 2003 XML file"),
     (rb"(?i:(<.*)?<(!doctype html|html))", "an HTML page"),
     (rb"<\?xml", "an XML file"),
@@ -39,7 +40,7 @@ def compound_file(source: Source) -> Error | None:
         return None
     name = _compound_format(source)
     if name == _STREAMS["encryptedpackage"]:
-        return Encrypted("the file needs a password; open it in Word and save it without one")
+        return Encrypted("the file needs a password; give it with --password-file FILE")
     return UnsupportedFeature(f"this is {name}, not a DOCX file")
 
 
@@ -64,6 +65,8 @@ def format_name(source: Source) -> str | None:
         return _compound_format(source)
     if source.length == 162 and 0 < head[0] < 54:  # A user's name, after its length.
         return OWNER_FILE
+    if head.startswith((b"\xff\xfe<\0", b"\xfe\xff\0<")):
+        head = head.decode("utf-16", "ignore").encode()
     head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     return next((name for opening, name in _OPENINGS if re.match(opening, head, re.S)), None)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from urllib.parse import quote, unquote
 
-from docx2md.model.blocks import Equation, Paragraph, Picture
+from docx2md.model.blocks import Equation, Paragraph, words_of
 
 CONTROLS = "\x7f-\x9f\ufeff"
 """A terminal may obey these and a parser may drop them, so they are written as references."""
@@ -37,7 +37,7 @@ _PLAIN_ADDRESS = re.compile(r"https?://[A-Za-z0-9/.:?=#%+,@~_&-]+")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript", "data")
 # Four times what Word allows. An address is repeated for each use, so it needs a bound.
-_LONGEST_ADDRESS = 8192
+LONGEST_ADDRESS = 8192
 
 
 def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
@@ -47,7 +47,7 @@ def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
         texts.append(paragraph.numbering.label if paragraph.numbering else "")
         found.update("`" * (paragraph.style.role == "code"))
         for run in paragraph.runs:
-            texts.append(run.item.alt if isinstance(run.item, Picture) else run.text)
+            texts.append(words_of(run))
             found.update("$_`*~" if isinstance(run.item, Equation) else "")
             for mark in run.marks:
                 found.update({"bold": "*", "italic": "*", "strike": "~", "code": "`"}.get(mark, ""))
@@ -121,7 +121,7 @@ def fence_for(text: str, least: int) -> str:
 
 def destination(address: str) -> str | None:
     """An address as it stands between a link's parentheses, or None if it must not be a link."""
-    if not address or len(address) > _LONGEST_ADDRESS:
+    if not address or len(address) > LONGEST_ADDRESS:
         return None
     if _PLAIN_ADDRESS.fullmatch(address):
         return address

@@ -7,7 +7,7 @@ from itertools import groupby
 from docx2md.markdown import escape, markers, pipe_tables, traces
 from docx2md.markdown.inline import InlineWriter, clean_math
 from docx2md.markdown.line import math_survives
-from docx2md.model.blocks import Equation, NoteMark, Paragraph, Run, Trace
+from docx2md.model.blocks import Equation, NoteMark, Paragraph, Trace
 from docx2md.structure.nodes import (
     Node,
     ParagraphNode,
@@ -73,9 +73,8 @@ class Flow:
             elif parent in self._empty_items:
                 self._empty_items.remove(parent)
                 number, label = markers.number_and_label(parent, self._dialect)
-                alone = ParagraphNode(Paragraph("", [Run(label)]), "paragraph")
                 del opened[depth:]
-                self._put_item(parent, number, self._inline.line(alone, guard=True) or "&nbsp;")
+                self._put_item(parent, number, self._inline.label(label, guard=True) or "&nbsp;")
                 self._gap = opened[depth].prefix
             else:
                 continue
@@ -141,6 +140,9 @@ class Flow:
         elif node.kind == "heading":
             line = inline.line(node, node.label * self._dialect.labels, guard=False)
             self._line(node, f"{'#' * min(node.level, 6)} {escape.guard_heading(line)}")
+        elif markers.stands_alone(node, self._dialect):
+            line = inline.line(node, node.label, guard=True)
+            self._line(node, line or inline.label(node.label, guard=True))
         elif runs := paragraph.runs:
             if (runs[0].item or runs[-1].item) and (formulas := _displayed(paragraph)):
                 for latex in formulas:
@@ -152,7 +154,10 @@ class Flow:
 
     def _item(self, node: ParagraphNode) -> bool:
         number, label = markers.number_and_label(node, self._dialect)
-        if line := self._inline.line(node, label, guard=True):
+        line = self._inline.line(node, label, guard=True)
+        if not line and markers.stands_alone(node, self._dialect):
+            line = self._inline.label(label, guard=True) or "&nbsp;"
+        if line:
             if self._debug:  # On a line of its own, a comment would split the list.
                 line = " ".join([line, *map(traces.comment, node.block.traces)])
             self._enter(node)

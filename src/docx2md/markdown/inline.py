@@ -23,6 +23,7 @@ from docx2md.model.blocks import (
     Paragraph,
     Picture,
     Run,
+    Unread,
 )
 from docx2md.model.selection import Selection
 from docx2md.profile import Dialect
@@ -91,6 +92,10 @@ class InlineWriter:
         line = "".join(tokens)
         return escape.guard_start(line) if guard and texts[:1] == [0] else line
 
+    def label(self, text: str, *, guard: bool) -> str:
+        """A label with nothing after it."""
+        return self.line(ParagraphNode(Paragraph("", [Run(text)]), "paragraph"), guard=guard)
+
     def _pieces(self, node: ParagraphNode) -> list[_Piece]:
         paragraph = node.block
         without = paragraph.style.marks if node.level else PLAIN
@@ -130,9 +135,11 @@ class InlineWriter:
         cited = ([note, *self._replies.get(note, ())] for note in marks if note in self.labels)
         return list(dict.fromkeys(note for thread in cited for note in thread))
 
-    def _item(self, item: Picture | NoteMark | Equation, run: Run) -> tuple[_Kind, str]:
+    def _item(self, item: Picture | NoteMark | Equation | Unread, run: Run) -> tuple[_Kind, str]:
         if isinstance(item, Equation):
             return "display" if item.display else "equation", clean_math(run.text)
+        if isinstance(item, Unread):
+            return "text", f"[Object: {item.name}]"
         if isinstance(item, NoteMark):
             if item.story not in self.labels:
                 return "markup", ""

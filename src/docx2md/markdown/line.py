@@ -87,11 +87,11 @@ class Line:
     def finish(self) -> tuple[list[str], list[int]]:
         self.close(0)
         tokens = self.tokens
-        for index in self._maths:  # Plain dollars that touch a word or each other are not math.
-            touching = (
-                tokens[index - 1][-1:] * bool(index) + "".join(tokens[index + 1 : index + 2])[:1]
-            )
-            if tokens[index][1] != "`" and re.search(r"[\w$]", touching):
+        for index in self._maths:
+            # GitHub takes plain dollars for math only after a space or bracket, and before no word.
+            before = tokens[index - 1].replace("<br>", " ")[-1] if index else " "
+            after = "".join(tokens[index + 1 : index + 2])[:1]
+            if tokens[index][1] != "`" and (before not in " (" or re.match(r"[\w$]", after)):
                 tokens[index] = f"$`{_between_dollars(tokens[index])}`$"
         emphasis.settle(tokens, self._pairs)
         for index in self._texts:

@@ -36,8 +36,8 @@ def _cell(inline: InlineWriter, nodes: list[Node]) -> str:
             continue
         if node.block.bookmarks:
             anchors += inline.anchors.tags(node.block)
-        if node.block.runs:
-            is_plain = node.kind == "paragraph"
+        if node.block.runs or node.label:
+            is_plain = not (node.label or node.level)
             written.append(inline.line(node, guard=False) if is_plain else _marked(inline, node))
     return anchors + "<br><br>".join(filter(None, written))
 
@@ -51,8 +51,9 @@ def _marked(inline: InlineWriter, node: ParagraphNode) -> str:
     indent = (
         "&nbsp;" * 4 * (item.level if item and not dialect.cell_lists_by_depth else depth(node))
     )
-    line = inline.line(node, label, guard=False)
-    return line and f"{indent}{'-' if number is None else f'{number}.'} {line}"
+    if not (line := inline.line(node, label, guard=False)):
+        return inline.label(node.label, guard=False) if markers.stands_alone(node, dialect) else ""
+    return f"{indent}{'-' if number is None else f'{number}.'} {line}"
 
 
 def _html(inline: InlineWriter, table: TableNode) -> str:

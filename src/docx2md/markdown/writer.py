@@ -1,7 +1,7 @@
 """A document as Markdown: its stories in order, and the notes after them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from docx2md.markdown.flow import Flow
@@ -26,10 +26,11 @@ class Writer:
         *,
         images: Mapping[str, str] | None = None,
         debug: bool = False,
+        structure: Callable[[Story], list[Node]] | None = None,
     ) -> None:
         self.selection = selection or reading.selection
         self.inline = InlineWriter(self.selection, images, dialect_of(reading.profile))
-        self._structure = reading.structure
+        self._structure = structure or reading.structure
         self._debug = debug
 
     def body_stories(self) -> list[Story]:

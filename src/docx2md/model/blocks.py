@@ -50,12 +50,20 @@ class Equation(NamedTuple):
     characters: int
 
 
+class Unread(NamedTuple):
+    """The place of something that a reader sees but that could not be read."""
+
+    name: str
+
+
 class Font(NamedTuple):
     """How a run looks beyond its marks. Runs that look alike share one."""
 
     name: str | None = None
     half_points: int = 20
     capitals: bool = False
+    raised: int = 0
+    """Half points above the line; negative if below."""
 
 
 @dataclass(slots=True)
@@ -65,11 +73,17 @@ class Run:
     text: str
     marks: Marks = PLAIN
     link: Link | None = None
-    item: Picture | NoteMark | Equation | None = None
+    item: Picture | NoteMark | Equation | Unread | None = None
     literal: bool = False
     """The text stands in the story's XML as characters, so the text ledger counts it."""
     font: Font | None = None
     """None where the text comes from no run of Word's, as in an equation or an import."""
+
+
+def words_of(run: Run) -> str:
+    """Its text, or what stands for its picture or object."""
+    item = run.item
+    return item.alt if type(item) is Picture else item.name if type(item) is Unread else run.text
 
 
 class Trace(NamedTuple):
@@ -100,6 +114,8 @@ class ListItem(NamedTuple):
     indent: int = 0
     counts: tuple[int, ...] = ()
     """The counter of each level down to its own."""
+    path: str = ""
+    """The number that one would cite, with those of the levels above it: `4(b)(ii)`."""
 
 
 class Layout(NamedTuple):

@@ -52,6 +52,8 @@ def _bytes(query: Query, item: items.Item, *, decoded: bool) -> Iterator[bytes]:
         uses = (use.part for story in query.stories for use in story.annotations.uses)
         package, member = query.reading.resource(next(p for p in uses if p and p == item.part))
     if not decoded:
+        if not query.reading.package.contents.in_the_file:
+            raise UnsupportedFeature("this file is no ZIP, so a part has no raw bytes; try decoded")
         return package.source.pieces(*member.raw_span)
     package.sha256(member)  # Find any damage before a byte is written.
     return package.pieces(member)

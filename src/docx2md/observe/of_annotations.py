@@ -1,58 +1,24 @@
 """Selectors over what a story holds besides its text: ranges, fields, changes and sections."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from docx2md import items
 from docx2md.model import blocks as model
-from docx2md.model.annotations import Range, Use
+from docx2md.model.annotations import Use
+from docx2md.model.positions import Positions
 from docx2md.observe.query import Query
 from docx2md.opc.package import PART_FAULTS
 from docx2md.reading import stories
 
-# Ranges may all overlap. Quoting each in full would then cost the square of the document's size.
-_LONGEST_QUOTE = 10_000
+
+def _indexed(query: Query) -> list[tuple[model.Story, Positions]]:
+    return [(story, Positions(story)) for story in query.stories]
 
 
-class _Index:
-    """A story's blocks by id, and its text with the offset of every run."""
-
-    def __init__(self, story: model.Story) -> None:
-        self._blocks = {int(block.id): block for block in model.walk(story.blocks)}
-        self._positions: list[tuple[int, int]] = []
-        self._offsets: list[int] = []
-        texts, length = [], 0
-        for paragraph in model.paragraphs(story.blocks):
-            for index, text in enumerate([*(run.text for run in paragraph.runs), "\n"]):
-                self._positions.append((int(paragraph.id), index))
-                self._offsets.append(length)
-                texts.append(text)
-                length += len(text)
-        self._offsets.append(length)
-        self._text = "".join(texts)
-
-    def block(self, number: int) -> model.Block | None:
-        return self._blocks.get(number)
-
-    def id(self, number: int) -> str | None:
-        return str(number) if number in self._blocks else None
-
-    def quote(self, covered: Range) -> str:
-        start, end = (
-            self._offsets[bisect_left(self._positions, position)]
-            for position in (covered.start, covered.end or covered.start)
-        )
-        cut = "…" * (end - start > _LONGEST_QUOTE)
-        return self._text[start : min(end, start + _LONGEST_QUOTE)].strip("\n") + cut
-
-
-def _indexed(query: Query) -> list[tuple[model.Story, _Index]]:
-    return [(story, _Index(story)) for story in query.stories]
-
-
-def _at(query: Query, story: model.Story, index: _Index, number: int) -> dict[str, Any]:
+def _at(query: Query, story: model.Story, index: Positions, number: int) -> dict[str, Any]:
     return {**query.cite(story, index.block(number)), "block": index.id(number)}
 
 
@@ -94,7 +60,7 @@ def comment(query: Query) -> list[items.Comment]:
     anchors: dict[str, tuple[items.Place, str]] = {}
     for story in stories.select(query.reader, "all") if comments else ():
         if story.annotations.comment_ranges:
-            index = _Index(story)
+            index = Positions(story)
             for name, covered in story.annotations.comment_ranges.items():
                 place = items.Place(story.id, index.id(covered.start[0]))
                 anchors.setdefault(name, (place, index.quote(covered)))

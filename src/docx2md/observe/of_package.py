@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from docx2md import items
 from docx2md.cover.records import Member
-from docx2md.errors import NotFound
-from docx2md.observe.query import Query, member_origin, whole_number
+from docx2md.errors import NotFound, UnsupportedFeature
+from docx2md.observe.query import Query, whole_number
 from docx2md.opc import names
 from docx2md.opc.package import PART_FAULTS, Package
 from docx2md.reading.inventory import Inventory, listings
@@ -18,7 +18,7 @@ def metadata(query: Query) -> list[items.Metadata]:
     return [
         items.Metadata(
             story=None,
-            origin=member_origin(reader.main_part),
+            origin=query.origin_of(reader.main_part),
             conformance=reader.conformance(),
             kind=reader.kind,
             core=properties.core_properties(reader.package),
@@ -42,7 +42,7 @@ def part(query: Query) -> list[items.Part]:
     return [
         items.Part(
             story=None,
-            origin=member_origin(each),
+            origin=query.origin_of(each),
             name=each.name,
             content_type=package.content_type(each.name),
             size=each.size,
@@ -66,7 +66,7 @@ def relationship(query: Query) -> list[items.Relationship]:
                 found.append(
                     items.Relationship(
                         story=None,
-                        origin=member_origin(listing.member),
+                        origin=query.origin_of(listing.member),
                         source=listing.source or "/",
                         part=target[0].name if target and not each.external else None,
                         **each._asdict(),
@@ -75,8 +75,14 @@ def relationship(query: Query) -> list[items.Relationship]:
     return found
 
 
+def _origin(found: Member) -> items.Origin:
+    return items.Origin(found.name, found.ordinal, found.header_offset, found.raw_span)
+
+
 def member(query: Query) -> list[items.Member]:
     package = query.reading.package
+    if not package.contents.in_the_file:
+        raise UnsupportedFeature("this file is no ZIP, so it has no members; ask for `part`")
     members = package.members
     if query.argument is not None:
         ordinal = whole_number(query.argument, "member takes an ordinal from 0", least=0)
@@ -96,7 +102,7 @@ def _member(package: Package, found: Member) -> items.Member:
         decoded = package.sha256(found)
     return items.Member(
         story=None,
-        origin=member_origin(found),
+        origin=_origin(found),
         ordinal=found.ordinal,
         name=found.name,
         method=found.method,
@@ -117,7 +123,7 @@ def cover(query: Query) -> list[items.Span]:
     return [
         items.Span(
             story=None,
-            origin=None if span.ordinal is None else member_origin(found.members[span.ordinal]),
+            origin=None if span.ordinal is None else _origin(found.members[span.ordinal]),
             kind=span.kind,
             start=span.start,
             end=span.end,

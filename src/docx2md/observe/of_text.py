@@ -8,6 +8,7 @@ from typing import Literal
 from docx2md import items
 from docx2md.errors import NotFound, Usage
 from docx2md.markdown.anchors import bookmark_key, link_keys
+from docx2md.markdown.escape import LONGEST_ADDRESS
 from docx2md.model import blocks as model
 from docx2md.observe.query import Query
 from docx2md.structure import nodes
@@ -30,7 +31,7 @@ def heading(query: Query) -> Sequence[items.Heading]:
         items.Heading(
             **query.at(story, node.block),
             level=node.level,
-            label=_label(node.block),
+            label=node.label or None,
             text=node.block.text.strip(),
             basis=node.block.style.basis,
         )
@@ -38,10 +39,6 @@ def heading(query: Query) -> Sequence[items.Heading]:
         if isinstance(node, nodes.ParagraphNode) and node.level and level in (None, node.level)
     ]
     return query.nth(found)
-
-
-def _label(paragraph: model.Paragraph) -> str | None:
-    return paragraph.numbering.label or None if paragraph.numbering else None
 
 
 def block(query: Query) -> list[items.Block]:
@@ -61,7 +58,7 @@ def _block(query: Query, story: model.Story, node: nodes.Node) -> items.Block:
         style, level, label, runs = node.block.style, None, None, []
         shown = "\n".join("\t".join(cell.text for cell in row.cells) for row in node.block.rows)
     else:
-        style, level, label = node.block.style.name, node.level or None, _label(node.block)
+        style, level, label = node.block.style.name, node.level or None, node.label or None
         shown, runs = node.block.text, _runs(node.block)
     depth = nodes.depth(node) if kind == "listItem" else None
     place = query.at(story, node.block)
@@ -84,16 +81,24 @@ def _runs(paragraph: model.Paragraph) -> list[items.Run]:
     for _, group in groupby(shown, lambda run: (run.marks, run.link, run.item and id(run))):
         runs = list(group)
         link, item = runs[0].link, runs[0].item
-        kind: Literal["text", "equation", "picture", "note"] = "equation" if item else "text"
+        kind: Literal["text", "equation", "picture", "note", "object"]
+        kind = "equation" if item else "text"
         reference = None
         if isinstance(item, model.Picture):
             kind, reference = "picture", str(item.part) if item.part else item.url
         elif isinstance(item, model.NoteMark):
             kind, reference = "note", item.story
-        target = "#" * link.internal + link.target if link and link.target else None
+        elif isinstance(item, model.Unread):
+            kind, reference = "object", item.name
+        target = "#" * link.internal + _target(link) if link and link.target else None
         joined = "".join(run.text for run in runs)
         found.append(items.Run(joined, sorted(runs[0].marks), target, kind, reference))
     return found
+
+
+def _target(to: model.Link) -> str:
+    """Every use repeats an address, so one too long to be a link is given only in part."""
+    return to.target[:200] + "…" if len(to.target) > LONGEST_ADDRESS else to.target
 
 
 def link(query: Query) -> list[items.Link]:
@@ -113,7 +118,7 @@ def link(query: Query) -> list[items.Link]:
                     items.Link(
                         **query.at(story, paragraph),
                         text="".join(run.text for run in runs),
-                        target=to.target,
+                        target=_target(to),
                         kind="internal" if to.internal else "external",
                         resolved=bool(resolved),
                     )

@@ -27,10 +27,6 @@ class At(Cited):
     block: str
 
 
-def member_origin(member: Member, xml_span: XmlSpan | None = None) -> Origin:
-    return Origin(member.name, member.ordinal, member.header_offset, member.raw_span, xml_span)
-
-
 @dataclass
 class Query:
     reading: Reading
@@ -56,14 +52,19 @@ class Query:
         for story in self.stories:
             yield from ((story, n) for n in descend(self.reading.structure(story), attached=False))
 
+    def origin_of(self, member: Member, xml_span: XmlSpan | None = None) -> Origin:
+        if not self.reading.package.contents.in_the_file:
+            return Origin(member.name, member.ordinal, None, None, xml_span)
+        return Origin(member.name, member.ordinal, member.header_offset, member.raw_span, xml_span)
+
     def origin(self, part: PartName, xml_span: XmlSpan | None = None) -> Origin:
         """What lies in an imported document has that document's member as its origin."""
         package, within = self.reading.package, part.within
         while within and within.host:
             within = within.host
         if within:
-            return member_origin(package.members[within.ordinal])
-        return member_origin(package.namesakes(part.name)[0], xml_span)
+            return self.origin_of(package.members[within.ordinal])
+        return self.origin_of(package.namesakes(part.name)[0], xml_span)
 
     def cite(self, story: Story, block: Block | None = None) -> Cited:
         span = block.xml_span if block else None

@@ -76,8 +76,16 @@ class Interpreted(NamedTuple):
 class Contents:
     """A ZIP's members by part name. `damage` is why they had to be found by salvage, if so."""
 
-    def __init__(self, source: Source, members: list[Member], damage: Error | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        members: list[Member],
+        damage: Error | None = None,
+        in_the_file: bool = True,
+    ) -> None:
         self.source, self.members, self.damage = source, members, damage
+        self.in_the_file = in_the_file
+        """False if the ZIP was decrypted or made from Flat OPC, and so its offsets are void."""
         self.by_key: dict[bytes, list[Member]] = {}
         for member in members:
             if not member.name.endswith("/"):

@@ -43,9 +43,10 @@ _SIP = 1 << 15  # So little that its tree is still in the processor's cache when
 _OVER_LIMIT = ("excessive depth", "huge text", "too long", "limit exceeded", "huge input")
 
 
-def parse(data: bytes, name: str) -> Element:
-    """The root of the part `name`."""
-    parser = etree.XMLParser(encoding=admit(data, name), **_OPTIONS)
+def parse(data: bytes, name: str, *, long_texts: bool = False) -> Element:
+    """The root of the part `name`. `long_texts` lifts the fixed limits, for a file of parts."""
+    options: dict[str, Any] = _OPTIONS | {"huge_tree": long_texts}
+    parser = etree.XMLParser(encoding=admit(data, name), **options)
     try:
         root: Element = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:

@@ -1,6 +1,7 @@
 """One view's way into a file, from its cover up to the structure of its stories."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from docx2md.cover.records import Cover, Member
 from docx2md.cover.scan import scan
@@ -11,36 +12,38 @@ from docx2md.model.annotations import Diagnostic
 from docx2md.model.blocks import Story
 from docx2md.model.references import PartName
 from docx2md.model.selection import Selection
+from docx2md.opc.encryption import Password
 from docx2md.opc.package import Fault, Package, open_package
 from docx2md.profile import Profile
 from docx2md.reading import stories
 from docx2md.storage.sources import Source
 from docx2md.structure.builder import build
 from docx2md.structure.nodes import Node
-from docx2md.wml.main_part import contents_of
+from docx2md.wml.containers import contents_of, package_at
 from docx2md.wml.reader import Reader
 
 
-class Reading:
-    """Each layer is read when the view needs it, or taken from `memo` if another view did."""
+class File(NamedTuple):
+    """What all the views of one document share."""
 
-    def __init__(
-        self,
-        source: Source,
-        profile: Profile,
-        limits: Limits,
-        salvage: bool,
-        memo: Memo,
-        locate: bool = False,
-    ) -> None:
-        self.source, self.profile, self.salvage = source, profile, salvage
-        self.log = Log(limits, memo)
-        self._memo, self._locate = memo, locate
+    source: Source
+    limits: Limits
+    salvage: bool
+    password: Password | None
+    memo: Memo
+
+
+class Reading:
+    """Each layer is read when the view needs it, or taken from the memo if another view did."""
+
+    def __init__(self, file: File, profile: Profile, locate: bool = False) -> None:
+        self.source, self.profile, self.salvage = file.source, profile, file.salvage
+        self.log = Log(file.limits, file.memo)
+        self._file, self._locate = file, locate
 
     def afresh(self, profile: Profile | None = None, *, locate: bool = False) -> "Reading":
         """Another reading of the same file, with an empty log."""
-        profile = profile or self.profile
-        return Reading(self.source, profile, self.log.limits, self.salvage, self._memo, locate)
+        return Reading(self._file, profile or self.profile, locate)
 
     @lazy
     def cover(self) -> Cover:
@@ -48,9 +51,8 @@ class Reading:
 
     @lazy
     def package(self) -> Package:
-        contents = self.log.once(
-            "contents", lambda log: contents_of(self.source, self.cover, log.limits, self.salvage)
-        )
+        how = self.log.limits, self.salvage, self._file.password
+        contents = self.log.once("contents", lambda _: contents_of(self.source, self.cover, *how))
         return open_package(contents, self.log, self.salvage, None)
 
     @lazy
@@ -67,7 +69,7 @@ class Reading:
 
     def resource(self, part: PartName) -> tuple[Package, Member]:
         """The part that the model names, which may lie in an imported document."""
-        package = self.reader.document(part.within).package
+        package = package_at(self.package, part.within)
         return package, package.namesakes(part.name)[0]
 
     @property

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from docx2md.model.blocks import NoteMark, Story, paragraphs
+from docx2md.model.blocks import NoteMark, Picture, Story, paragraphs
 from docx2md.opc.package import DECLINES
 from docx2md.profile import is_shown
 from docx2md.reading import stories
@@ -39,6 +39,12 @@ def omissions(reading: Reading) -> dict[str, str]:
             if _has_furniture(reading.afresh()):
                 reasons.add("header")
     return dict(named for reason, named in _FLAGS.items() if reason in reasons)
+
+
+def pictures(reading: Reading) -> int:
+    showing = (story for story in reading.selection.stories if story.annotations.uses)
+    shown = (p for story in showing for p in paragraphs(story.blocks) if p.traces)
+    return sum(isinstance(r.item, Picture) and bool(r.item.part) for p in shown for r in p.runs)
 
 
 def _has_furniture(reading: Reading) -> bool:

@@ -21,10 +21,14 @@ class Found(NamedTuple):
     """From where the walk began, with `/` between the names that `rename` gave."""
 
 
+def unchanged(names: Sequence[str], _: Container[int]) -> Iterator[str]:
+    return iter(names)
+
+
 def walk(
     top: Found,
     wanted: Callable[[str], bool] = lambda _: True,
-    rename: Rename = lambda names, _: iter(names),
+    rename: Rename = unchanged,
     is_entered: Callable[[str], bool] = lambda _: True,
 ) -> Iterator[Found]:
     """`top`, or if it is a folder, all under it but folders. `wanted` chooses files by name."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeGuard
 
-from docx2md.model.blocks import Block, Cell, Paragraph, Picture, Table, attached_too
+from docx2md.model.blocks import Block, Cell, Paragraph, Table, attached_too, words_of
 from docx2md.profile import Profile, is_shown, rules_of
 from docx2md.structure.lists import OpenItems, interruptions
 from docx2md.structure.nodes import CellNode, Node, ParagraphNode, Parent, Quotation, TableNode
@@ -17,9 +17,9 @@ def build(blocks: Sequence[Block], profile: Profile) -> list[Node]:
 
 
 def shows(paragraph: Paragraph) -> bool:
-    """Whether it has words, of its own or as a picture's alt text."""
+    """Whether it has words, of its own or for a picture or object."""
     for run in paragraph.runs:
-        if run.item.alt if type(run.item) is Picture else run.text and not run.text.isspace():
+        if (words := words_of(run) if run.item else run.text) and not words.isspace():
             return True
     return False
 
@@ -63,10 +63,13 @@ class _Builder:
                 self._attach(node, anchor or node.block, lists)
 
     def _attach(self, node: ParagraphNode, anchor: Paragraph, lists: OpenItems) -> None:
+        """A heading in a text box heads the rest of that box, and nothing after it."""
+        section = self.section
         for story in node.block.attachments:
             if is_shown(self._profile, story.kind):
                 is_inside = node.kind == "listItem" and shows(node.block)
                 self.add(story.blocks, node if is_inside else node.parent, anchor)
+                self.section = section
                 if not is_inside and any(map(has_words, story.blocks)):
                     lists.items.clear()
 
@@ -86,6 +89,8 @@ class _Builder:
             while node.section and node.section.level >= level:
                 node.section = node.section.section
             self.section = node
+        elif item and not item.bullet:  # No heading, but Word shows its number.
+            node.label = item.label
         return node
 
     def _cell(self, cell: Cell) -> CellNode:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from docx2md.model.blocks import Block, ListItem, Paragraph
+from docx2md.model.blocks import Block, ListItem, Paragraph, Table
 from docx2md.structure.nodes import ParagraphNode
 
 # Word has nine levels. Indents alone could nest without end, and each level lengthens every line.
@@ -36,26 +36,35 @@ class OpenItems:
 
 
 def interruptions(blocks: Sequence[Block]) -> dict[str, int]:
-    """By id, the indented paragraphs in the middle of a sub-list, with the level they continue.
+    """By id, the blocks in the middle of a sub-list, with the level that each continues.
 
-    Word stores them as no part of the list, but a reader sees them inside it. Left outside, they
-    would end the list, and the items after them would have no parent to nest under.
+    Word stores a table, picture, equation or indented paragraph as no part of the list, but a
+    reader sees it inside. Left outside, it would end the list, and the items after it would have
+    no parent to nest under.
     """
     found: dict[str, int] = {}
     last: ListItem | None = None
-    between: list[Paragraph] = []
+    between: list[Block] = []
     for block in blocks:
-        if not isinstance(block, Paragraph):
-            last = None
+        if isinstance(block, Table):
+            between.append(block)
         elif item := block.numbering:
             if block.style.heading or block.style.role:
                 last = None
                 continue
             if last and item.level and item.list_id == last.list_id:
-                found |= {b.id: item.level - (b.layout.left < item.indent) for b in between}
+                found |= {each.id: item.level - _is_outdented(each, item) for each in between}
             last, between = item, []
-        elif last and block.text.strip():
+        elif last:
             is_inside = block.layout.left > 0 and not (block.style.heading or block.style.role)
-            last = last if is_inside else None
+            last = last if is_inside or not _has_prose(block) else None
             between.append(block)
     return found
+
+
+def _has_prose(paragraph: Paragraph) -> bool:
+    return any(run.text.strip() for run in paragraph.runs if not run.item)
+
+
+def _is_outdented(block: Block, item: ListItem) -> bool:
+    return isinstance(block, Paragraph) and _has_prose(block) and block.layout.left < item.indent

@@ -73,10 +73,15 @@ def depth(node: Node) -> int:
     return sum(isinstance(parent, ParagraphNode) for parent in ancestors(node))
 
 
+def heading_of(node: Node) -> ParagraphNode | None:
+    """The heading whose section a node belongs to, which is itself if it is one."""
+    return node if isinstance(node, ParagraphNode) and node.level else node.section
+
+
 def trail(node: Node) -> list[ParagraphNode]:
     """The headings that a node stands under, outermost first, and itself if it is one."""
     found = []
-    heading = node if isinstance(node, ParagraphNode) and node.level else node.section
+    heading = heading_of(node)
     while heading:
         found.append(heading)
         heading = heading.section

@@ -6,12 +6,13 @@ A long document has thousands of runs but few distinct looks, so each is worked 
 from functools import cache
 from typing import NamedTuple
 
-from docx2md.model.blocks import PLAIN, Font, Layout, Marks, Style
+from docx2md.model.blocks import PLAIN, Font, Layout, Marks, Run, Style
 from docx2md.profile import Rules
 from docx2md.wml import symbols
 from docx2md.wml.properties import Placement, RunProperties, flag, half_points, layout
 from docx2md.wml.styles import NO_STYLE, Definition, Styles
 
+_SCRIPTS = {"superscript", "subscript"}
 _TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish", "caps", "smallCaps")
 
 
@@ -25,8 +26,8 @@ class RunFormat(NamedTuple):
     marks: Marks
     hidden: bool
     symbol_font: str | None
-    changed: bool
-    """The `rPr` holds a tracked change."""
+    is_unusual: bool
+    """The `rPr` holds a tracked change, or the text is off the line."""
     font: Font
 
 
@@ -93,15 +94,17 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
             "code": character.role == "code",
         }
         marks = frozenset(mark for mark, on in present.items() if on)
+        raised = 0 if self._rules.marks else half_points(merged.get("position"))
         self[properties] = found = RunFormat(
             _shared(marks & (self._rules.marks or marks)),
             flag(merged, "vanish"),
             symbols.symbol_font(merged.get("rFonts")),
-            "rPrChange" in direct,
+            "rPrChange" in direct or abs(raised) > 1,
             Font(
                 merged.get("rFonts"),
-                half_points(merged.get("sz")),
+                half_points(merged.get("sz")) or 20,  # §17.3.2.38
                 flag(merged, "caps") or flag(merged, "smallCaps"),
+                raised,
             ),
         )
         return found
@@ -118,3 +121,12 @@ class Formats(dict[tuple[str | None, RunProperties], ParagraphFormat]):
         definition = self._styles.get(key[0], "paragraph")
         self[key] = found = ParagraphFormat(self._styles, definition, key[1], self._rules)
         return found
+
+
+def mark_scripts(runs: list[Run]) -> None:
+    """Small text that is raised or lowered among larger text on the line is a script: 10⁴."""
+    fonts = [(run, run.font) for run in runs if run.font and run.text.strip()]
+    size = max((font.half_points for _, font in fonts if abs(font.raised) < 2), default=0)
+    for run, font in fonts:
+        if abs(font.raised) > 1 and font.half_points <= 0.85 * size and not run.marks & _SCRIPTS:
+            run.marks = _shared(run.marks | {"superscript" if font.raised > 0 else "subscript"})

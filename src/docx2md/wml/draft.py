@@ -2,21 +2,39 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
-from docx2md.model.annotations import Diagnostic, Position, Range, Revision
-from docx2md.model.blocks import PLAIN, Link, Marks, Run, Story, Trace, XmlSpan
-from docx2md.model.references import PartName
+from docx2md.model.annotations import Annotations, Diagnostic, Position, Range, Revision
+from docx2md.model.blocks import PLAIN, Link, ListItem, Marks, Run, Story, Trace, Unread, XmlSpan
+from docx2md.model.references import Import, PartName
 from docx2md.opc import names
 from docx2md.opc.package import Package, Relationship
 from docx2md.opc.xml import Element, local_name
 from docx2md.profile import Profile, Rules
 from docx2md.wml.cascade import Formats
-from docx2md.wml.numbering import Counters, Numbering
+from docx2md.wml.counters import Counters
+from docx2md.wml.numbering import Instance, Numbering
 from docx2md.wml.styles import Styles
-from docx2md.wml.vocabulary import M, W, count_text, identifier
+from docx2md.wml.vocabulary import M, W, count_text, identifier, xml_safe
+
+_TEXTS = (W + "t", W + "delText", M + "t")
+
+
+@dataclass
+class Tally:
+    """What fields count through a story and its text boxes alike."""
+
+    headings: list[int] = field(default_factory=lambda: [0] * 9)
+    """For each level, how many headings of any level there had been at the latest of that one."""
+    sequences: dict[str, tuple[int, tuple[int, ...]]] = field(default_factory=dict)
+    """For each name in a SEQ, its number, and `headings` as they then were."""
+    automatic: tuple[Story | None, int, str] = (None, 0, "")
+    """The story, block and label of the latest AUTONUM."""
+    automatic_level: int = 0
+    """That of the latest heading with one."""
 
 
 class Definitions(Protocol):
@@ -25,6 +43,8 @@ class Definitions(Protocol):
     package: Package
     profile: Profile
     rules: Rules
+    main_part: Member
+    tally: Tally
     spans: dict[Element, XmlSpan] | None
 
     @property
@@ -35,6 +55,18 @@ class Definitions(Protocol):
 
     @property
     def numbering(self) -> Numbering: ...
+
+    @property
+    def settings(self) -> Element | None: ...
+
+    @property
+    def main(self) -> Story: ...
+
+    def embedded(self, member: Member) -> Package: ...
+
+    def hold(self, member: Member, packed: bytes) -> Import: ...
+
+    def check_embedded(self, member: Member) -> None: ...
 
     def parse(self, member: Member) -> Element: ...
 
@@ -58,6 +90,19 @@ class Scope:
 
     def report(self, reason: str, detail: str) -> None:
         self.document.package.log.add(Diagnostic(reason, str(self.name), detail[:200]))
+
+    def count(
+        self,
+        instance: Instance,
+        level: int,
+        indent: int,
+        language: Callable[[], str | None] = lambda: None,
+        start: int | None = None,
+    ) -> ListItem | None:
+        item = self.counters.count(instance, level, indent, language, start)
+        while self.counters.in_decimal:
+            self.report("unknown_number_format", self.counters.in_decimal.pop())
+        return item
 
     def note_id(self, kind: str, number: str | None) -> str:
         """The id of a note's or comment's story, from its `w:id`."""
@@ -105,6 +150,15 @@ class Draft:
         self.open_bookmarks: dict[str | None, Range] = {}
         self.traces: list[Trace] = []
         self.attachments: list[Story] = []
+        self.displaced: list[tuple[int, Element, Member | None]] = []
+        """Tables and documents that stand inside it, each after so many runs."""
+        self.is_off_the_line = False
+        """Whether any of its runs is raised or lowered."""
+        self.heading: int | None = None
+        self.numbered_block = 0
+        """The latest block that has a number."""
+        self.references: list[tuple[Run, Annotations, int]] = []
+        """Each REF that stores no result: its run, and where its field is listed."""
 
         # What the elements around this point do to its text.
         self.link: Link | None = None
@@ -112,6 +166,8 @@ class Draft:
         self.muted: str | None = None
         """The reason that text here is left out."""
         self.check_box: str | None = None
+        self.bound: list[str] = []
+        """A control's data, until it has taken the place of the first of its stale text."""
         self.in_fields: list[Run] | None = None
         """The runs since the outermost open field began."""
         self.span_override: Callable[[], XmlSpan | None] | None = None
@@ -155,10 +211,22 @@ class Draft:
         self.traces.append(Trace(name))
         self.leave_out("unsupported", characters)
         self.scope.report("unsupported_text" if characters else "unsupported_element", name)
+        if characters:
+            self.mark_unread(name)
+
+    def mark_unread(self, name: str) -> None:
+        if self.rules.objects:
+            self.add(Run("", item=Unread(" ".join(xml_safe(name).split())[:200])))
+
+    def unread(self, name: str, reason: str) -> None:
+        """Leave the name of an object in its place, and warn."""
+        self.scope.report("unread_object", xml_safe(f"{name}: {reason}" if reason else name))
+        self.mark_unread(name)
 
     def revision(self, kind: str, target: str, change: Element, content: Element | None) -> None:
-        texts = () if content is None else content.iter(W + "t", W + "delText", M + "t")
-        text = "".join(element.text or "" for element in texts)
+        found = () if content is None else content.iter(*_TEXTS, W + "p")
+        # A row's or cell's paragraphs must not run into each other.
+        text = "".join(e.text or "" if e.tag in _TEXTS else "\n" for e in found).removeprefix("\n")
         author, date = change.get(W + "author"), change.get(W + "date")
         self.annotations.revisions.append(Revision(self.block, kind, target, author, date, text))
 

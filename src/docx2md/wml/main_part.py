@@ -1,11 +1,9 @@
-"""Opening a source as a Word package: the main part is the one that `_rels/.rels` names."""
+"""The main part of a Word package: the one that `_rels/.rels` names."""
 
-from docx2md.cover.records import Cover, Member
-from docx2md.errors import InvalidPackageStructure, InvalidZipStructure, UnsupportedFeature
-from docx2md.limits import Limits
+from docx2md.cover.records import Member
+from docx2md.errors import InvalidPackageStructure, UnsupportedFeature
 from docx2md.opc import names
-from docx2md.opc.package import Contents, Package
-from docx2md.storage.sources import Source
+from docx2md.opc.package import Package
 from docx2md.wml.vocabulary import W, transitional_name
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml."
@@ -18,17 +16,6 @@ KINDS = {
 _SAYS_NOTHING = ("application/xml", "text/xml", "application/octet-stream")
 _OTHERS = {"spreadsheetml": "an Excel workbook", "presentationml": "a PowerPoint presentation"}
 _USUAL = "word/document.xml"
-
-
-def contents_of(source: Source, cover: Cover, limits: Limits, salvage: bool) -> Contents:
-    if cover.reason is None:
-        return Contents(source, cover.members)
-    if salvage and isinstance(cover.reason, InvalidZipStructure):
-        from docx2md.cover.salvage import local_members
-
-        if members := local_members(source, limits):
-            return Contents(source, members, cover.reason)
-    raise type(cover.reason)(cover.reason.message)
 
 
 def find_main_part(package: Package) -> Member:

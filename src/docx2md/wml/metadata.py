@@ -35,6 +35,12 @@ def custom_properties(package: Package) -> dict[str, Value]:
     return {e.get("name", ""): _typed(e[0]) if len(e) else None for e in elements}
 
 
+def all_properties(package: Package) -> dict[str, Value]:
+    """By name in lower case, as fields ask for them."""
+    found = {**app_properties(package), **core_properties(package), **custom_properties(package)}
+    return {name.lower(): value for name, value in found.items()}
+
+
 def _elements(package: Package, *kinds: str) -> list[Element]:
     name = next(filter(None, (package.related("", kind) for kind in kinds)), None)
     root = package.optional(name) if name else None

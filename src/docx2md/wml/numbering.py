@@ -1,11 +1,10 @@
-"""List definitions, and the counting that turns them into the labels that Word shows (§17.9)."""
+"""List definitions (§17.9)."""
 
-import re
 from typing import NamedTuple
 
-from docx2md.model.blocks import ListItem
+from docx2md.lazy import lazy
 from docx2md.opc.xml import Element, tag_of
-from docx2md.wml import numerals, properties, symbols
+from docx2md.wml import properties, symbols
 from docx2md.wml.styles import Definition, Styles
 from docx2md.wml.vocabulary import (
     MC,
@@ -21,7 +20,7 @@ from docx2md.wml.vocabulary import (
 
 LEVELS = 9
 _LONGEST_TEXT = 255  # Word's own bound. A longer text would be repeated for every item.
-_PLACEHOLDER = re.compile("%([1-9])")
+_MOST_LINKS = 8  # Word writes one. More may be a cycle.
 
 
 class Level(NamedTuple):
@@ -33,16 +32,23 @@ class Level(NamedTuple):
     """It restarts after the levels shallower than this one-based number; 0 is never."""
     bullet: bool = False
     placement: properties.Placement = ()
+    language: str | None = None
 
 
 class Instance:
     """A `num`: an `abstractNum`, whose counters it shares, with its own overrides."""
 
-    def __init__(self, list_id: str, elements: dict[int, Element], starts: dict[int, int]) -> None:
+    def __init__(
+        self,
+        list_id: str,
+        elements: dict[int, Element],
+        starts: dict[int, int],
+        levels: dict[int, Level] | None = None,
+    ) -> None:
         self.list_id = list_id
         self.starts = starts
         self._elements = elements
-        self._levels: dict[int, Level] = {}
+        self._levels = levels or {}
         self._by_style: dict[str | None, int] | None = None
 
     def level(self, index: int) -> Level | None:
@@ -69,7 +75,7 @@ class Numbering:
         self._nums: dict[int | None, Element] = {}
         self._abstracts: dict[int | None, Element] = {}
         self._instances: dict[int, Instance | None] = {}
-        self._followed: dict[int | None, tuple[str, dict[int, Element]] | None] = {}
+        self._levels: dict[int, dict[int, Element]] = {}
         for element in () if root is None else root:
             namespace, brace, name = tag_of(element).rpartition("}")
             if name in ("num", "abstractNum"):
@@ -86,80 +92,43 @@ class Numbering:
             return None
         return integer(value(child(transitional(self._nums[num_id]), W + "abstractNumId")))
 
-    def _follow(self, key: int | None) -> tuple[str, dict[int, Element]] | None:
-        """The id and levels of the definition that `numStyleLink`s lead to (§17.9.21)."""
-        chain = []
-        while key is not None and key in self._abstracts and key not in self._followed:
+    def named(self, name: str) -> Instance | None:
+        """The first list whose definition has this name, in lower case."""
+        return self.instance(self._names[name]) if name in self._names else None
+
+    @lazy
+    def _names(self) -> dict[str, int]:
+        found = {}
+        for num_id in reversed(self._nums):
+            if num_id and (abstract := self._abstracts.get(self._abstract_id(num_id))) is not None:
+                found[(value(child(transitional(abstract), W + "name")) or "").lower()] = num_id
+        return found
+
+    def _levels_of(self, key: int | None) -> dict[int, Element]:
+        """Those of the definition that `numStyleLink`s lead to (§17.9.21)."""
+        found: dict[int, Element] = {}
+        for _ in range(_MOST_LINKS):
+            if key is None or key not in self._abstracts:
+                break
             abstract = transitional(self._abstracts[key])
-            levels = _by_level(abstract, W + "lvl")
-            self._followed[key] = (str(key), levels) if levels else None
-            chain.append(key)
-            link = value(child(abstract, W + "numStyleLink"))
-            if link is not None:
-                key = self._abstract_id(self._styles.get(link, "numbering").num_id)
-        found = self._followed.get(key)
-        for passed in reversed(chain):
-            found = self._followed[passed] = found or self._followed[passed]
+            if key not in self._levels:
+                self._levels[key] = _by_level(abstract, W + "lvl")
+            found, link = self._levels[key] or found, value(child(abstract, W + "numStyleLink"))
+            key = self._abstract_id(self._styles.get(link, "numbering").num_id) if link else None
         return found
 
     def _instance(self, num_id: int) -> Instance | None:
         key = self._abstract_id(num_id)
         if key is None or key not in self._abstracts:
             return None
-        list_id, levels = self._follow(key) or (str(key), {})
-        levels, starts = dict(levels), {}
+        levels, starts = dict(self._levels_of(key)), {}
         for index, override in _by_level(self._nums[num_id], W + "lvlOverride").items():
             if (level := child(override, W + "lvl")) is not None:
                 levels[index] = level
             if (start := integer(value(child(override, W + "startOverride")))) is not None:
                 starts[index] = start
-        return Instance(list_id, levels, starts)
-
-
-class Counters:
-    """The running count of every list in one flow of text."""
-
-    def __init__(self) -> None:
-        self.unknown_formats: list[str] = []
-        """Those that were written in decimal, for the caller to take and report."""
-        self._counts: dict[str, dict[int, int]] = {}
-        self._overridden: set[tuple[Instance, int]] = set()
-
-    def count(self, instance: Instance, index: int, indent: int) -> ListItem | None:
-        """Count one more paragraph at level `index`, or give None if that is not defined."""
-        level = instance.level(index)
-        if level is None:
-            return None
-        counts = self._counts.setdefault(instance.list_id, {})
-        for shallower in range(index):  # A skipped level counts as used.
-            if shallower not in counts:
-                counts[shallower] = self._next(instance, shallower, None)
-        counts[index] = self._next(instance, index, counts.get(index))
-        for deeper in [other for other in counts if other > index]:
-            if index < (instance.level(deeper) or Level()).restart_after:
-                del counts[deeper]
-
-        def number(placeholder: re.Match[str]) -> str:
-            shown = int(placeholder[1]) - 1
-            if shown > index:
-                return ""
-            number_format = (instance.level(shown) or Level()).format
-            if level.legal and number_format not in ("decimalZero", "none"):
-                number_format = "decimal"
-            if number_format not in numerals.FORMATS:
-                self.unknown_formats.append(number_format)
-            return numerals.numeral(counts[shown], number_format)
-
-        label = level.text if level.bullet else _PLACEHOLDER.sub(number, level.text)
-        path = tuple([counts[each] for each in range(index + 1)])
-        return ListItem(label.strip(), level.bullet, instance.list_id, index, indent, path)
-
-    def _next(self, instance: Instance, index: int, count: int | None) -> int:
-        # An override resets the shared counter once: when its `num` first uses the level.
-        if index in instance.starts and (instance, index) not in self._overridden:
-            self._overridden.add((instance, index))
-            return instance.starts[index]
-        return (instance.level(index) or Level()).start if count is None else count + 1
+        # Two definitions that link to one style take its levels, but count apart.
+        return Instance(str(key), levels, starts)
 
 
 def _by_level(parent: Element, tag: str) -> dict[int, Element]:
@@ -181,7 +150,7 @@ def _level(element: Element) -> Level:
     run = dict(properties.run_properties(settings.get(W + "rPr")))
     text = value(settings.get(W + "lvlText"))
     bullet = number_format == "bullet"
-    if text is None:
+    if text is None or (bullet and W + "lvlPicBulletId" in settings):
         text = "•" if bullet else ""
     text = text[:_LONGEST_TEXT].replace("\n", " ").replace("\r", " ")
     if bullet:
@@ -194,6 +163,7 @@ def _level(element: Element) -> Level:
         text="" if properties.flag(run, "vanish") else text,
         legal=switched_on(settings.get(W + "isLgl")),
         restart_after=LEVELS if restart_after is None else restart_after,
+        language=properties.language(settings.get(W + "rPr")),
         placement=properties.placement(properties.paragraph_properties(settings.get(W + "pPr"))),
         bullet=bullet and not (len(text) == 1 and text.isalnum()),
     )

@@ -95,6 +95,12 @@ def _hebrew(number: int) -> str:
     return text.replace(" ", "")
 
 
+def _hebrew_letters(number: int) -> str:
+    """After the last letter, that stands before the alphabet again: ת, תא, תב."""
+    times, index = divmod(number - 1, 22)
+    return "ת" * (times % 30) + "אבגדהוזחטיכלמנסעפצקרשת"[index] if number else ""
+
+
 def _ordinal(number: int) -> str:
     suffix = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < number % 100 < 14 else number % 10, "th")
     return f"{number}{suffix}"
@@ -178,13 +184,15 @@ FORMATS: dict[str, Callable[[int], str]] = {
     "koreanCounting": partial(_counted, _HANGUL, "십백천만", "", "십백천만"),
     "koreanLegal": _korean_legal,
     "hebrew1": _hebrew,
-    "hebrew2": partial(_repeated, "אבגדהוזחטיכלמנסעפצקרשת"),
+    "hebrew2": _hebrew_letters,
     "arabicAlpha": partial(_repeated, "أبتثجحخدذرزسشصضطظعغفقكلمنهوي"),
     "arabicAbjad": partial(_repeated, "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ"),
     "hindiNumbers": partial(_digits, "०१२३४५६७८९"),
     "thaiNumbers": partial(_digits, "๐๑๒๓๔๕๖๗๘๙"),
     "thaiLetters": partial(_repeated, "กขคงจฉชซฌญฎฏฐฑฒณดตถทธนบปผฝพฟภมยรลวศษสหฬอฮ"),
 }
+IN_ENGLISH = ("ordinal", "cardinalText", "ordinalText")
+"""Word writes these in the text's language, and we know only that one."""
 
 
 def numeral(number: int, number_format: str) -> str:

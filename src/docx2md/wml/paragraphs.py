@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Iterable
 
-from docx2md.model.blocks import Block, Paragraph, Story, paragraphs
+from docx2md.model.blocks import Block, Layout, ListItem, Paragraph, Story, paragraphs
 from docx2md.opc.xml import Element
 from docx2md.wml import properties, wrappers
-from docx2md.wml.cascade import ParagraphFormat
+from docx2md.wml.cascade import ParagraphFormat, mark_scripts
 from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.fields.values import resolve_references
 from docx2md.wml.properties import Placement, RunProperties
 from docx2md.wml.runs import InlineReader
 from docx2md.wml.sections import read_section
@@ -40,6 +41,8 @@ class BlockReader:
         self._inline.fields.finish()
         if draft.bookmarks and (last := deque(paragraphs(draft.story.blocks), maxlen=1)):
             last[0].bookmarks = [*last[0].bookmarks, *draft.bookmarks]
+        if draft.references and draft.story.id != "textbox":
+            resolve_references(draft)
 
     def read(
         self,
@@ -82,8 +85,8 @@ class BlockReader:
                 if not draft.runs:
                     self._stray = element
                 self._inline.read([element])
-                if draft.traces and not draft.runs:
-                    self._close(blocks, element)
+                if (draft.traces and not draft.runs) or draft.displaced:
+                    self._place_displaced(self._close(blocks, element), blocks, table)
         if last and (self._joining or draft.runs or draft.attachments):
             self._settle(blocks, table)
 
@@ -157,34 +160,76 @@ class BlockReader:
         if draft.rules.mark_formats_runs:
             inline.mark_properties = properties.run_properties(settings.get("rPr"))
             inline.unformatted = look[inline.mark_properties]
+        style = look.style
+        if "outlineLvl" in settings:
+            style = look.style_with(properties.outline_level(settings["outlineLvl"]))
+        draft.heading = style.heading
+        if style.heading:
+            headings = draft.scope.document.tally.headings
+            headings[style.heading - 1] = max(headings) + 1
+        placed = properties.placement(settings) if "ind" in settings or "jc" in settings else ()
+        item, layout = None, look.layout(placed) if placed else look.own_layout
+        section = settings.get("sectPr")
+        is_listed = "numPr" in settings or look.definition.num_id
+        # Its number comes before any LISTNUM in it, unless it may prove empty and use none.
+        if is_listed and section is None and not unless_empty:
+            item, layout, is_listed = *self._number(settings, look, placed), False
+
         if self._joining:
             for joined, _ in self._joining:
                 inline.read(joined)
             self._joining.clear()
         inline.read(content)
 
-        section = settings.get("sectPr")
         empty = (unless_empty or section is not None) and not (
-            draft.traces or any(run.text or run.item for run in draft.runs)
+            draft.traces or draft.displaced or any(run.text or run.item for run in draft.runs)
         )
         if unless_empty and empty:
             draft.runs = []
             return
+        if is_listed and not empty:
+            item, layout = self._number(settings, look, placed)
+        if item and self._is_hidden(settings, look):
+            item = None
         paragraph = self._close(blocks, element)
-        paragraph.style = look.style
-        if "outlineLvl" in settings:
-            paragraph.style = look.style_with(properties.outline_level(settings["outlineLvl"]))
-        placed = properties.placement(settings) if "ind" in settings or "jc" in settings else ()
-        paragraph.layout = look.layout(placed) if placed else look.own_layout
-        if not empty and ("numPr" in settings or look.definition.num_id):
-            self._number(paragraph, settings.get("numPr"), look, placed)
+        paragraph.style, paragraph.numbering, paragraph.layout = style, item, layout
+        if draft.displaced:
+            self._place_displaced(paragraph, blocks, table)
         if section is not None and not unless_empty:
             read_section(draft, section)
+
+    def _is_hidden(self, settings: dict[str, Element], look: ParagraphFormat) -> bool:
+        """Whether the paragraph's mark and all that it holds are, so that it only counts."""
+        draft = self.draft
+        if draft.profile.hidden or any(run.item or run.text.strip() for run in draft.runs):
+            return False
+        return look[properties.run_properties(settings.get("rPr"))].hidden
+
+    def _place_displaced(self, first: Paragraph, blocks: list[Block], table: RunProperties) -> None:
+        """Cut the paragraph that has just ended, and read what stood inside it at each cut."""
+        from docx2md.wml.imports.alt_chunk import read_embedded_document
+
+        draft, runs = self.draft, first.runs
+        displaced, draft.displaced = draft.displaced, []
+        cuts = [cut for cut, _, _ in displaced]
+        first.runs = runs[: min(cuts, default=None)]
+        for (start, element, member), end in zip(displaced, [*cuts[1:], None], strict=False):
+            if member:
+                read_embedded_document(draft, element, member, blocks, self.read)
+            else:
+                self.read([element], blocks, table)
+            if rest := runs[start:end]:
+                blocks.append(
+                    Paragraph(draft.take_id(), rest, first.style, xml_span=first.xml_span)
+                )
 
     def _close(self, blocks: list[Block], element: Element | None) -> Paragraph:
         draft = self.draft
         paragraph = Paragraph(str(draft.block), draft.runs)
         draft.runs, draft.block = [], draft.block + 1
+        if draft.is_off_the_line:
+            draft.is_off_the_line = False
+            mark_scripts(paragraph.runs)
         if draft.bookmarks:
             paragraph.bookmarks, draft.bookmarks = draft.bookmarks, []
         if draft.traces:
@@ -196,30 +241,36 @@ class BlockReader:
         return paragraph
 
     def _number(
-        self, paragraph: Paragraph, own: Element | None, look: ParagraphFormat, placed: Placement
-    ) -> None:
+        self, settings: dict[str, Element], look: ParagraphFormat, placed: Placement
+    ) -> tuple[ListItem | None, Layout]:
         draft, scope, style = self.draft, self.draft.scope, look.definition
+        own = settings.get("numPr")
         if (change := child(own, W + "ins")) is not None:
             draft.revision("insertion", "numbering", change, None)
             own = None if draft.profile.tracked == "original" else own
         own_id, level = properties.numbering_reference(own)
         num_id = style.num_id if own_id is None else own_id
         if not num_id:  # 0 removes numbering (§17.9.18).
-            return
-        if instance := scope.document.numbering.instance(num_id):
-            index = instance.level_for(style) if level is None else level
-            if defined := instance.level(index):
-                listed = defined.placement + style.over_list * (own_id is None)
-                paragraph.layout = look.layout(listed + placed)
-                paragraph.numbering = scope.counters.count(instance, index, paragraph.layout.left)
-        while scope.counters.unknown_formats:
-            scope.report("unknown_number_format", scope.counters.unknown_formats.pop())
-        if paragraph.numbering is None:
+            return None, look.layout(placed)
+        instance = scope.document.numbering.instance(num_id)
+        index = instance.level_for(style) if instance and level is None else level or 0
+        if not (instance and (defined := instance.level(index))):
             scope.report("unresolved_numbering", f"numId {num_id}")
+            return None, look.layout(placed)
+
+        def language() -> str | None:
+            inherited = style.language or scope.document.styles.language
+            return properties.language(settings.get("rPr")) or inherited
+
+        layout = look.layout(defined.placement + style.over_list * (own_id is None) + placed)
+        if not defined.bullet:
+            draft.numbered_block = draft.block
+        return scope.count(instance, index, layout.left, language), layout
 
 
 def _read_text_box(host: Draft, content: Element) -> Story:
     draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
     draft.tracked, draft.span_override = host.tracked, host.span_override
+    draft.references = host.references
     BlockReader(draft).read_all(content)
     return draft.story

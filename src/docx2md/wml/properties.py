@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from docx2md.model.blocks import Layout
 from docx2md.opc.xml import Element
-from docx2md.wml.vocabulary import VAL, W, child, integer, is_on
+from docx2md.wml.vocabulary import VAL, W, child, integer, is_on, value
 
 RunProperties: TypeAlias = tuple[tuple[str, str | None], ...]
 """(name, value) pairs. A document has few distinct ones, so they serve as a memo's key."""
@@ -15,7 +15,7 @@ _RUN = {
     W + name: name
     for name in (
         *("rStyle", "rFonts", "b", "bCs", "i", "iCs", "strike", "dstrike", "u", "vertAlign"),
-        *("vanish", "rtl", "cs", "rPrChange", "sz", "caps", "smallCaps"),
+        *("vanish", "rtl", "cs", "rPrChange", "sz", "caps", "smallCaps", "position"),
     )
 }
 _MANY_VALUED = ("rFonts", "u", "rPrChange")
@@ -112,9 +112,12 @@ def layout(placed: Placement) -> Layout:
     return Layout(**measures, alignment=alignment)
 
 
-def half_points(size: str | None) -> int:
-    """With none given, text is of ten points (§17.3.2.38)."""
-    return integer(size) or (twips(size) or 200) // 10
+def half_points(measure: str | None) -> int:
+    return integer(measure) or (twips(measure) or 0) // 10
+
+
+def language(run: Element | None) -> str | None:
+    return value(child(run, W + "lang"))
 
 
 def twips(measure: str | None) -> int | None:

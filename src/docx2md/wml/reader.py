@@ -4,19 +4,18 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from docx2md.cover.records import Member
-from docx2md.cover.scan import scan
 from docx2md.errors import InvalidPackageStructure
 from docx2md.lazy import lazy
 from docx2md.model.blocks import NoteMark, Story, XmlSpan
 from docx2md.model.references import Import
 from docx2md.opc import names, xml
-from docx2md.opc.package import Contents, Package, open_package
+from docx2md.opc.package import Package
 from docx2md.opc.xml import Element, tag_of
 from docx2md.profile import Profile, rules_of
-from docx2md.storage.sources import BytesSource
 from docx2md.wml import main_part, notes
 from docx2md.wml.cascade import Formats
-from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.containers import inner_package
+from docx2md.wml.draft import Draft, Scope, Tally
 from docx2md.wml.numbering import Numbering
 from docx2md.wml.paragraphs import BlockReader, read_story
 from docx2md.wml.sections import read_section
@@ -60,6 +59,7 @@ class Reader:
         self.main_part = package.once("main part", main_part.find_main_part)
         self.spans: dict[Element, XmlSpan] | None = {} if locate else None
         self._home = glossary or self.main_part.name
+        self.tally = Tally()
         self._imported: set[str] = set()
 
     def _once(self, key: Hashable, work: Callable[["Reader"], _T]) -> _T:
@@ -128,10 +128,6 @@ class Reader:
     def import_body(self, member: Member, into: str) -> tuple[Scope, Iterator[Element]]:
         """The body of the document that `member` holds, which the part `into` imports."""
         log, host = self.package.log, self.package.within
-        depth, outer = 1, host
-        while outer:
-            depth, outer = depth + 1, outer.host
-        log.limits.check("embedding_depth", depth, "documents inside documents")
         via = "" if into == self.main_part.name else f"{into}!"
         first = prefix = f"{self.package.named(via + member.name)}!"
         if prefix in self._imported:  # Imported again, it has notes of its own and costs as much.
@@ -146,17 +142,27 @@ class Reader:
         return Scope(inner, inner.main_part.name), inner._body()
 
     def _inner(self, where: Import) -> "Reader":
-        def unpack(package: Package) -> Contents:
-            source = BytesSource(package.read(package.members[where.ordinal]))
-            limits = package.log.limits
-            return main_part.contents_of(source, scan(source, limits), limits, package.salvage)
-
-        contents = self.package.once(("import", where.ordinal), unpack)
-        package = open_package(contents, self.package.log, self.package.salvage, where)
+        package = inner_package(self.package, where)
         try:
             return Reader(package, self.profile, locate=False)
         except InvalidPackageStructure as fault:  # In salvage, it is the damage that lost the part.
-            raise contents.damage or fault from None
+            raise package.contents.damage or fault from None
+
+    def _place(self, member: Member) -> Import:
+        return Import(f"{self.package.named(member.name)}!", member.ordinal, self.package.within)
+
+    def embedded(self, member: Member) -> Package:
+        """The package that `member` holds."""
+        return inner_package(self.package, self._place(member))
+
+    def check_embedded(self, member: Member) -> None:
+        """Raise unless `member` holds a Word document."""
+        self._inner(self._place(member)).conformance()
+
+    def hold(self, member: Member, packed: bytes) -> Import:
+        """Let the ZIP `packed` stand for what `member` holds, and give the place of its parts."""
+        inner_package(self.package, self._place(member), packed)
+        return self._place(member)
 
     def document(self, within: Import | None) -> "Reader":
         """Of the outermost reader: itself, or an import at any depth."""

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable
 
-from docx2md.model.blocks import Equation, Link, NoteMark, Run
-from docx2md.opc.xml import Element, local_name
-from docx2md.wml import field_codes, symbols, wrappers
+from docx2md.model.blocks import Equation, Link, NoteMark, Run, Trace
+from docx2md.opc.xml import Element, local_name, tag_of
+from docx2md.wml import symbols, wrappers
 from docx2md.wml.cascade import RunFormat
 from docx2md.wml.draft import Draft
 from docx2md.wml.drawing.shapes import TextBoxReader, read_drawing
-from docx2md.wml.fields import Fields
+from docx2md.wml.fields import field_codes
+from docx2md.wml.fields.open_fields import Fields
 from docx2md.wml.properties import RunProperties, before_change, run_properties
-from docx2md.wml.vocabulary import M, R, W, child, integer
+from docx2md.wml.vocabulary import CX, W14, M, R, W, child, integer
 from docx2md.wml.wrappers import IGNORED, WRAPPERS
 
 _RUN, _TEXT, _RUN_PROPERTIES = W + "r", W + "t", W + "rPr"
@@ -22,6 +23,7 @@ _CHARACTERS = {
     W + "noBreakHyphen": "\u2011",
     W + "softHyphen": "",  # It shows only where a line ends, and would defeat a search.
 }
+_UNREAD = {W + "subDoc": "subdocument", W + "contentPart": "ink", W14 + "contentPart": "ink"}
 
 
 class InlineReader:
@@ -57,8 +59,8 @@ class InlineReader:
                 self._text(element, look)
             elif tag == _RUN_PROPERTIES:
                 look = self.format[run_properties(element, self.mark_properties)]
-                if look.changed:
-                    look = self._changed(element, look)
+                if look.is_unusual:
+                    look = self._unusual(element, look)
             elif tag in IGNORED:
                 pass
             elif handler := _EVEN_IF_HIDDEN.get(tag):
@@ -80,13 +82,16 @@ class InlineReader:
         """The reason that content with this look is left out here, if it is."""
         return "hidden" if look.hidden and not self.draft.profile.hidden else self.draft.muted
 
-    def _changed(self, properties: Element, look: RunFormat) -> RunFormat:
-        change = child(properties, W + "rPrChange")
-        if change is not None:
+    def _unusual(self, properties: Element, look: RunFormat) -> RunFormat:
+        self.draft.is_off_the_line = True
+        if (change := child(properties, W + "rPrChange")) is not None:
             self.draft.revision("format", "text", change, properties.getparent())
         if self.draft.profile.tracked != "original":
             return look
-        return self.format[self.mark_properties + run_properties(before_change(properties, "rPr"))]
+        return self._look(before_change(properties, "rPr"))
+
+    def _look(self, properties: Element | None) -> RunFormat:
+        return self.format[run_properties(properties, self.mark_properties)]
 
     def _text(self, element: Element, look: RunFormat) -> None:
         text, draft = element.text, self.draft
@@ -99,6 +104,8 @@ class InlineReader:
             draft.annotations.hidden += len(text) * look.hidden
             if reason := self._unseen(look):
                 draft.leave_out(reason, len(text))
+                if draft.bound and reason == "stale":
+                    draft.add(Run(draft.bound.pop(), look.marks, font=look.font))
                 return
         if "\n" in text or "\r" in text:  # Word shows these as spaces; only `br` breaks a line.
             text = text.replace("\n", " ").replace("\r", " ")
@@ -201,7 +208,7 @@ class InlineReader:
         if self.draft.muted:
             self.draft.omit(self.draft.muted, element)
             return
-        translator = Translator(self.draft)
+        translator = Translator(self.draft, lambda properties: self._look(properties).hidden)
         latex = translator.latex(element)
         parent = element.getparent()
         display = parent is not None and parent.tag == M + "oMathPara"
@@ -217,6 +224,18 @@ class InlineReader:
                 if piece.tag == M + "oMath" and self.draft.runs and self.draft.runs[-1].item:
                     self.draft.add(Run("\n"))
                 self.read([piece])
+
+    def _block(self, element: Element) -> None:
+        """Generators put these inside a paragraph, which is invalid, and Word shows them."""
+        self.draft.displaced.append((len(self.draft.runs), element, None))
+
+    def _unread(self, element: Element, _: RunFormat) -> None:
+        self.draft.traces.append(Trace(local_name(element)))
+        self.draft.omit("unsupported", element)
+        self.draft.unread(_UNREAD[tag_of(element)], "")
+
+    def _chart(self, element: Element, _: RunFormat) -> None:
+        read_drawing(self.draft, [element], self._read_text_box)
 
     def _stray_paragraph(self, element: Element) -> None:
         """A paragraph inside a paragraph is invalid, but it is text that someone meant to show."""
@@ -234,6 +253,8 @@ _HANDLERS: dict[str, Callable[[InlineReader, Element], None]] = {
     W + "commentRangeEnd": InlineReader._comment_end,
     W + "commentReference": InlineReader._comment_end,
     W + "p": InlineReader._stray_paragraph,
+    W + "tbl": InlineReader._block,
+    W + "altChunk": InlineReader._block,
     M + "oMath": InlineReader._equation,
     M + "oMathPara": InlineReader._equations,
 }
@@ -250,6 +271,8 @@ _SEEN: dict[str, Callable[[InlineReader, Element, RunFormat], None]] = {
     W + "drawing": InlineReader._drawing,
     W + "pict": InlineReader._drawing,
     W + "object": InlineReader._drawing,
+    CX + "chart": InlineReader._chart,
+    **dict.fromkeys(_UNREAD, InlineReader._unread),
     W + "footnoteReference": InlineReader._note_reference,
     W + "endnoteReference": InlineReader._note_reference,
 }

@@ -17,6 +17,7 @@ _CODE = (
 _ROLES: dict[str, Literal["quote", "code"]] = {}
 _ROLES |= dict.fromkeys(_QUOTE, "quote")
 _ROLES |= dict.fromkeys(_CODE, "code")
+_LONGEST_NAME = 255  # Word's own bound. Each block repeats its style's name.
 _MOST_PLACED = 64  # A long chain of styles would otherwise cost its square.
 
 TABLE_REGIONS = (
@@ -42,6 +43,7 @@ class Definition(NamedTuple):
     placement: properties.Placement = ()
     over_list: properties.Placement = ()
     """As much of that as was set with or after `num_id`, and so outranks the list's own."""
+    language: str | None = None
     regions: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
     bands: tuple[int, int] = (1, 1)
 
@@ -55,6 +57,7 @@ class Styles:
         self._resolved: dict[str, Definition] = {}
         self._default_ids: dict[str, str] = {}
         self.run_defaults: dict[str, str | None] = {}
+        self.language: str | None = None
         if root is None:
             return
         # Most styles go unused, so a Strict one is renamed only when it is resolved.
@@ -68,6 +71,7 @@ class Styles:
         if (defaults := child(root, namespace + "docDefaults")) is not None:
             run = child(child(transitional(defaults), W + "rPrDefault"), W + "rPr")
             self.run_defaults = dict(properties.run_properties(run))
+            self.language = properties.language(run)
 
     def get(self, style_id: str | None, kind: str) -> Definition:
         """A style, or the default of its `kind` if there is none of that id (§17.7.4.17)."""
@@ -97,7 +101,7 @@ def _named(base: Definition, name: str) -> Definition:
     folded = name.partition(",")[0].strip().lower()  # Aliases follow a comma.
     heading = _HEADING.fullmatch(folded)
     return base._replace(
-        name=name,
+        name=name[:_LONGEST_NAME],
         named_heading=int(heading[1]) if heading else base.named_heading,
         role=_ROLES.get(folded.replace(" ", ""), base.role),
     )
@@ -111,6 +115,7 @@ def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> De
     placed = properties.placement(paragraph)
     style = _named(base, value(settings.get(W + "name")) or style_id)._replace(
         id=style_id,
+        language=properties.language(run) or base.language,
         run=base.run | dict(properties.run_properties(run)),
         outline=base.outline if outline is None else outline,
         num_id=base.num_id if num_id is None else num_id,

@@ -5,7 +5,7 @@ common ones (ticks, boxes, bullets) the table has an older look-alike that more 
 """
 
 import re
-from functools import cache
+from functools import lru_cache
 
 PRIVATE = re.compile("[\uf020-\uf0ff]")
 
@@ -73,14 +73,30 @@ _FONTS = {
         1F37D 1F378 1F6CE 1F6CD 24C5 267F 1F6C6 1F588 1F393 1F5E4-1F5E7 1F6EA 1F43F 1F426 1F41F
         1F415 1F408 1F66C 1F66E 1F66D 1F66F 1F5FA 1F30D 1F30F 1F30E 1F54A
     """,
+    # WordPerfect's character set 4, which Word's converter leaves in this font.
+    "wp typographicsymbols": """
+        20 25CF 25CB 25A0 2022 2A B6 A7 A1 BF AB BB A3 A5 20A7 192 AA BA BD BC A2 B2 207F AE A9 A4
+        BE B3 201B 2019 2018 201F 201D 201C 2013 2014 2039 203A 25CB 25A1 2020 2021 2122 2120 211E
+        25CF 25E6 25A0 25AA 25A1 25AB 2012 FB00 FB03 FB04 FB01 FB02 2026 24 20A3 20A2 20A0 20A4
+        201A 201E 2153 2154 215B-215E 24C2 24C5 20AC 2105 2106 2030 2116 2014 B9 0*144
+    """,
 }
-_ALIASES = {"symbolmt": "symbol", "symbol mt": "symbol"}
+# WordPerfect's other fonts also draw something else for each letter. We lack their tables, so their
+# codes become private-use characters, which are reported.
+_UNKNOWN = re.compile(
+    r"wp ?(math|greek|multinational|iconic|box|cyrillic|hebrew|arabic|japan|phon)"
+)
+_ALIASES = {
+    "wptypographicsymbols": "wp typographicsymbols",
+    "symbolmt": "symbol",
+    "symbol mt": "symbol",
+}
 
 
-@cache
+@lru_cache(32)
 def _table(font: str) -> dict[int, int]:
     points: list[int] = []
-    for entry in _FONTS[font].split():
+    for entry in _FONTS.get(font, "20 0*223").split():
         first, _, last = entry.rstrip("^").partition("-")
         if entry.startswith("0*"):
             points += [0] * int(entry[2:])
@@ -95,10 +111,10 @@ def _table(font: str) -> dict[int, int]:
 
 
 def symbol_font(name: str | None) -> str | None:
-    """The name of a font that we can translate, or None for any other."""
+    """The name of a font of symbols, or None for any other."""
     folded = (name or "").strip().lower()
     folded = _ALIASES.get(folded, folded)
-    return folded if folded in _FONTS else None
+    return name if _UNKNOWN.match(folded) else folded if folded in _FONTS else None
 
 
 def translate(text: str, font: str) -> str:
@@ -108,6 +124,8 @@ def translate(text: str, font: str) -> str:
 
 def character(code: int, font: str | None) -> str:
     """The character for a `sym` (§17.3.3.30), or nothing if the code cannot be one."""
+    if code == 0x1E:  # Word's own code for a hyphen that does not break.
+        return "\u2011"
     if not (0x20 <= code < 0xD800 or 0xE000 <= code < 0xFFFE or 0x10000 <= code < 0x110000):
         return ""
     known = symbol_font(font)

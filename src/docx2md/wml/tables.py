@@ -29,7 +29,8 @@ _LOOK = {
 _CHANGES = {W + "tblPrChange": "table", W + "trPrChange": "row", W + "tcPrChange": "cell"}
 _PROPERTIES = {name: (W + name, f"{W}{name}Change") for name in ("tblPr", "trPr", "tcPr")}
 _SPAN, _ACROSS, _DOWN = W + "gridSpan", W + "hMerge", W + "vMerge"
-_TRACKED = frozenset({*_CHANGES, *wrappers.REVISIONS})
+_TRACKED_MERGE = W + "cellMerge"
+_TRACKED = frozenset({_TRACKED_MERGE, *_CHANGES, *wrappers.REVISIONS})
 
 
 class TableReader:
@@ -136,8 +137,8 @@ class TableReader:
                 cell.covered = "left"
             else:
                 left = cell if _ACROSS in own else None
-                if _DOWN in own:
-                    self._merge_down(cell, own[_DOWN], above.get(cell.column), left)
+                if (_DOWN in own or _TRACKED_MERGE in own) and (merge := self._merge(own)):
+                    self._merge_down(cell, merge, above.get(cell.column), left)
             if cell.covered:  # Word does not show what a covered cell holds.
                 wrappers.skip(self._draft, "merged_cell", source)
             else:
@@ -148,8 +149,17 @@ class TableReader:
             header = switched_on(settings.get(W + "tblHeader"))
             self._rows.append(Row(cells, header and (not self._rows or self._rows[-1].header)))
 
-    def _merge_down(self, cell: Cell, merge: Element, top: Cell | None, left: Cell | None) -> None:
-        if top and _continues(merge) and (left or top.column_span == cell.column_span):
+    def _merge(self, settings: dict[str, Element]) -> str | None:
+        """A cell's part in a vertical merge, `rest` or `cont`, which a change may set."""
+        if (change := settings.get(_TRACKED_MERGE)) is None:
+            return "cont" if _continues(settings[_DOWN]) else "rest"
+        self._draft.revision("format", "cell", change, None)
+        return change.get(
+            W + ("vMergeOrig" if self._draft.profile.tracked == "original" else "vMerge")
+        )
+
+    def _merge_down(self, cell: Cell, merge: str, top: Cell | None, left: Cell | None) -> None:
+        if top and merge == "cont" and (left or top.column_span == cell.column_span):
             top.row_span += 1
             cell.covered = "above"
         self._merging[cell.column] = top if top and cell.covered else cell

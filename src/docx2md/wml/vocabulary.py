@@ -4,6 +4,7 @@ The reader knows only Transitional names. A Strict tree is renamed before it is 
 over `element[:]`, since lxml makes a short list in half the time that it sets up an iterator.
 """
 
+import re
 from functools import lru_cache
 
 from docx2md.opc.xml import Element, tag_of
@@ -15,6 +16,9 @@ R = _OOXML + "officeDocument/2006/relationships}"
 M = _OOXML + "officeDocument/2006/math}"
 A = _OOXML + "drawingml/2006/main}"
 C = _OOXML + "drawingml/2006/chart}"
+CX = _MICROSOFT + "drawing/2014/chartex}"
+S = _OOXML + "spreadsheetml/2006/main}"
+SVG = _MICROSOFT + "drawing/2016/SVG/main}"
 DGM = _OOXML + "drawingml/2006/diagram}"
 PIC = _OOXML + "drawingml/2006/picture}"
 WP = _OOXML + "drawingml/2006/wordprocessingDrawing}"
@@ -123,3 +127,8 @@ def identifier(text: str | None) -> str:
 
 def count_text(element: Element) -> int:
     return sum(len(text.text or "") for text in element.iter(TEXT_TAGS))
+
+
+def xml_safe(text: str) -> str:
+    """Text from another format, with only what XML can hold: nothing above expects more."""
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

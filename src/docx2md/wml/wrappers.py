@@ -11,12 +11,14 @@ from docx2md.model.blocks import Marks, Run
 from docx2md.opc.xml import Element, tag_of
 from docx2md.wml.draft import Draft
 from docx2md.wml.vocabulary import (
+    CX,
     MC,
     W14,
     W,
     child,
     children,
     chosen_branch,
+    count_text,
     switched_on,
 )
 
@@ -34,7 +36,7 @@ _EFFECTS = {
     "deletion": "deleted",
     "move_from": "deleted",
 }
-_ACTING = (W14 + "checkbox", W + "showingPlcHdr")
+_ACTING = (W14 + "checkbox", W + "showingPlcHdr", W + "dataBinding")
 REMOVED = {"final": "deleted", "original": "inserted", "all": None}
 """What each value of `tracked` leaves out."""
 
@@ -108,11 +110,18 @@ def _alternate(draft: Draft, element: Element) -> Iterator[Element]:
     if chosen is None:
         draft.unsupported(element)
         return
+    # We read a newer chart's data, and keep the picture of it that is stored for older programs.
+    first = element[0]
+    chart = (
+        None if first is chosen or not draft.rules.objects else next(first.iter(CX + "chart"), None)
+    )
     for branch in element:
-        if branch is chosen:
+        if branch is chosen and not (chart is not None and count_text(branch)):
             yield from branch
         else:
             draft.omit("alternate_content", branch)
+    if chart is not None:
+        yield chart
 
 
 def is_transparent(element: Element) -> bool:
@@ -122,14 +131,38 @@ def is_transparent(element: Element) -> bool:
     return children(child(element, W + "sdtPr")).keys().isdisjoint(_ACTING)
 
 
+def _data(draft: Draft, control: Element, settings: dict[str, Element]) -> str | None:
+    """What a bound control shows, if that is not what it stores."""
+    from docx2md.wml.bindings import bound_text
+
+    document = draft.scope.document
+    data = bound_text(document.package, document.main_part.name, settings)
+    if data is None or draft.muted or next(control.iter(*REVISIONS), None) is not None:
+        return None
+    stored = "".join(text.text or "" for text in control.iter(W + "t"))
+    is_prompt = switched_on(settings.get(W + "showingPlcHdr"))
+    if "".join(stored.split()) == "".join(data.split()) and not (
+        is_prompt or W14 + "checkbox" in settings
+    ):
+        return None
+    document.package.log.spend("repeated_bytes", len(data), "the controls' data")
+    return data.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def _control(draft: Draft, element: Element) -> Iterator[Element]:
     settings = children(child(element, W + "sdtPr"))
+    data = _data(draft, element, settings) if W + "dataBinding" in settings else None
     if (box := settings.get(W14 + "checkbox")) is not None:
-        glyph = "☒" if switched_on(child(box, W14 + "checked"), W14 + "val") else "☐"
+        glyph = data or ("☒" if switched_on(child(box, W14 + "checked"), W14 + "val") else "☐")
         with draft.setting(check_box=glyph):
             yield from element
         if next(element.iter(W + "t", W + "sym", W + "p", W + "del"), None) is None:
             draft.add(Run(glyph))
+    elif data:
+        with draft.setting(muted="stale", bound=(waiting := [data])):
+            yield from element
+        if waiting and next(element.iter(W + "t"), None) is None:
+            draft.add(Run(data))
     elif switched_on(settings.get(W + "showingPlcHdr")) and not draft.profile.hidden:
         with draft.setting(muted="placeholder"):  # A prompt, not an answer (§17.5.2.39).
             yield from element

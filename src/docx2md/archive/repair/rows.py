@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from docx2md.archive import catalogue, contents, events, fixity, schema
 from docx2md.archive.database import Database, is_writable
-from docx2md.archive.paths import Found, walk
+from docx2md.archive.paths import Arrival, files_under
 from docx2md.archive.repair import pages
 from docx2md.archive.results import Damage, Entry, Outcome
 from docx2md.errors import IntegrityMismatch, Io, io_error
@@ -65,10 +65,12 @@ class _Originals(_Donor):
 
     def __init__(self, folder: str, store: Database) -> None:
         self.name = folder
-        self._unread = (item for item in walk(folder, None, store.path) if isinstance(item, Found))
-        self._found: dict[str, Found] = {}
+        self._unread = (
+            item for item in files_under(folder, None, store.path) if isinstance(item, Arrival)
+        )
+        self._found: dict[str, Arrival] = {}
 
-    def _find(self, sha256: str) -> Found | None:
+    def _find(self, sha256: str) -> Arrival | None:
         while sha256 not in self._found and (found := next(self._unread, None)):
             with suppress(Io), open_source(found.file) as source:
                 self._found.setdefault(source.sha256, found)

@@ -11,22 +11,24 @@ from docx2md.model.blocks import Cell, Paragraph, Row, Run, Table
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Draft
 from docx2md.wml.drawing.shape_text import shape_paragraph
-from docx2md.wml.vocabulary import A, C, child, children, integer, switched_on
+from docx2md.wml.vocabulary import CX, A, C, child, children, integer, switched_on, value
 
 _Points: TypeAlias = dict[int, str]
 
 
 def read_chart(draft: Draft, root: Element) -> None:
-    chart = child(root, C + "chart")
-    area = child(chart, C + "plotArea")
-    if (title := child(chart, C + "title")) is not None:
+    own = CX if root.tag == CX + "chartSpace" else C
+    chart = child(root, own + "chart")
+    area = child(chart, own + "plotArea")
+    if (title := child(chart, own + "title")) is not None:
         lines = [shape_paragraph(draft, line) for line in _rich_lines(title)]
-        cached = Run(" ".join(_points(title, 1900).values()))
+        cached = Run(" ".join(_points(title, 1900).values()) or (not lines and _text(title)) or "")
         lines.append(Paragraph(draft.take_id(), [cached], xml_span=draft.span(title)))
         draft.story.blocks += [line for line in lines if line.text.strip()]
     if area is None:
         return
-    columns = _columns(area, 1904 if switched_on(child(root, C + "date1904"), "val") else 1900)
+    epoch = 1904 if switched_on(child(root, C + "date1904"), "val") else 1900
+    columns = _newer_columns(root, area) if own == CX else _columns(area, epoch)
     indexes = sorted({index for _, points in columns for index in points})
     if not indexes:
         return
@@ -51,8 +53,27 @@ def read_chart(draft: Draft, root: Element) -> None:
 
 
 def _rich_lines(title: Element | None) -> list[Element]:
-    text = child(title, C + "tx")
-    return [] if text is None else list(text.iter(A + "p"))
+    texts = () if title is None else title.iterchildren(C + "tx", CX + "tx")
+    return [line for text in texts for line in text.iter(A + "p")]
+
+
+def _text(label: Element | None) -> str:
+    return " ".join(text.text or "" for text in (() if label is None else label.iter(CX + "v")))
+
+
+def _newer_columns(root: Element, area: Element) -> list[tuple[str, _Points]]:
+    """Of the kinds since Office 2016, such as waterfalls, whose series name their data by id."""
+    data = {each.get("id"): each for each in root.iter(CX + "data")}
+    columns: list[tuple[str, _Points]] = []
+    shown: _Points = {}
+    for number, series in enumerate(area.iter(CX + "series"), 1):
+        for dimension in data.pop(value(child(series, CX + "dataId"), "val"), ()):
+            points = _points(dimension, 1900)
+            if dimension.tag == CX + "numDim" and dimension.get("type") != "cat":
+                columns.append((_text(child(series, CX + "tx")) or f"Series {number}", points))
+            elif points and points != shown:
+                columns.append(("", shown := points))
+    return columns
 
 
 def _columns(area: Element, epoch: int) -> list[tuple[str, _Points]]:
@@ -80,12 +101,13 @@ def _points(reference: Element | None, epoch: int) -> _Points:
     """By index. The levels of a grouped category are joined, outermost first."""
     if reference is None:
         return {}
-    code = next(reference.iter(C + "formatCode"), None)
-    plain = "" if code is None else re.sub(r'"[^"]*"|\[[^][]*\]|\\.', "", code.text or "")
+    codes = (each.text or "" for each in reference.iter(C + "formatCode"))
+    code = next(codes, value(child(reference, CX + "lvl"), "formatCode"))
+    plain = re.sub(r'"[^"]*"|\[[^][]*\]|\\.', "", code or "")
     dates = bool(re.search("[yd]", plain, re.IGNORECASE)) and "standard" not in plain.lower()
     levels: dict[int, list[str]] = {}
-    for point in reference.iter(C + "pt"):
-        index, content = integer(point.get("idx")), child(point, C + "v")
+    for point in reference.iter(C + "pt", CX + "pt"):
+        index, content = integer(point.get("idx")), child(point, C + "v") if len(point) else point
         if index is not None and content is not None and content.text:
             text = " ".join(content.text.split())
             levels.setdefault(index, []).append(

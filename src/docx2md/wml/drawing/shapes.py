@@ -12,15 +12,18 @@ from docx2md.model.annotations import Use
 from docx2md.model.blocks import Paragraph, Picture, Run, Story, Trace
 from docx2md.model.references import PartName
 from docx2md.opc.xml import Element
-from docx2md.wml import field_codes
 from docx2md.wml.draft import Draft, Scope
 from docx2md.wml.drawing.shape_text import shape_paragraph
+from docx2md.wml.fields import field_codes
 from docx2md.wml.vocabulary import (
+    CX,
     DGM,
     MC,
     OFFICE,
     PIC,
+    SVG,
     TEXT_TAGS,
+    W14,
     WNE,
     WP,
     A,
@@ -41,8 +44,18 @@ _GEOMETRY = frozenset(
     (A + "xfrm", A + "custGeom", A + "prstGeom", A + "ln", A + "gradFill", V + "formulas")
 )
 
+# Graphics that may be only lines and colours. Any other kind that gives nothing was not understood.
+_SHAPES = (
+    "",
+    "picture",
+    "lockedCanvas",
+    "wordprocessingShape",
+    "wordprocessingGroup",
+    "wordprocessingCanvas",
+)
 
-def read_drawing(draft: Draft, element: Element, read_text_box: TextBoxReader) -> None:
+
+def read_drawing(draft: Draft, element: Iterable[Element], read_text_box: TextBoxReader) -> None:
     _Drawing(draft, read_text_box).read(element)
 
 
@@ -55,8 +68,9 @@ class _Drawing:
         self._size: tuple[int, int] | None = None
         self._address: str | None = None
         self._words: Draft | None = None
+        self._pictures: list[Run] = []
 
-    def read(self, element: Element) -> None:
+    def read(self, element: Iterable[Element]) -> None:
         draft = self._draft
         traces = len(draft.traces)
         self._search(element)
@@ -95,7 +109,13 @@ class _Drawing:
         holder = None if owner is None else owner.getparent()
         alone = holder is None or holder.tag == A + "graphicData"
         alt = (self._alt or own) if alone else (own or self._alt)
-        self._picture(element.get(R + "embed") or element.get(R + "link"), alt)
+        # An SVG stands beside a bitmap of it, or in some writers' files, alone.
+        sources = (
+            b.get(R + a)
+            for b in (element, *element.iter(SVG + "svgBlip"))
+            for a in ("embed", "link")
+        )
+        self._picture(next(filter(None, sources), None), alt)
 
     def _image_data(self, element: Element) -> None:
         shape = element.getparent()
@@ -106,24 +126,42 @@ class _Drawing:
             self._picture(found, next(filter(None, map(_one_line, names)), ""))
 
     def _picture(self, relationship_id: str | None, alt: str) -> None:
-        part, url = self._use("image", relationship_id, alt)
+        _, part, url = self._use("image", relationship_id, alt)
         picture = Picture(part, url, alt, self._size)
         self._alt = "" if alt == self._alt else self._alt
         self._draft.traces.append(Trace("drawing", picture if part or url else None))
-        self._draft.add(Run("", link=field_codes.link_to(self._address, None), item=picture))
+        self._pictures.append(Run("", link=field_codes.link_to(self._address, None), item=picture))
+        self._draft.add(self._pictures[-1])
 
     def _object(self, element: Element) -> None:
-        self._use("object", element.get(R + "id"), element.get("ProgID", ""))
+        from docx2md.wml.objects.embedded import read_object
+
+        member, _, _ = self._use("object", element.get(R + "id"), element.get("ProgID", ""))
+        if self._draft.rules.objects and read_object(self._draft, element, member, self._alt):
+            self._alt = ""
+            for preview in self._pictures:
+                preview.item = None
+
+    def _graphic(self, element: Element) -> None:
+        kind = element.get("uri", "").rpartition("/")[2]
+        before = len(self._draft.traces), self._words
+        self._search(element[:])
+        if before == (len(self._draft.traces), self._words) and kind not in _SHAPES:
+            self._draft.unread(kind, "")
+
+    def _ink(self, _: Element) -> None:
+        self._draft.traces.append(Trace("drawing"))
+        self._draft.unread("ink", "")
 
     def _use(
         self, kind: Literal["image", "object"], relationship_id: str | None, alt: str
-    ) -> tuple[PartName | None, str | None]:
+    ) -> tuple[Member | None, PartName | None, str | None]:
         scope = self._draft.scope
         member, url = scope.target(relationship_id)
         part = scope.document.package.named(member.name) if member else None
         if part or url:
             self._draft.annotations.uses.append(Use(self._draft.block, kind, part, url, alt))
-        return part, url
+        return member, part, url
 
     def _text_box(self, element: Element) -> None:
         self._draft.traces.append(Trace("textbox"))
@@ -156,6 +194,8 @@ class _Drawing:
             draft = Draft(Story("drawing", part), Scope(document, member.name))
             read(draft, root)
             host.attach(draft.story)
+        else:
+            host.mark_unread(kind)
         if self._alt:
             host.add(Run("", item=Picture(None, None, self._alt)))
 
@@ -212,6 +252,9 @@ _HANDLERS: dict[str, Callable[[_Drawing, Element], None]] = {
     WP + "txbxContent": _Drawing._text_box,  # Its name in Strict,
     WNE + "txbxContent": _Drawing._text_box,  # and what Word 2013 writes there instead.
     C + "chart": _Drawing._chart,
+    CX + "chart": _Drawing._chart,
+    A + "graphicData": _Drawing._graphic,
+    W14 + "contentPart": _Drawing._ink,
     DGM + "relIds": _Drawing._diagram,
     A + "p": _Drawing._shape_text,
     V + "textpath": _Drawing._text_path,

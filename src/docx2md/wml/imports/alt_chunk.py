@@ -3,7 +3,6 @@
 import codecs
 import email
 import email.message
-import re
 from collections.abc import Callable, Iterable
 
 from w3lib.encoding import html_body_declared_encoding as declared_encoding
@@ -16,14 +15,14 @@ from docx2md.errors import (
     InvalidZipStructure,
     UnsupportedFeature,
 )
-from docx2md.model.blocks import Block, Paragraph, Run, Trace
+from docx2md.model.blocks import Block, Paragraph, Run, Trace, Unread, XmlSpan
 from docx2md.opc import names
 from docx2md.opc.package import PART_FAULTS
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Draft
 from docx2md.wml.imports.html import read_html
 from docx2md.wml.tables import BlocksReader
-from docx2md.wml.vocabulary import R
+from docx2md.wml.vocabulary import R, xml_safe
 
 _KINDS = {
     **dict.fromkeys(("text/html", "application/xhtml+xml", "htm", "html", "xhtml"), "html"),
@@ -40,7 +39,7 @@ def read_alt_chunk(draft: Draft, element: Element, blocks: list[Block], read: Bl
     span = draft.span(element)
     member, url = scope.target(element.get(R + "id"))
     draft.omit("unsupported", element)
-    done = False
+    done, name = False, member.name if member else url or "import"
     if url:
         scope.report("unsupported_import", url)
     elif member:
@@ -50,7 +49,24 @@ def read_alt_chunk(draft: Draft, element: Element, blocks: list[Block], read: Bl
         ):
             done = _import(draft, member, blocks, read)
     if not done:
-        blocks.append(Paragraph(draft.take_id(), [], traces=[Trace("altChunk")], xml_span=span))
+        _leave_name(draft, name, blocks, span)
+
+
+def read_embedded_document(
+    draft: Draft, element: Element, member: Member, blocks: list[Block], read: BlocksReader
+) -> None:
+    """Unlike an import, an object is no part of the text, so a fault in it is only a warning."""
+    span, package = draft.span(element), draft.scope.document.package
+    with package.tolerating(member.name), draft.setting(span_override=lambda: span):
+        if _import_document(draft, member, lambda body: read(body, blocks, ())):
+            package.interpret(member)
+            return
+    _leave_name(draft, member.name, blocks, span)
+
+
+def _leave_name(draft: Draft, name: str, blocks: list[Block], span: XmlSpan | None) -> None:
+    runs = [Run("", item=Unread(name.rpartition("/")[2][:200]))] * draft.rules.objects
+    blocks.append(Paragraph(draft.take_id(), runs, traces=[Trace("altChunk")], xml_span=span))
 
 
 def _import(draft: Draft, member: Member, blocks: list[Block], read: BlocksReader) -> bool:
@@ -59,18 +75,22 @@ def _import(draft: Draft, member: Member, blocks: list[Block], read: BlocksReade
     data = package.read(member)
     media_type = package.media_type(member.name).lower()
     kind = _KINDS.get(media_type) or _KINDS.get(names.extension(member.name))
-    if kind == "mht" and (page := _page(data)):
+    archive = _parts(data) if kind == "mht" else []
+    if page := _page(archive):
         payload = page.get_payload(decode=True)
         data = payload if isinstance(payload, bytes) else b""
         kind, media_type = _KINDS[page.get_content_type()], str(page.get("content-type", ""))
-    if data.startswith((LOCAL_SIGNATURE, b"{\\rtf")):
+    if data.startswith(LOCAL_SIGNATURE):
         kind = None
-    if kind == "html":
-        read_html(draft, _decode(draft, data, media_type), member.name, blocks)
-    elif kind == "text":
+    if (is_rtf := data.lstrip().startswith(b"{\\rtf")) or kind == "text":
         span = draft.span_override() if draft.span_override else None
-        for line in _decode(draft, data, media_type).splitlines():
-            blocks.append(Paragraph(draft.take_id(), [Run(line, draft.tracked)], xml_span=span))
+        text = _rich_text(draft, data) if is_rtf else _decode(draft, data, media_type)
+        for line in text.splitlines():
+            run = Run(xml_safe(line), draft.tracked)
+            blocks.append(Paragraph(draft.take_id(), [run], xml_span=span))
+    elif kind == "html":
+        text = xml_safe(_decode(draft, data, media_type).replace("\f", " "))
+        read_html(draft, text, member, archive, blocks)
     elif not (
         data.startswith(LOCAL_SIGNATURE)
         and _import_document(draft, member, lambda body: read(body, blocks, ()))
@@ -98,9 +118,12 @@ def _import_document(
     return True
 
 
-def _page(data: bytes) -> email.message.Message | None:
+def _parts(data: bytes) -> list[email.message.Message]:
+    return list(email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip()).walk())
+
+
+def _page(parts: list[email.message.Message]) -> email.message.Message | None:
     """The page of a web archive; the other parts are what it refers to."""
-    parts = list(email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip()).walk())
     pages = (
         p for kind in ("text/html", "text/plain") for p in parts if p.get_content_type() == kind
     )
@@ -112,5 +135,16 @@ def _decode(draft: Draft, data: bytes, content_type: str) -> str:
     is_stated = "charset" in content_type or read_bom(data)[0] or declared_encoding(data)
     if not (is_stated or encoding == "utf-8" or text.isascii()):
         draft.scope.report("guessed_encoding", encoding)
-    # XML cannot hold these, so nothing above the reader expects them.
-    return re.sub("[\0-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+    return text
+
+
+def _rich_text(draft: Draft, data: bytes) -> str:
+    from striprtf.striprtf import rtf_to_text
+
+    draft.scope.report("text_only", "an RTF import is read without its formatting and pictures")
+    try:
+        text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
+    except (ValueError, LookupError, OverflowError) as error:
+        raise UnsupportedFeature(f"its RTF cannot be read: {error}") from error
+    # RTF writes a character beyond the first 65,536 as its two surrogates.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

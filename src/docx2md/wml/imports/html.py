@@ -1,9 +1,11 @@
 """Imported HTML to the model: its text and structure, and the few styles that are marks."""
 
+import email.message
 import re
 from typing import NamedTuple
 
-from docx2md.model.annotations import Range
+from docx2md.cover.records import Member
+from docx2md.model.annotations import Range, Use
 from docx2md.model.blocks import (
     PLAIN,
     Block,
@@ -18,11 +20,15 @@ from docx2md.model.blocks import (
     Style,
     Table,
     Trace,
+    Unread,
 )
+from docx2md.model.references import PartName
 from docx2md.opc import xml
 from docx2md.opc.xml import Element, tag_of
-from docx2md.wml import field_codes, numerals
+from docx2md.wml import numerals
 from docx2md.wml.draft import Draft
+from docx2md.wml.fields import field_codes
+from docx2md.wml.imports import page_pictures
 from docx2md.wml.tables import WIDEST
 from docx2md.wml.vocabulary import integer
 
@@ -81,18 +87,28 @@ class _Context(NamedTuple):
     list: _List | None = None
 
 
-def read_html(draft: Draft, text: str, name: str, blocks: list[Block]) -> None:
+def read_html(
+    draft: Draft,
+    text: str,
+    member: Member,
+    archive: list[email.message.Message],
+    blocks: list[Block],
+) -> None:
     # The parser would drop what follows these, as when two pages are joined.
-    root = xml.parse_html(re.sub(r"(?i)</(html|body)\s*>", "<p></p>", text), name)
+    root = xml.parse_html(re.sub(r"(?i)</(html|body)\s*>", "<p></p>", text), member.name)
     if root is not None:
-        reader, context = _Reader(draft), _Context(blocks, draft.tracked)
+        addresses = (each.get("src", "").strip() for each in root.iter("img"))
+        names, packed = page_pictures.bundle(addresses, archive)
+        within = draft.scope.document.hold(member, packed) if names else None
+        pictures = {address: PartName(name, within) for address, name in names.items()}
+        reader, context = _Reader(draft, pictures), _Context(blocks, draft.tracked)
         reader.element(root, context)
         reader.close(context)
 
 
 class _Reader:
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, draft: Draft, pictures: dict[str, PartName]) -> None:
+        self._draft, self._pictures = draft, pictures
         self._span = draft.span_override() if draft.span_override else None
         self._runs: list[Run] = []
         self._traces: list[Trace] = []
@@ -110,7 +126,8 @@ class _Reader:
                 return
         if tag in _FOREIGN:
             self._traces.append(Trace(tag))
-            self._draft.scope.report("unsupported_element", tag)
+            self._draft.scope.report("unread_object", tag)
+            self._runs += [Run("", item=Unread(tag))] * self._draft.rules.objects
             return
         if tag in _BLOCKS or tag == "table":
             self.close(outer)
@@ -155,10 +172,16 @@ class _Reader:
         elif tag == "input" and kind not in ("hidden", "password"):
             self._text(element.get("value"), context)
         elif tag == "img":
-            source = element.get("src", "")
-            url = source if source.startswith(("http:", "https:")) else None
-            picture = Picture(None, url, " ".join(element.get("alt", "").split()))
-            self._traces.append(Trace("drawing", picture if url else None))
+            part, alt = self._pictures.get(address), " ".join(element.get("alt", "").split())
+            url = address if address.startswith(("http:", "https:")) and not part else None
+            picture = Picture(part, url, alt)
+            if part:
+                self._draft.annotations.uses.append(
+                    Use(self._draft.block, "image", part, None, alt)
+                )
+            elif address and not url:
+                self._draft.scope.report("missing_part", address)
+            self._traces.append(Trace("drawing", picture if part or url else None))
             self._runs.append(Run("", link=context.link, item=picture))
         return context
 

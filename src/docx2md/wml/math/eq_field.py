@@ -61,15 +61,13 @@ def _arguments(tokens: Iterator[str], depth: int) -> list[str]:
             raise _NotUnderstood
         else:
             plain_parentheses += {"(": 1, ")": -1}.get(token, 0)
-            spelled = latex.symbols(token[-1])
-            arguments[-1].append(spelled + " " * (len(spelled) > 2 and spelled[-1].isalpha()))
-    return ["".join(pieces) for pieces in arguments]
+            arguments[-1].append(latex.symbols(token[-1]))
+    return [latex.joined(pieces) for pieces in arguments]
 
 
 def _array(options: _Options, cells: list[str]) -> str:
     width = max(1, int(options["co"][:4])) if options.get("co", "").isdecimal() else 1
-    rows = [" & ".join(cells[start : start + width]) for start in range(0, len(cells), width)]
-    return latex.environment("matrix", rows)
+    return latex.matrix(cells, width)
 
 
 def _brackets(options: _Options, arguments: list[str]) -> str:

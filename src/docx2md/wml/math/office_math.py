@@ -1,24 +1,22 @@
 """Office Math (§22.1) to LaTeX. The document's characters are escaped and never become commands."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from docx2md.opc.xml import Element, local_name, tag_of
 from docx2md.wml.draft import Draft
 from docx2md.wml.math import latex
-from docx2md.wml.vocabulary import M, W, child, count_text, switched_on, value
+from docx2md.wml.vocabulary import OFF, M, W, child, count_text, switched_on, value
 from docx2md.wml.wrappers import IGNORED, REMOVED, WRAPPERS, effects
 
 _TEXTS = (M + "t", W + "t", W + "delText")
-_SINGLE = re.compile(r"\\[A-Za-z]+|\\?.|\\left.*\\right(\\[A-Za-z]+|\\?.)|\\\w+\{[^{}]*\}")
-_COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
 
 
 class Translator:
     """Translates one `oMath`."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, draft: Draft, is_hidden: Callable[[Element | None], bool]) -> None:
+        """`is_hidden` tells from a run's `rPr`, and the styles around it."""
+        self._draft, self._is_hidden = draft, is_hidden
         self._aligning = False
         self.characters = 0
         self.others: list[Element] = []
@@ -45,7 +43,7 @@ class Translator:
                 piece = " " if tag in (W + "br", W + "tab") else ""
                 self.others += [] if piece else [element]
             pieces.append(piece)
-        return _joined(pieces)
+        return latex.joined(pieces)
 
     def _tracked(self, elements: Iterable[Element]) -> str:
         """A wrapper's content. Its marks are on the draft only while it yields."""
@@ -53,8 +51,10 @@ class Translator:
         for element in elements:
             marks, text = self._draft.tracked - outside, self._sequence([element])
             command = "cancel" if "deleted" in marks else "underline"
-            pieces.append(rf"\{command}{{{text}}}" if marks and text else text)
-        return _joined(pieces)
+            cells = text.split(latex.ALIGNMENT)  # No command may reach across one.
+            marked = (rf"\{command}{{{cell}}}" if marks and cell else cell for cell in cells)
+            pieces.append(latex.ALIGNMENT.join(marked))
+        return latex.joined(pieces)
 
     def _text(self, element: Element) -> str:
         text = element.text or ""
@@ -71,7 +71,7 @@ class Translator:
         return latex.symbols(text, script, style, aligning=self._aligning)
 
     def _run(self, element: Element) -> str:
-        hidden = switched_on(child(child(element, W + "rPr"), W + "vanish"))
+        hidden = self._is_hidden(child(element, W + "rPr"))
         self._draft.annotations.hidden += count_text(element) if hidden else 0
         if hidden and not self._draft.profile.hidden:
             self._draft.omit("hidden", element)
@@ -85,8 +85,11 @@ class Translator:
             if name not in ("oMath", "oMathPara", "e"):
                 self._draft.scope.report("unsupported_element", name)
             return self._sequence(element)
-        aligning, self._aligning = self._aligning, name == "eqArr"
         parts = _Parts(child(element, f"{M}{name}Pr"))
+        if name == "phant" and parts.setting("show", "1") in OFF:  # It only takes up room.
+            self._draft.omit("phantom", element)
+            return latex.symbols(" ")
+        aligning, self._aligning = self._aligning, name == "eqArr"
         template, expected = _STRUCTURES[name]
         for argument in element:
             role = local_name(argument)
@@ -101,17 +104,9 @@ class Translator:
         control = child(child(element, f"{M}{name}Pr"), M + "ctrlPr")
         changes = () if control is None else control.iter(W + "ins", W + "del")
         if REMOVED[self._draft.profile.tracked] in effects(self._draft, changes, "equation", None):
-            return " ".join(filter(None, (parts[role] for role in parts.arguments)))
-        return template(parts) + parts[""]
-
-
-def _joined(pieces: list[str]) -> str:
-    """A letter straight after a command would become part of its name."""
-    spaced: list[str] = []
-    for piece in filter(None, pieces):
-        runs_on = spaced and piece[0].isalpha() and _COMMAND_AT_END.search(spaced[-1][-24:])
-        spaced.append(" " + piece if runs_on else piece)
-    return "".join(spaced)
+            kept = (parts[role] for role in parts.arguments)
+            return " ".join(filter(None, kept)).replace(latex.ALIGNMENT, "")
+        return latex.joined([template(parts), parts[""].replace(latex.ALIGNMENT, "")])
 
 
 class _Parts:
@@ -132,13 +127,10 @@ class _Parts:
         return switched_on(child(self._settings, M + name), M + "val")
 
     def base(self) -> str:
-        base = self["e"]
-        simple = base.isalnum() or (len(base) < 200 and _SINGLE.fullmatch(base))
-        return base if simple else f"{{{base}}}"
+        return latex.grouped(self["e"])
 
     def scripts(self) -> str:
-        marks = (("_", "sub"), ("^", "sup"))
-        return "".join(f"{mark}{{{self[role]}}}" for mark, role in marks if self[role])
+        return latex.scripts(self["sub"], self["sup"])
 
     @property
     def rows(self) -> list[str]:
@@ -148,7 +140,7 @@ class _Parts:
 def _fraction(parts: _Parts) -> str:
     kind, top, bottom = parts.setting("type", "bar"), parts["num"], parts["den"]
     if kind in ("lin", "skw"):
-        return f"{{{top}}}/{{{bottom}}}"
+        return latex.slashed(top, bottom)
     command = r"\genfrac{}{}{0pt}{}" if kind == "noBar" else r"\frac"
     return f"{command}{{{top}}}{{{bottom}}}"
 
@@ -158,12 +150,15 @@ def _radical(parts: _Parts) -> str:
 
 
 def _equation_array(parts: _Parts) -> str:
-    lone = len(parts.rows) == 1 and "&" not in parts["e"]  # How Word numbers an equation.
+    lone = (
+        len(parts.rows) == 1 and latex.ALIGNMENT not in parts["e"]
+    )  # How Word numbers an equation.
     return parts["e"] if lone else latex.environment("aligned", parts.rows)
 
 
 def _nary(parts: _Parts) -> str:
-    return f"{latex.symbols(parts.setting('chr', '∫') or '∫')}{parts.scripts()} {parts['e']}"
+    sign = latex.symbols(parts.setting("chr", "∫") or "∫")
+    return latex.joined([sign + parts.scripts(), " ", parts["e"]])
 
 
 def _delimited(parts: _Parts) -> str:
@@ -174,7 +169,7 @@ def _delimited(parts: _Parts) -> str:
 def _function(parts: _Parts) -> str:
     name = parts["fName"]
     if name.isalpha() and len(name) > 1:
-        name = rf"\operatorname{{{name}}}"
+        name = rf"\mathop{{\mathrm{{{name}}}}}"
     return f"{name}{{{parts['e']}}}"
 
 
@@ -182,7 +177,8 @@ def _accent(parts: _Parts) -> str:
     mark = parts.setting("chr", "\u0302") or "\u0302"
     if mark in latex.ACCENTS:
         return rf"\{latex.ACCENTS[mark]}{{{parts['e']}}}"
-    return rf"\overset{{{latex.symbols(mark)}}}{{{parts['e']}}}"
+    command = latex.SPACING_ACCENTS.get(mark) or rf"\overset{{{latex.symbols(mark)}}}"
+    return f"{command}{{{parts['e']}}}"
 
 
 def _group(parts: _Parts) -> str:
@@ -201,11 +197,6 @@ def _limit(mark: str, command: str, parts: _Parts) -> str:
 
 def _bar(parts: _Parts) -> str:
     return rf"\{'over' if parts.setting('pos', '') == 'top' else 'under'}line{{{parts['e']}}}"
-
-
-def _phantom(parts: _Parts) -> str:
-    shown = parts.setting("show", "1") not in ("0", "off", "false")
-    return parts["e"] if shown else rf"\phantom{{{parts['e']}}}"
 
 
 _SCRIPTED = ("e", "sub", "sup")
@@ -228,5 +219,5 @@ _STRUCTURES: dict[str, tuple[Callable[[_Parts], str], tuple[str, ...]]] = {
     "eqArr": (_equation_array, ("e",)),
     "box": (lambda parts: parts["e"], ("e",)),
     "borderBox": (lambda parts: rf"\boxed{{{parts['e']}}}", ("e",)),
-    "phant": (_phantom, ("e",)),
+    "phant": (lambda parts: parts["e"], ("e",)),
 }

@@ -1,22 +1,27 @@
-"""A field's instruction (§17.16): its words, where it links, and what it shows by itself."""
+"""A field's instruction (§17.16): its words, and where it links."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from docx2md.model.blocks import Link
-from docx2md.wml import symbols
-from docx2md.wml.vocabulary import integer
 
 _TOKEN = re.compile(r"""["“]((?:\\.|[^"”\\])*+\\?)["”]?|\\(\S)|([^\s"“]+)""", re.DOTALL)
 _GENERAL_SWITCHES = "*#@"
-_SWITCHES_WITH_ARGUMENT = {"HYPERLINK": "lot", "REF": "d", "SYMBOL": "fs"}
+_SWITCHES_WITH_ARGUMENT = {
+    "HYPERLINK": "lot",
+    "REF": "d",
+    "SYMBOL": "fs",
+    "SEQ": "rs",
+    "LISTNUM": "ls",
+    **dict.fromkeys(("AUTONUM", "AUTONUMLGL"), "s"),
+}
 
 
 class Instruction(NamedTuple):
     name: str
     arguments: list[str]
     switches: dict[str, str]
+    code: str
 
 
 def field_name(code: str) -> str:
@@ -28,18 +33,20 @@ def parse(code: str) -> Instruction:
     """Names and switches ignore case; a quoted argument escapes `\\"` and `\\\\`."""
     name = field_name(code)
     taking = _GENERAL_SWITCHES + _SWITCHES_WITH_ARGUMENT.get(name, "")
-    arguments, switches, waiting = [], {}, None
+    arguments, switches, waiting = [], dict[str, str](), None
     for quoted, switch, bare in _TOKEN.findall(code.lstrip()[len(name) :]):
         if switch:
-            switches[switch.lower()] = ""
+            switches.setdefault(switch.lower(), "")
             waiting = switch.lower() if switch.lower() in taking else None
             continue
         argument = re.sub(r'\\(["\\])', r"\1", quoted or bare)
         if waiting:
-            switches[waiting], waiting = argument, None
+            if argument.upper() not in ("MERGEFORMAT", "CHARFORMAT"):  # They format no value.
+                switches[waiting] = argument
+            waiting = None
         else:
             arguments.append(argument)
-    return Instruction(name, arguments, switches)
+    return Instruction(name, arguments, switches, code)
 
 
 def link_to(address: str | None, anchor: str | None) -> Link | None:
@@ -55,31 +62,8 @@ def link_to(address: str | None, anchor: str | None) -> Link | None:
 def link(name: str, code: str) -> Link | None:
     if name not in ("HYPERLINK", "REF", "PAGEREF", "NOTEREF"):
         return None
-    _, arguments, switches = parse(code)
+    _, arguments, switches, _ = parse(code)
     first = arguments[0] if arguments else None
     if name == "HYPERLINK":
         return link_to(first, switches.get("l"))
     return link_to(None, first) if "h" in switches else None
-
-
-def _button(code: str) -> str:
-    words = code.split(None, 2)
-    return words[2].strip() if len(words) == 3 else ""
-
-
-def _symbol(code: str) -> str:
-    _, arguments, switches = parse(code)
-    written = arguments[0].lower() if arguments else ""
-    number = integer(written, 16 if written.startswith("0x") else 10)
-    return "" if number is None else symbols.character(number, switches.get("f"))
-
-
-SHOWN_BY_CODE: dict[str, Callable[[str], str]] = {
-    "MACROBUTTON": _button,
-    "GOTOBUTTON": _button,
-    "SYMBOL": _symbol,
-}
-"""Fields that store no result, because what they show is in their code."""
-
-COMPUTED = ("AUTONUM", "AUTONUMLGL", "AUTONUMOUT", "LISTNUM")
-"""Fields that store no result, because Word works it out as it draws them."""

@@ -7,10 +7,10 @@ emptied or linked, so a field that is left open swallows nothing and links nothi
 from dataclasses import dataclass, replace
 
 from docx2md.model.annotations import Field
-from docx2md.model.blocks import Equation, Marks, Run
+from docx2md.model.blocks import Equation, Marks, Run, Unread
 from docx2md.opc.xml import Element
-from docx2md.wml import field_codes
 from docx2md.wml.draft import Draft
+from docx2md.wml.fields import field_codes, list_numbers, values
 from docx2md.wml.vocabulary import W, child, children, integer, switched_on, value
 
 # Word nests 20 deep. Past this the outermost counts as left open, which keeps the cost linear.
@@ -77,11 +77,15 @@ class Fields:
         code = field.code or ""
         name = field_codes.field_name(code)
         result = "".join([run.text for run in self._runs[field.start :]])
-        if not (result.strip() or field.hidden):
-            shown = self._equation(code) if name == "EQ" else Run(self._shown(field, name, code))
-            if shown.text:
+        is_blank = not (result.strip() or any(run.item for run in self._runs[field.start :]))
+        if (is_blank and not field.hidden) or name in values.COUNTING:
+            shown = self._shown(field, name, code, result)
+            if shown and is_blank and not field.hidden:
                 shown.marks, result = field.marks, shown.text
                 draft.add(shown)
+                if result == values.PENDING:
+                    annotations = draft.annotations
+                    draft.references.append((shown, annotations, len(annotations.fields)))
         draft.annotations.fields.append(
             Field(field.number, field.block, name, code.strip(), result, True)
         )
@@ -119,16 +123,31 @@ class Fields:
                 run.text, run.item = "", None
         del self._runs[start:]
 
-    def _equation(self, code: str) -> Run:
-        from docx2md.wml.math.eq_field import translate
-
-        if (found := translate(code)) is None:
-            self._draft.scope.report("unsupported_field", code.strip())
-        text, is_latex = found or ("", False)
-        return Run(text, item=Equation(False, 0) if is_latex else None)
-
-    def _shown(self, field: _Open, name: str, code: str) -> str:
+    def _shown(self, field: _Open, name: str, code: str, stored: str) -> Run | None:
         """What a field shows when it stores no result."""
+        draft, is_latex = self._draft, False
+        text: str | None
+        if name == "EQ":
+            from docx2md.wml.math.eq_field import translate
+
+            text, is_latex = translate(code) or (None, False)
+        elif name in values.KNOWN:
+            text = values.shown(draft, code, stored)
+            text = text and " ".join(text.split())
+        else:
+            text = None if name in values.NEED_A_RESULT else self._answer(field)
+        if text is None and not (stored.strip() or field.hidden):
+            draft.scope.report("unsupported_field", code.strip())
+            if name == "EQ" or name in list_numbers.NAMES:  # Word never leaves these blank.
+                return Run("", item=Unread(name))
+        if text and name not in ("EQ", *values.COUNTING):
+            draft.scope.document.package.log.spend(
+                "repeated_bytes", len(text), "the fields' values"
+            )
+        return Run(text, item=Equation(False, 0) if is_latex else None) if text else None
+
+    def _answer(self, field: _Open) -> str:
+        """That of a form's field."""
         form = children(field.form)
         if (box := form.get(W + "checkBox")) is not None:
             settings = children(box)
@@ -139,10 +158,6 @@ class Fields:
             index = integer(value(settings.get(W + "result", settings.get(W + "default")))) or 0
             entries = [value(entry) or "" for entry in choices.iterchildren(W + "listEntry")]
             return " ".join(entries[index].split()) if 0 <= index < len(entries) else ""
-        if name in field_codes.COMPUTED:
-            self._draft.scope.report("unsupported_field", name)
-        if name in field_codes.SHOWN_BY_CODE:
-            return " ".join(field_codes.SHOWN_BY_CODE[name](code).split())
         return ""
 
     def character(self, element: Element, marks: Marks, *, hidden: bool) -> None:
