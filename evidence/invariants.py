@@ -72,10 +72,12 @@ def is_its_element(item, selector, decoded):
     name = element.tag.rpartition("}")[2].rpartition(":")[2]
     if not (piece.startswith(b"<") and piece.endswith(b">")):
         return False
-    if name == "altChunk" or item.story.startswith("drawing"):
+    if name in ("altChunk", "OLEObject", "objectEmbed") or item.story.startswith("drawing"):
         return True
     if selector == "table" or name != "p":
         return name == ("tbl" if selector == "table" else "pict") or not item.text
+    if b":OLEObject" in piece:  # Its text lies in another member.
+        return True
     # The element may hold more (a text box, field codes) or less (a drop cap joins it).
     own, said = (re.sub("[^A-Za-z0-9]", "", t) for t in ("".join(element.itertext()), item.text))
     converted = re.search(rb"oMath|Symbol|dings|ffData|:sym |(?i:eq )", piece)

@@ -144,7 +144,7 @@ def _rich_text(draft: Draft, data: bytes) -> str:
     draft.scope.report("text_only", "an RTF import is read without its formatting and pictures")
     try:
         text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
-    except (ValueError, LookupError, OverflowError) as error:
+    except Exception as error:  # striprtf lets through whatever a damaged file causes.
         raise UnsupportedFeature(f"its RTF cannot be read: {error}") from error
     # RTF writes a character beyond the first 65,536 as its two surrogates.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -7,7 +7,7 @@ from docx2md.errors import InvalidZipStructure, UnsupportedFeature
 from docx2md.model.blocks import Equation, Run, Story
 from docx2md.opc.package import PART_FAULTS
 from docx2md.opc.xml import Element, local_name
-from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.draft import Draft
 from docx2md.wml.objects import compound, workbooks
 
 _PICTURES = (
@@ -64,9 +64,8 @@ def _workbook(draft: Draft, element: Element, member: Member) -> None:
         sheet = workbooks.read_workbook(document.embedded(member))
     else:
         sheet = workbooks.read_old_workbook(old)
-    scope = Scope(document, member.name)
-    own = Draft(Story("drawing", scope.name), scope)
-    if table := workbooks.as_table(own, sheet, None):
+    own = Draft(Story("drawing", draft.story.part), draft.scope)
+    if table := workbooks.as_table(own, sheet, draft.span(element)):
         own.story.blocks.append(table)
         draft.attach(own.story)
     document.package.interpret(member)
