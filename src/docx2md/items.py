@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, dataclass_transform
 
 Value: TypeAlias = str | int | float | bool | None
+LabelBasis: TypeAlias = Literal["numbering", "typed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,10 @@ class Metadata(_InFile):
 
 class Text(_InStory):
     block: str
+    label: str | None
+    """The number or bullet that Word shows before the text."""
+    path: str | None
+    """The number that one would cite it by, such as `1(c)(ii)`."""
     text: str
 
 
@@ -57,7 +62,7 @@ class Heading(_InStory):
     level: int
     label: str | None
     text: str
-    basis: Literal["outline", "name"] | None
+    basis: Literal["outline", "name", "inferred"] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +82,39 @@ class Block(_InStory):
     style: str | None
     level: int | None
     label: str | None
+    path: str | None
     depth: int | None
     """How many list items enclose this one."""
     text: str
     runs: list[Run]
+
+
+class OutlineEntry(_InStory):
+    block: str
+    kind: Literal["heading", "clause"]
+    level: int
+    """A heading's own; for a clause, one more than the clauses that it lies in."""
+    label: str | None
+    path: str | None
+    basis: LabelBasis | None
+    text: str
+    parent: str | None
+    """The block of the entry that it lies under."""
+    last_block: str
+
+
+class Excerpt(_InStory):
+    """One block of a clause or passage."""
+
+    block: str
+    match: int
+    """Which of the clauses or passages that match it belongs to, from 1."""
+    kind: Literal["paragraph", "heading", "listItem", "table"]
+    label: str | None
+    path: str | None
+    basis: LabelBasis | None
+    headings: list[str]
+    text: str
 
 
 class TableCell(_Value):
@@ -243,9 +277,9 @@ if TYPE_CHECKING:
     # fmt: off
     class AnyItem(
         Metadata, Text, Heading, Block, Table, Cell, Link, Resource, Match, Story, Section,
-        Bookmark, Field, Comment, Revision, Part, Relationship, Member, Span,
+        Bookmark, Field, Comment, Revision, Part, Relationship, Member, Span, OutlineEntry, Excerpt,
     ):
         """To a type checker, the item of a selector that it cannot tell: it has every field."""
         block: Any; kind: Any; level: Any; ordinal: Any; origin: Any; size: Any  # noqa: E702
-        start: Any; story: Any  # noqa: E702
+        start: Any; story: Any; basis: Any  # noqa: E702
     # fmt: on

@@ -39,6 +39,31 @@ class Dialect(NamedTuple):
     """Each bookmark that is named or linked to has one. Otherwise only the body's named ones."""
     all_pictures: bool = True
     """A picture is linked even with no alt text, and its alt text keeps any brackets."""
+    only_github: bool = True
+    """Escapes, lists and fences need suit only GitHub, and not Python-Markdown and MDX too."""
+    line_break: str = "<br>"
+    unlinked_anchors: bool = True
+    underline: bool = True
+    page_numbers: bool = True
+    """Those in a table of contents."""
+    cell_markers: bool = True
+    """In a cell, a heading has its `##` and an item its `-`, though they show as text."""
+    review_details: bool = False
+    """A change names its author and date, and a comment quotes its range and holds its replies."""
+
+
+_DIALECTS: dict[str, dict[str, Any]] = {
+    "classic": {},
+    "portable": {
+        "only_github": False,
+        "line_break": "<br />",
+        "unlinked_anchors": False,
+        "underline": False,
+        "page_numbers": False,
+        "cell_markers": False,
+        "review_details": True,
+    },
+}
 
 
 class Options(TypedDict, total=False):
@@ -49,6 +74,11 @@ class Options(TypedDict, total=False):
     comments: bool
     headers: bool
     hidden: bool
+    infer: bool
+    dialect: str
+    tables: str
+    picture_text: bool
+    concealed: bool
 
 
 class _Named(NamedTuple):
@@ -65,10 +95,18 @@ _DEFAULT: dict[str, str | bool] = {
     "comments": False,
     "headers": False,
     "hidden": False,
+    "infer": False,
+    "dialect": "classic",
+    "tables": "marks",
+    "picture_text": False,
+    "concealed": True,
 }
 _EVERYTHING = {"comments": True, "headers": True, "hidden": True}
 PROFILES = {
     "default": _Named(_DEFAULT),
+    "readable": _Named(
+        _DEFAULT | {"infer": True, "dialect": "portable", "tables": "html", "picture_text": True}
+    ),
     "full": _Named(_DEFAULT | _EVERYTHING | {"tracked": "all"}),
     "miku": _Named(
         _DEFAULT | {"notes": False, "hidden": True},
@@ -91,7 +129,12 @@ PROFILES = {
         ),
     ),
 }
-CHOICES = {"tracked": ("final", "original", "all"), "fields": ("result", "code", "both")}
+CHOICES = {
+    "tracked": ("final", "original", "all"),
+    "fields": ("result", "code", "both"),
+    "dialect": tuple(_DIALECTS),
+    "tables": ("marks", "html", "repeat"),
+}
 
 SWITCHES = {
     **dict.fromkeys(("header", "footer"), "headers"),
@@ -115,6 +158,11 @@ class Profile:
     comments: bool
     headers: bool
     hidden: bool
+    infer: bool
+    dialect: Literal["classic", "portable"]
+    tables: Literal["marks", "html", "repeat"]
+    picture_text: bool
+    concealed: bool
 
     def __init__(
         self, name: str = "default", *, version: int = 1, **options: Unpack[Options]
@@ -159,7 +207,7 @@ def rules_of(profile: Profile) -> Rules:
 
 
 def dialect_of(profile: Profile) -> Dialect:
-    return PROFILES[profile.name].dialect
+    return PROFILES[profile.name].dialect._replace(**_DIALECTS[profile.dialect])
 
 
 def is_shown(profile: Profile, story_kind: str) -> bool:

@@ -8,10 +8,10 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import IO, Any, NamedTuple, TypeAlias
 
-from docx2md import errors
+from docx2md import errors, serialize
 from docx2md.batch.work import Item, Result, Task, declined
 from docx2md.document import Document, described, pictures_in
-from docx2md.errors import Error, Io
+from docx2md.errors import Error, Io, NotFound
 from docx2md.limits import Limits
 from docx2md.model.annotations import Diagnostic
 from docx2md.opc.encryption import Password
@@ -113,6 +113,24 @@ class Observing(DocumentTask):
         with self.output() as file:
             file.writelines(pieces)
         return _with_warnings(result, document)
+
+
+@dataclass(frozen=True)
+class Gathering(DocumentTask):
+    """One question to each of many documents. The value is its items as JSON Lines."""
+
+    selector: str
+    argument: str | None
+    how: dict[str, Any]
+
+    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        try:
+            found = document.observe(self.selector, self.argument, **self.how).to_dict()
+        except NotFound as error:  # Most documents will lack any one clause.
+            return replace(result, status="skipped", note=error.message)
+        about = {name: found[name] for name in ("source", "salvaged") if name in found}
+        lines = "".join(serialize.json_line(about | each) for each in found["items"])
+        return _with_warnings(result, document, value=lines.encode())
 
 
 class Auditing(DocumentTask):

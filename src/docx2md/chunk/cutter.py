@@ -67,7 +67,7 @@ def _joined(groups: Sequence[list[Node]]) -> list[Node]:
 class _Cutter:
     def __init__(self, reading: Reading, max_chars: int) -> None:
         self.pieces: list[Piece] = []
-        self.writer = Writer(reading)
+        self.writer = Writer(reading, is_excerpt=True)
         self._most = max_chars
         self._place = Piece("", (), "", ())
         self._lead: list[Node] = []

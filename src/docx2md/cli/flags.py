@@ -48,6 +48,18 @@ def reading(
     comments: Annotated[bool | None, _switch("comments", "Comments, as footnotes.")],
     headers: Annotated[bool | None, _switch("headers", "Headers and footers.")],
     hidden: Annotated[bool | None, _switch("hidden", "Hidden text and form prompts.")],
+    concealed: Annotated[bool | None, _switch("concealed", "White, blacked-out or tiny text.")],
+    picture_text: Annotated[bool | None, _switch("picture-text", "Words in EMF and WMF pictures.")],
+    infer: Annotated[
+        bool | None, _switch("infer", "Take headings, lists, quotations and code from their look.")
+    ],
+    dialect: Annotated[
+        str | None,
+        typer.Option(metavar="classic|portable", help="For GitHub, or for MkDocs and MDX too."),
+    ],
+    tables: Annotated[
+        str | None, typer.Option(metavar="marks|html|repeat", help="How merged cells are written.")
+    ],
     salvage: Annotated[
         bool, typer.Option("--salvage", help="Read what can be read of a damaged file.")
     ],

@@ -20,10 +20,13 @@ _SELECTORS = ", ".join(f"{n} {s.argument or ''}".strip() for n, s in selectors.S
 @flags.with_flags(flags.reading, flags.locating)
 def observe(
     given: flags.Flags,
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A Word file, or - for input.")],
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A Word file or a folder; or - for input.")
+    ],
     selector: Annotated[str, typer.Argument(metavar="SELECTOR", help=f"One of: {_SELECTORS}.")],
     argument: Annotated[
-        str | None, typer.Argument(metavar="ARGUMENT", help="Only cell and find need theirs.")
+        str | None,
+        typer.Argument(metavar="ARGUMENT", help="Needed by clause, passage, cell and find."),
     ] = None,
     story: Annotated[
         str | None,
@@ -39,13 +42,20 @@ def observe(
     level: Annotated[int | None, typer.Option(metavar="N", help="Headings of this level.")] = None,
     regex: Annotated[bool, typer.Option("--regex", help="find takes a pattern.")] = False,
     ignore_case: Annotated[bool, typer.Option("--ignore-case", help="find ignores case.")] = False,
-) -> None:
+) -> int:
     """Ask a document a precise question. Each item says where it came from."""
     selectors.check_format(selector, format)
     how = {"story": story, "locate": locate, "level": level}
     how |= {"regex": regex, "ignore_case": ignore_case}
     with Run(given, [source], "observed", out) as run:
-        if run.is_many:
-            raise Io("cannot read: observe takes one file, and this is more", source)
-        output = partial(console.output, out)
-        list(run.only(tasks.Observing(run.batch.opener, selector, argument, how, format, output)))
+        output, opener = partial(console.output, out), run.batch.opener
+        if not run.is_many:
+            list(run.only(tasks.Observing(opener, selector, argument, how, format, output)))
+        elif format == "jsonl":
+            task = tasks.Gathering(opener, selector, argument, how)
+            results = run.follow(run.batch.each(task, run.sources), prints=out is None)
+            with output() as file:
+                file.writelines(result.value or b"" for result in results)
+        else:
+            raise Io("cannot read: it is a folder, which needs --format jsonl", source)
+    return run.exit_code

@@ -5,9 +5,10 @@ import unicodedata
 from collections import Counter
 from urllib.parse import unquote
 
-from docx2md.markdown import escape
+from docx2md.markdown.portable import escapes_of
 from docx2md.model.blocks import Link, Paragraph, paragraphs
 from docx2md.model.selection import Selection
+from docx2md.profile import Dialect
 
 _LONGEST = 200  # Word allows 40. Every link repeats the name, so it needs a bound.
 
@@ -26,11 +27,14 @@ def bookmark_key(name: str) -> str:
 
 
 class Anchors:
-    def __init__(self, selection: Selection, for_all: bool) -> None:
+    def __init__(self, selection: Selection, dialect: Dialect, *, is_excerpt: bool) -> None:
+        """An excerpt lacks the other end of most links, and so of what makes an anchor needed."""
+        for_all, self._destination = dialect.all_anchors, escapes_of(dialect).destination
         self._names: dict[str, str] = {}
         self._owned: dict[int, list[str]] = {}
         self._destinations: dict[Link, str | None] = {}
-        if not any(story.annotations.bookmarks for story in selection.stories):
+        has_any = any(story.annotations.bookmarks for story in selection.stories)
+        if not has_any or (is_excerpt and not dialect.unlinked_anchors):
             return
         # The body first: a header that repeats another's text is not written.
         stories = sorted(selection.stories, key=lambda story: story.kind in ("header", "footer"))
@@ -42,7 +46,8 @@ class Anchors:
         taken: Counter[str] = Counter()
         for paragraph in (each for each in found if each.bookmarks):
             for key in map(bookmark_key, paragraph.bookmarks):
-                if key in self._names or (key.startswith("_") and key not in linked):
+                needs_link = key.startswith("_") or not dialect.unlinked_anchors
+                if key in self._names or (needs_link and key not in linked):
                     continue
                 name = base = anchor_name(key) or "bookmark"
                 while taken[name] and for_all:  # Two bookmarks that differ only in punctuation.
@@ -65,7 +70,7 @@ class Anchors:
                 name = next(filter(None, map(self._names.get, link_keys(link))), None)
                 self._destinations[link] = name and "#" + name
             else:
-                self._destinations[link] = escape.destination(link.target)
+                self._destinations[link] = self._destination(link.target)
         return self._destinations[link]
 
 

@@ -22,6 +22,10 @@ TAGS = {
 """Outermost first."""
 
 
+def closing(tag: str) -> str:
+    return f"</{tag[1:-1].partition(' ')[0]}>"
+
+
 class Pair(NamedTuple):
     mark: str
     opener: int

@@ -1,7 +1,8 @@
 """Keeping text from becoming markup, with no more backslashes than that takes."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from docx2md.model.blocks import Equation, Paragraph, words_of
@@ -11,8 +12,7 @@ CONTROLS = "\x7f-\x9f\ufeff"
 
 CONTROL = re.compile(f"[{CONTROLS}]")
 
-SPECIAL = re.compile(rf"[\\*_`~$<&\[\]{CONTROLS}]")
-"""Text without any of these needs no escape, except at the start of a line."""
+_SPECIAL = re.compile(rf"[\\*_`~$<&\[\]{CONTROLS}]")
 
 _HAZARDS = re.compile(
     rf"""\\(?=[!-/:-@\[-`{{-~\n{CONTROLS}]|\Z)
@@ -40,6 +40,29 @@ _SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript", "data")
 LONGEST_ADDRESS = 8192
 
 
+_ALTERED_MATH = re.compile(r"\\[^A-Za-z ]|[*~`]|(?<![A-Za-z0-9])_|\]\(|\[\^|&#?\w+;|<\S|://|www\.")
+
+
+class Escapes(NamedTuple):
+    """One family of renderers' needs. This module has GitHub's, and `portable.py` the other."""
+
+    special: re.Pattern[str]
+    """Text in which it finds nothing needs no escape, except at the start of a line."""
+    partners: Callable[[Iterable[Paragraph]], set[str]]
+    text: Callable[[str, Container[str], bool], str]
+    guard_start: Callable[[str], str]
+    guard_heading: Callable[[str], str]
+    destination: Callable[[str], str | None]
+    math_survives: Callable[[str], bool]
+    punctuation: Callable[[str], str]
+    """Any one mark of punctuation, as text."""
+
+
+def math_survives(latex: str) -> bool:
+    """Whether a Markdown parser would leave `latex` as it is between plain dollars."""
+    return not _ALTERED_MATH.search(latex)
+
+
 def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
     """The characters that could pair up into markup, were these paragraphs on one line."""
     texts, found = [], set[str]()
@@ -63,7 +86,7 @@ def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
     return found
 
 
-def escape(text: str, paired: Container[str], *, in_link: bool = False) -> str:
+def escape(text: str, paired: Container[str], in_link: bool) -> str:
     brackets = in_link and ("[^" in text or not _BALANCED.fullmatch(text))
 
     def replacement(match: re.Match[str]) -> str:
@@ -81,14 +104,14 @@ def escape(text: str, paired: Container[str], *, in_link: bool = False) -> str:
     return "\\" + escaped if in_link and escaped.startswith("^") else escaped
 
 
-def unlink(escaped: str, following: str) -> str:
+def unlink(escaped: str, following: str, punctuation: Callable[[str], str]) -> str:
     """GitHub links a bare address as it stands, escapes and all. Stop it where that would show."""
 
     def replacement(match: re.Match[str]) -> str:
         address = match[0]
         swallows = match.end() == len(escaped) and not _AFTER_AUTOLINK.match(following)
-        if swallows or "\\" in address or "&lt;" in address or "&#x" in address:
-            return re.sub(r"(?i):(?=//)|(?<=www)\.", r"\\\g<0>", address)
+        if swallows or "\\" in address or re.search("&(?:lt;|amp;|#)", address):
+            return re.sub(r"(?i):(?=//)|(?<=www)\.", lambda mark: punctuation(mark[0]), address)
         return address
 
     return _AUTOLINK.sub(replacement, escaped)
@@ -139,3 +162,15 @@ def comment(text: str) -> str:
     """`text` made harmless inside an HTML comment, on one line."""
     text = re.sub(rf"[\s\x00-\x1f{CONTROLS}]", " ", text).replace(">", "&gt;").replace("<", "&lt;")
     return re.sub("-(?=-)", "- ", text)
+
+
+GITHUB = Escapes(
+    _SPECIAL,
+    partners,
+    escape,
+    guard_start,
+    guard_heading,
+    destination,
+    math_survives,
+    "\\{}".format,
+)

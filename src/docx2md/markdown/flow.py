@@ -1,13 +1,13 @@
 """A sequence of nodes as Markdown blocks, each indented or quoted as its parents require."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from docx2md.markdown import escape, markers, pipe_tables, traces
+from docx2md.markdown import escape, html_tables, markers, traces
 from docx2md.markdown.inline import InlineWriter, clean_math
-from docx2md.markdown.line import math_survives
 from docx2md.model.blocks import Equation, NoteMark, Paragraph, Trace
+from docx2md.structure.builder import shows
 from docx2md.structure.nodes import (
     Node,
     ParagraphNode,
@@ -30,7 +30,10 @@ class _Container:
 
 
 class Flow:
-    def __init__(self, inline: InlineWriter, debug: bool) -> None:
+    def __init__(
+        self, inline: InlineWriter, write_table: Callable[[TableNode], str], debug: bool
+    ) -> None:
+        self._write_table = write_table
         self._inline, self._dialect, self._debug = inline, inline.dialect, debug
         self._written: list[str] = []
         self._open = [_Container(None, "")]
@@ -38,6 +41,8 @@ class Flow:
         """The prefix of the blank line before the next block."""
         self._last_item: ParagraphNode | None = None
         """The block before, if it was a list item."""
+        self._tight_from = 0
+        """How many containers were open at the first of the items with no blank line between."""
         self._empty_items: set[ParagraphNode] = set()
         """They vanish, unless something follows that needs one as its parent."""
         self._anchors = ""
@@ -72,8 +77,8 @@ class Flow:
                 opened[depth:] = [_Container(parent, opened[depth - 1].prefix + "> ")]
             elif parent in self._empty_items:
                 self._empty_items.remove(parent)
-                number, label = markers.number_and_label(parent, self._dialect)
                 del opened[depth:]
+                number, label = self._number_and_label(parent)
                 self._put_item(parent, number, self._inline.label(label, guard=True) or "&nbsp;")
                 self._gap = opened[depth].prefix
             else:
@@ -97,9 +102,17 @@ class Flow:
         # Only a list that starts at 1 can interrupt its parent's text.
         can_nest = container.last is not None or number in (None, 1)
         is_tight = marker.continues or (isinstance(container.owner, ParagraphNode) and can_nest)
+        if not self._dialect.only_github:
+            # Python-Markdown runs neighbouring lists together, and cannot go back out of a block.
+            if container.last and not marker.continues:
+                marker = marker._replace(delimiter=".")
+                self._written.append(f"\n{self._gap.rstrip()}\n{container.prefix}<wbr />")
+                is_tight = False
+            is_tight = is_tight and len(self._open) >= self._tight_from
         if is_tight and before and self._dialect.tight_lists and _same_flow(before, node):
             self._written.append("\n")
         else:
+            self._tight_from = len(self._open)
             self._written.append(f"\n{self._gap.rstrip()}\n")
         self._written.append(f"{container.prefix}{marker}{line}")
         container.last, self._last_item = marker, node
@@ -116,14 +129,16 @@ class Flow:
         self._put(node, text)
 
     def _line(self, node: Node, line: str) -> None:
-        self._put(node, f"{self._take_anchors()}\n{line}" if self._anchors else line)
+        if self._anchors:
+            line = self._take_anchors() + "\n" * self._dialect.only_github + line
+        self._put(node, line)
 
     def _traces(self, node: Node, found: Sequence[Trace]) -> None:
         if found and self._debug:
             self._put(node, "\n".join(map(traces.comment, found)))
 
     def _table(self, node: TableNode) -> None:
-        if text := pipe_tables.write(self._inline, node):
+        if text := self._write_table(node):
             self._block(node, text)
         if self._debug:
             self._traces(node, [trace for each in paragraphs_in([node]) for trace in each.traces])
@@ -139,30 +154,53 @@ class Flow:
             self._empty_items.add(node)
         elif node.kind == "heading":
             line = inline.line(node, node.label * self._dialect.labels, guard=False)
-            self._line(node, f"{'#' * min(node.level, 6)} {escape.guard_heading(line)}")
+            inside = "" if self._dialect.only_github else self._take_anchors()
+            line = inside + inline.escapes.guard_heading(line)
+            self._line(node, f"{'#' * min(node.level, 6)} {line}")
         elif markers.stands_alone(node, self._dialect):
             line = inline.line(node, node.label, guard=True)
             self._line(node, line or inline.label(node.label, guard=True))
         elif runs := paragraph.runs:
-            if (runs[0].item or runs[-1].item) and (formulas := _displayed(paragraph)):
+            may_display = (runs[0].item or runs[-1].item) and self._takes_fences(node)
+            if may_display and (formulas := _displayed(paragraph)):
                 for latex in formulas:
                     fenced = f"```math\n{latex}\n```"
-                    self._block(node, f"$${latex}$$" if math_survives(latex) else fenced)
+                    self._block(
+                        node, f"$${latex}$$" if inline.escapes.math_survives(latex) else fenced
+                    )
             elif line := inline.line(node, guard=True):
                 self._line(node, line)
         self._traces(node, paragraph.traces)
 
-    def _item(self, node: ParagraphNode) -> bool:
+    def _takes_fences(self, node: Node) -> bool:
+        return self._dialect.only_github or not node.parent or not self._enter(node).prefix
+
+    def _number_and_label(self, node: ParagraphNode) -> tuple[int | None, str]:
+        """Within the container that has been entered."""
         number, label = markers.number_and_label(node, self._dialect)
+        if number is None or markers.can_count(number, self._open[-1].last, self._dialect):
+            return number, label
+        return None, node.label
+
+    def _item(self, node: ParagraphNode) -> bool:
+        if not self._dialect.only_github and (
+            shows(node.block) or markers.stands_alone(node, self._dialect)
+        ):
+            self._enter(node)
+        number, label = self._number_and_label(node)
         line = self._inline.line(node, label, guard=True)
         if not line and markers.stands_alone(node, self._dialect):
             line = self._inline.label(label, guard=True) or "&nbsp;"
-        if line:
-            if self._debug:  # On a line of its own, a comment would split the list.
-                line = " ".join([line, *map(traces.comment, node.block.traces)])
-            self._enter(node)
+        if not line:
+            return False
+        if self._debug:  # On a line of its own, a comment would split the list.
+            line = " ".join([line, *map(traces.comment, node.block.traces)])
+        is_outermost = not isinstance(self._enter(node).owner, ParagraphNode)
+        if label[:1].isdigit() and is_outermost and not self._dialect.only_github:
+            self._put(node, self._take_anchors() + line)  # A bullet would only be in its way.
+        else:
             self._put_item(node, number, self._take_anchors() + line)
-        return bool(line)
+        return True
 
     def _code(self, group: list[ParagraphNode]) -> None:
         first, paragraphs = group[0], [node.block for node in group]
@@ -171,7 +209,10 @@ class Flow:
         if shown := [index for index, line in enumerate(lines) if line.strip()]:
             text = "\n".join(lines[shown[0] : shown[-1] + 1])
             fence = escape.fence_for(text, 3)
-            self._block(first, f"{fence}\n{text}\n{fence}")
+            if self._takes_fences(first):
+                self._block(first, f"{fence}\n{text}\n{fence}")
+            else:
+                self._block(first, html_tables.code_block(text))
         # The marks of comments cannot stand inside the fence.
         if marks := [run for paragraph in paragraphs for run in paragraph.runs if run.item]:
             self._paragraph(ParagraphNode(Paragraph("", marks), "paragraph", first.parent))

@@ -11,10 +11,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Literal, TypeAlias
 
-from docx2md.markdown import escape
+from docx2md.markdown import escape, review
 from docx2md.markdown.anchors import Anchors
 from docx2md.markdown.emphasis import TAGS
 from docx2md.markdown.line import Layers, Line
+from docx2md.markdown.portable import escapes_of
 from docx2md.model.blocks import (
     PLAIN,
     Equation,
@@ -27,6 +28,7 @@ from docx2md.model.blocks import (
 )
 from docx2md.model.selection import Selection
 from docx2md.profile import Dialect
+from docx2md.structure import contents
 from docx2md.structure.nodes import Node, ParagraphNode, paragraphs_in
 
 _Kind: TypeAlias = Literal["text", "code", "equation", "display", "markup"]
@@ -41,8 +43,8 @@ _LABELS = {"footnote": "", "endnote": "e", "comment": "c"}
 
 
 @cache
-def _look(marks: Marks, without: Marks, added: Marks, in_link: bool) -> tuple[_Kind, Layers]:
-    shown = (marks - without | added) - ({"underline"} if in_link else PLAIN)
+def _look(marks: Marks, without: Marks, added: Marks, underline: bool) -> tuple[_Kind, Layers]:
+    shown = (marks - without | added) - (PLAIN if underline else {"underline"})
     return "code" if "code" in shown else "text", tuple(mark for mark in TAGS if mark in shown)
 
 
@@ -52,24 +54,37 @@ def clean_math(latex: str) -> str:
 
 class InlineWriter:
     def __init__(
-        self, selection: Selection, images: Mapping[str, str] | None, dialect: Dialect
+        self,
+        selection: Selection,
+        images: Mapping[str, str] | None,
+        dialect: Dialect,
+        *,
+        is_excerpt: bool,
     ) -> None:
         """`images` gives the path for each picture's part, if pictures are to be linked."""
-        self.anchors = Anchors(selection, dialect.all_anchors)
+        self.dialect, self.escapes = dialect, escapes_of(dialect)
+        self.anchors = Anchors(selection, dialect, is_excerpt=is_excerpt)
+        self.threads = review.threads(selection) if dialect.review_details else {}
+        """For a comment, the replies that are written inside it, and so have no label."""
+        inside = {reply.id for replies in self.threads.values() for reply in replies}
         self.labels: dict[str, str] = {}
+        self.ordinals: dict[str, int] = {}
+        """The number that a renderer gives each note."""
         numbers: Counter[str] = Counter()
         for story in selection.notes.values():
-            numbers[story.kind] += 1
-            self.labels[story.id] = f"[^{_LABELS[story.kind]}{numbers[story.kind]}]"
+            if story.id not in inside:
+                numbers[story.kind] += 1
+                self.labels[story.id] = f"[^{_LABELS[story.kind]}{numbers[story.kind]}]"
+                self.ordinals[story.id] = len(self.labels)
         self._replies = selection.replies
         self._images = images
-        self.dialect = dialect
+        self._in_cell = False
         self._scope: Sequence[Node] = ()
         self._partners: set[str] | None = None
 
-    def begin(self, scope: Sequence[Node]) -> None:
+    def begin(self, scope: Sequence[Node], *, in_cell: bool = False) -> None:
         """Say which nodes will share the next line, and so could pair their characters."""
-        self._scope, self._partners = scope, None
+        self._scope, self._partners, self._in_cell = scope, None, in_cell
 
     def line(self, node: ParagraphNode, label: str = "", *, guard: bool) -> str:
         """The paragraph after its `label`, or nothing. `guard` it if it starts a block."""
@@ -87,23 +102,36 @@ class InlineWriter:
             if not ("://" in line or "www." in line or "~" in line):
                 if line and layers:
                     return _WHOLE_LINE[layers] + line + _WHOLE_LINE[layers]
-                return escape.guard_start(line) if guard else line
+                return self.escapes.guard_start(line) if guard else line
         tokens, texts = self._tokens(pieces, indented=node.code)
         line = "".join(tokens)
-        return escape.guard_start(line) if guard and texts[:1] == [0] else line
+        return self.escapes.guard_start(line) if guard and texts[:1] == [0] else line
 
     def label(self, text: str, *, guard: bool) -> str:
         """A label with nothing after it."""
         return self.line(ParagraphNode(Paragraph("", [Run(text)]), "paragraph"), guard=guard)
 
+    def runs(self, node: ParagraphNode) -> list[Run]:
+        """Those that the dialect writes."""
+        return node.block.runs if self.dialect.page_numbers else contents.without_page(node)
+
+    def layers(self, run: Run, marks: Marks, in_link: bool) -> Layers:
+        shown = _look(marks, PLAIN, PLAIN, self.dialect.underline and not in_link)[1]
+        return self._attributed(shown, run)
+
+    def _attributed(self, layers: Layers, run: Run) -> Layers:
+        if not self.dialect.review_details or _TRACKED.isdisjoint(layers):
+            return layers
+        return tuple(review.change_tag(run, each) if each in _TRACKED else each for each in layers)
+
     def _pieces(self, node: ParagraphNode) -> list[_Piece]:
-        paragraph = node.block
+        paragraph, underline = node.block, self.dialect.underline
         without = paragraph.style.marks if node.level else PLAIN
         added = frozenset({"code"}) if node.code else PLAIN
         pieces: list[_Piece] = []
         last_kind, last_layers, texts = "", None, [""]
         like: Run | None = None  # Word splits runs where nothing changes; most continue this one.
-        for run in paragraph.runs:
+        for run in paragraph.runs if self.dialect.page_numbers else self.runs(node):
             text, item = run.text, run.item
             if like and run.marks is like.marks and run.link is like.link and not item:
                 texts.append(text)
@@ -111,7 +139,7 @@ class InlineWriter:
             if not (text or item):
                 continue
             address = run.link and self.anchors.destination(run.link)
-            kind, layers = _look(run.marks, without, added, bool(address))
+            kind, layers = _look(run.marks, without, added, underline and not address)
             if item:
                 kind, text = self._item(item, run)
                 if not text:
@@ -119,6 +147,8 @@ class InlineWriter:
                 layers = tuple(layer for layer in layers if layer in _TRACKED)
                 if isinstance(item, NoteMark):  # A link cannot hold another.
                     address, layers = None, ()
+            if layers:
+                layers = self._attributed(layers, run)
             if address:
                 layers = (f"]({address})", *layers)
             if layers == last_layers and kind == last_kind and kind in ("text", "code"):
@@ -132,26 +162,32 @@ class InlineWriter:
     def cited(self, paragraphs: Iterable[Paragraph]) -> list[str]:
         """The notes whose marks these paragraphs are written with."""
         marks = (r.item.story for p in paragraphs for r in p.runs if isinstance(r.item, NoteMark))
-        cited = ([note, *self._replies.get(note, ())] for note in marks if note in self.labels)
-        return list(dict.fromkeys(note for thread in cited for note in thread))
+        return list(dict.fromkeys(note for mark in marks for note in self.thread(mark)))
+
+    def thread(self, note: str) -> list[str]:
+        """The notes that one mark stands for: its own, and any replies that have no mark."""
+        cited = (note, *self._replies.get(note, ())) if note in self.labels else ()
+        return [each for each in cited if each in self.labels]
+
+    def path(self, picture: Picture) -> str | None:
+        """What links to it, if it is to be linked."""
+        if self._images is None or not (picture.alt or self.dialect.all_pictures):
+            return None
+        if picture.url and picture.url.lower().startswith(("http:", "https:")):
+            return self.escapes.destination(picture.url)
+        return self._images.get(picture.part or "")
 
     def _item(self, item: Picture | NoteMark | Equation | Unread, run: Run) -> tuple[_Kind, str]:
         if isinstance(item, Equation):
-            return "display" if item.display else "equation", clean_math(run.text)
+            latex = clean_math(run.text)
+            if self._in_cell and not self.dialect.only_github:
+                latex = latex.replace("\\|", "\\Vert ").replace("|", "\\vert ").strip()
+            return "display" if item.display else "equation", latex
         if isinstance(item, Unread):
             return "text", f"[Object: {item.name}]"
         if isinstance(item, NoteMark):
-            if item.story not in self.labels:
-                return "markup", ""
-            cited = [item.story, *self._replies.get(item.story, ())]
-            return "markup", "".join(self.labels[story] for story in cited)
-        path = None
-        if self._images is not None and (item.alt or self.dialect.all_pictures):
-            remote = item.url and item.url.lower().startswith(("http:", "https:"))
-            path = (
-                escape.destination(item.url or "") if remote else self._images.get(item.part or "")
-            )
-        if path is None:
+            return "markup", "".join(self.labels[note] for note in self.thread(item.story))
+        if (path := self.path(item)) is None:
             return "text", f"[Image: {item.alt}]" if item.alt else ""
         alt = item.alt if self.dialect.all_pictures else re.sub(r"[][]", "", item.alt)
         return "markup", f"![{self._text(alt, in_link=True)}]({path})"
@@ -163,23 +199,26 @@ class InlineWriter:
             text = _SPACES.sub(" ", text)
         if "\n" in text:
             text = text.replace(" \n", "\n").replace("\n ", "\n")
-        if escape.SPECIAL.search(text) or (in_link and text.startswith("^")):
+        if self.escapes.special.search(text) or (in_link and text.startswith("^")):
             if self._partners is None:
-                self._partners = escape.partners(paragraphs_in(self._scope))
-            text = escape.escape(text, self._partners, in_link=in_link)
-        return text.replace("\n", "<br>")
+                self._partners = self.escapes.partners(paragraphs_in(self._scope))
+            text = self.escapes.text(text, self._partners, in_link)
+        return text.replace("\n", self.dialect.line_break)
 
     def _code(self, text: str) -> str:
         # In a link, a bracket and a colon in a code span would read as a link's definition.
-        if not escape.CONTROL.search(text) and "]:" not in text:
+        # In a cell, Python-Markdown would show the backslash that a pipe needs.
+        has_pipe = self._in_cell and not self.dialect.only_github and "|" in text
+        if not (escape.CONTROL.search(text) or "]:" in text or has_pipe):
             lines = (line.rstrip() for line in text.split("\n"))
-            return "<br>".join(escape.code_span(line) if line else "" for line in lines)
-        escaped = escape.unlink(escape.escape(text, "*_~`$<", in_link=True), "")
-        return "<code>" + escaped.replace("\n", "<br>") + "</code>"
+            return self.dialect.line_break.join(line and escape.code_span(line) for line in lines)
+        escaped = self.escapes.text(text, "*_~`$<^=+", True)
+        escaped = escape.unlink(escaped, "", self.escapes.punctuation)
+        return "<code>" + escaped.replace("\n", self.dialect.line_break) + "</code>"
 
     def _tokens(self, pieces: list[_Piece], *, indented: bool) -> tuple[list[str], list[int]]:
         """The line as tokens, and the indexes of those that are text outside any link."""
-        line = Line()
+        line = Line(self.escapes, self.dialect)
         gap, kept, previous = "", 0, "text"
         for kind, layers, texts in pieces:
             whole = "".join(texts)
@@ -187,10 +226,10 @@ class InlineWriter:
             if indented and core and kind == "code" and not line.tokens:
                 whole = (gap + whole).lstrip("\n")
                 core = whole.rstrip()
-            elif not core and line.tokens and "\n" not in whole and _TRACKED.intersection(layers):
+            elif not core and line.tokens and "\n" not in whole and any(map(_is_change, layers)):
                 # A space that was inserted or deleted is a change, and has to show as one.
                 kind, core, whole = "text", " ", ""
-                layers = tuple(layer for layer in layers if layer in _TRACKED or layer[0] == "]")
+                layers = tuple(layer for layer in layers if _is_change(layer) or layer[0] == "]")
             if not core:
                 gap += whole
                 # A space looks the same bold or not, so `**a** **b**` can be `**a b**`.
@@ -218,6 +257,10 @@ class InlineWriter:
                 line.math(core, display=kind == "display")
             gap, kept = whole[len(whole.rstrip()) :], len(layers)
         return line.finish()
+
+
+def _is_change(layer: str) -> bool:
+    return layer in _TRACKED or layer[0] == "<"
 
 
 def _shared(first: Layers, second: Sequence[str]) -> int:

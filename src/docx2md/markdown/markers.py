@@ -43,6 +43,12 @@ def marker(number: int | None, before: Marker | None, dialect: Dialect) -> Marke
     )
 
 
+def can_count(number: int, before: Marker | None, dialect: Dialect) -> bool:
+    """Python-Markdown counts every list from 1, and indents its items by four whatever they are."""
+    follows = before is not None and before.number == number - 1
+    return dialect.only_github or number == 1 or (follows and number < 100)
+
+
 def stands_alone(node: ParagraphNode, dialect: Dialect) -> bool:
     """Whether its label is written although it has no text. A bare bullet tells nothing."""
     item = node.block.numbering

@@ -1,17 +1,21 @@
 """Tables as pipe tables. A cell is one line, so all that it holds is laid out inline."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from docx2md.markdown import markers
+from docx2md.markdown.html_tables import span
 from docx2md.markdown.inline import InlineWriter
 from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, depth
 
 FROM_LEFT, FROM_ABOVE = "←M←", "↑M↑"
 
 
-def write(inline: InlineWriter, table: TableNode) -> str:
-    """Nothing, if no cell shows anything."""
-    lines, shown, columns = [], False, table.block.columns
+def write(inline: InlineWriter, table: TableNode, repeat: Callable[[str], str] | None) -> str:
+    """Nothing, if no cell shows anything. With `repeat`, covered positions hold what it gives."""
+    lines, shown, columns, texts = [], False, table.block.columns, [""]
     for row in table.rows:
-        texts = [""] * (row[-1].cell.column + row[-1].cell.column_span)
+        above, texts = texts, [""] * (row[-1].cell.column + row[-1].cell.column_span)
         for each in row:
             cell, nodes = each.cell, each.nodes
             start, end = cell.column, cell.column + cell.column_span
@@ -20,9 +24,14 @@ def write(inline: InlineWriter, table: TableNode) -> str:
             if cell.covered == "above":
                 texts[start] = FROM_ABOVE
             elif not cell.covered:
-                inline.begin(nodes)
+                inline.begin(nodes, in_cell=True)
                 texts[start] = text = _cell(inline, nodes).replace("|", "\\|")
                 shown = shown or bool(text)
+            if repeat:
+                over = "".join(above[start : start + 1])
+                own = {"above": over, "left": texts[start - 1], None: texts[start]}[cell.covered]
+                first = start + (not cell.covered)
+                texts[first:end] = [repeat(own) for _ in range(first, end)]
         lines.append(f"| {' | '.join(texts)} |" + "  |" * (columns - len(texts)))
     lines.insert(1, "|" + " --- |" * columns)
     return "\n".join(lines) if shown else ""
@@ -39,11 +48,14 @@ def _cell(inline: InlineWriter, nodes: list[Node]) -> str:
         if node.block.runs or node.label:
             is_plain = not (node.label or node.level)
             written.append(inline.line(node, guard=False) if is_plain else _marked(inline, node))
-    return anchors + "<br><br>".join(filter(None, written))
+    between = inline.dialect.line_break * (1 + inline.dialect.cell_markers)
+    return anchors + between.join(filter(None, written))
 
 
 def _marked(inline: InlineWriter, node: ParagraphNode) -> str:
     dialect, item = inline.dialect, node.block.numbering
+    if node.kind == "heading" and not dialect.cell_markers:
+        return inline.line(replace(node, level=0), node.label, guard=False)
     if node.kind == "heading":
         line = inline.line(node, node.label * dialect.labels, guard=False)
         return f"{'#' * min(node.level, 6)} {line}"
@@ -53,7 +65,8 @@ def _marked(inline: InlineWriter, node: ParagraphNode) -> str:
     )
     if not (line := inline.line(node, label, guard=False)):
         return inline.label(node.label, guard=False) if markers.stands_alone(node, dialect) else ""
-    return f"{indent}{'-' if number is None else f'{number}.'} {line}"
+    bullet = "- " if dialect.cell_markers else "" if label else "• "
+    return indent + (bullet if number is None else f"{number}. ") + line
 
 
 def _html(inline: InlineWriter, table: TableNode) -> str:
@@ -66,13 +79,9 @@ def _html_row(row: list[CellNode], texts: list[str]) -> str:
     cells, column = [], 0
     for cell, text in zip((each.cell for each in row), texts, strict=True):
         if cell.column > column:
-            cells.append(f"<td{_span('colspan', cell.column - column)}></td>")
+            cells.append(f"<td{span('colspan', cell.column - column)}></td>")
         column = max(column, cell.column + cell.column_span)
         if not cell.covered:
-            spans = _span("colspan", cell.column_span) + _span("rowspan", cell.row_span)
+            spans = span("colspan", cell.column_span) + span("rowspan", cell.row_span)
             cells.append(f"<td{spans}>{text}</td>")
     return f"<tr>{''.join(cells)}</tr>"
-
-
-def _span(name: str, count: int) -> str:
-    return f' {name}="{count}"' if count > 1 else ""

@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
+from docx2md.lazy import lazy
+from docx2md.markdown import grids, html_tables, pipe_tables, portable, review
 from docx2md.markdown.flow import Flow
 from docx2md.markdown.inline import InlineWriter
-from docx2md.model.blocks import Paragraph, Run, Story
+from docx2md.model.blocks import Paragraph, Story
 from docx2md.model.selection import Selection
 from docx2md.profile import dialect_of
 from docx2md.reading.layers import Reading
-from docx2md.structure.nodes import Node, ParagraphNode
+from docx2md.structure.nodes import Node, ParagraphNode, TableNode
 
 _LINE_START = re.compile(r"^(?=.)", re.MULTILINE)
 _ANCHOR = re.compile(r'<a id="[^"]*"></a>\n?')
@@ -26,10 +28,14 @@ class Writer:
         *,
         images: Mapping[str, str] | None = None,
         debug: bool = False,
+        is_excerpt: bool = False,
         structure: Callable[[Story], list[Node]] | None = None,
     ) -> None:
         self.selection = selection or reading.selection
-        self.inline = InlineWriter(self.selection, images, dialect_of(reading.profile))
+        dialect = dialect_of(reading.profile)
+        self.inline = InlineWriter(self.selection, images, dialect, is_excerpt=is_excerpt)
+        self.tables = reading.profile.tables
+        self._limits, self._repeated = reading.log.limits, 0
         self._structure = structure or reading.structure
         self._debug = debug
 
@@ -48,26 +54,57 @@ class Writer:
         """The whole body, or only `nodes`, and then the selection's notes."""
         if nodes is None:
             nodes = (node for story in self.body_stories() for node in self._structure(story))
-        sections = [self.write(nodes), *map(self.definition, self.selection.notes.values())]
-        text = "\n\n".join(filter(None, sections))
+        notes = map(self.selection.notes.__getitem__, self.inline.labels)
+        text = "\n\n".join(filter(None, [self.write(nodes), *map(self.definition, notes)]))
+        if not self.inline.dialect.only_github:
+            text = portable.guard_document(text)
         return text + "\n" if text else ""
 
     def write(self, nodes: Iterable[Node]) -> str:
-        return Flow(self.inline, self._debug).write(nodes)
+        self._repeated = 0
+        return Flow(self.inline, self._table, self._debug).write(nodes)
+
+    def _table(self, table: TableNode) -> str:
+        if self.tables == "marks":
+            return pipe_tables.write(self.inline, table, None)
+        table = grids.simplified(table)
+        if self.tables == "html" and not grids.fits_pipes(table):
+            return html_tables.write(self.inline, table)
+        return pipe_tables.write(self.inline, table, self.repeat)
+
+    def repeat(self, text: str) -> str:
+        """What a position holds that a merged cell covers. An anchor may stand only once."""
+        self._repeated += len(text)
+        self._limits.check("repeated_bytes", self._repeated, "merged cells shown again")
+        return _ANCHOR.sub("", text)
 
     def definition(self, note: Story) -> str:
-        text = _LINE_START.sub("    ", self.write(self.note_nodes(note))).lstrip()
+        parts = [self.write(self._signed(note))]
+        for reply in self.inline.threads.get(note.id, ()):
+            parts.append(
+                re.sub("(?m)^", "> ", self.write(self._signed(reply))).replace("> \n", ">\n")
+            )
+        text = _LINE_START.sub("    ", "\n\n".join(parts)).lstrip()
         return f"{self.inline.labels[note.id]}: {text}".rstrip()
 
     def note_nodes(self, note: Story) -> list[Node]:
+        """A note's nodes, and those of the replies that are written inside it."""
+        thread = note, *self.inline.threads.get(note.id, ())
+        return [node for story in thread for node in self._signed(story)]
+
+    def _signed(self, note: Story) -> list[Node]:
         """A note's nodes; a comment's start with its author."""
-        nodes, comment = self._structure(note), note.annotations.comment
-        author = " ".join((comment.author or "").split()) if comment else ""
-        if not author:
+        nodes, quote = self._structure(note), None
+        if note.annotations.comment and self.inline.dialect.review_details:
+            quote = self._quotes.get(note.id, "") * (note.id in self.inline.labels)
+        if not (runs := review.byline(note, quote)):
             return nodes
-        runs = [Run(author, frozenset({"bold"})), Run(": ")]
         match nodes[:1]:
             case [ParagraphNode(block, "paragraph", None, code=False) as first]:
                 return [replace(first, block=replace(block, runs=runs + block.runs)), *nodes[1:]]
         own = Paragraph(nodes[0].block.id if nodes else "1", runs)
         return [ParagraphNode(own, "paragraph"), *nodes]
+
+    @lazy
+    def _quotes(self) -> dict[str, str]:
+        return review.quoted_ranges(self.selection)

@@ -5,7 +5,7 @@ from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from docx2md.model.annotations import Annotations
+from docx2md.model.annotations import Annotations, Revision
 from docx2md.model.references import Import, PartName
 
 Marks: TypeAlias = frozenset[str]
@@ -78,6 +78,8 @@ class Run:
     """The text stands in the story's XML as characters, so the text ledger counts it."""
     font: Font | None = None
     """None where the text comes from no run of Word's, as in an equation or an import."""
+    changes: tuple[Revision, ...] = ()
+    """The tracked changes that its marks `inserted` and `deleted` come from."""
 
 
 def words_of(run: Run) -> str:
@@ -98,7 +100,7 @@ class Style(NamedTuple):
 
     name: str | None = None
     heading: int | None = None
-    basis: Literal["outline", "name"] | None = None
+    basis: Literal["outline", "name", "inferred"] | None = None
     role: Literal["quote", "code"] | None = None
     marks: Marks = PLAIN
     """The marks that the style gives to all its text."""
@@ -116,6 +118,15 @@ class ListItem(NamedTuple):
     """The counter of each level down to its own."""
     path: str = ""
     """The number that one would cite, with those of the levels above it: `4(b)(ii)`."""
+
+
+class Offset(NamedTuple):
+    """Where a floating text box is drawn, in points."""
+
+    top: float
+    left: float
+    from_text: bool
+    """`top` is measured from the paragraph that holds it, and not from the page or margin."""
 
 
 class Layout(NamedTuple):
@@ -189,6 +200,7 @@ class Story:
     blocks: list[Block] = field(default_factory=list)
     annotations: Annotations = field(default_factory=Annotations, repr=False)
     attachments: list["Story"] = field(default_factory=list, repr=False)
+    offset: Offset | None = field(default=None, repr=False)
 
     @property
     def kind(self) -> str:
@@ -244,4 +256,5 @@ def copied(story: Story) -> Story:
         return replace(old, blocks=[*map(block, old.blocks)])
 
     blocks = [*map(block, story.blocks)]
-    return Story(story.id, story.part, blocks, deepcopy(story.annotations), [*attached.values()])
+    notes, attachments = deepcopy(story.annotations), [*attached.values()]
+    return replace(story, blocks=blocks, annotations=notes, attachments=attachments)

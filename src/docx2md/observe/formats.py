@@ -14,6 +14,8 @@ from docx2md.observe.query import Query
 from docx2md.reading import stories
 from docx2md.structure.nodes import Node, TableNode
 
+_OPENING = 70
+
 
 def from_document(query: Query, found: Sequence[Any], name: str) -> Iterator[bytes]:
     """The formats that need more than the items hold."""
@@ -22,14 +24,40 @@ def from_document(query: Query, found: Sequence[Any], name: str) -> Iterator[byt
     return _bytes(query, _only(query.selector, found, name), decoded=name == "decoded")
 
 
-def from_items(selector: str, found: Sequence[Any], name: str) -> Iterator[bytes]:
+def from_items(selector: str, found: Sequence[Any], name: str, tables: str) -> Iterator[bytes]:
+    """`tables` is the profile's option."""
     if name == "jsonl":
         return (serialize.json_line(serialize.plain(item)).encode() for item in found)
     if name == "csv":
-        return iter([serialize.csv_rows(_only(selector, found, name).rows).encode()])
+        table = _only(selector, found, name)
+        rows = _filled(table) if tables == "repeat" else table.rows
+        return iter([serialize.csv_rows(rows).encode()])
+    if selector == "outline":
+        return (f"{line}\n".encode() for line in _indented(found))
     columns = selectors.SELECTORS[selector].columns.split()
     lines = (line for item in found for line in _lines(item, columns, apart=item is not found[-1]))
     return (f"{line}\n".encode() for line in lines)
+
+
+def _filled(table: items.Table) -> list[list[str | None]]:
+    """Each covered position holds the text of the cell that covers it."""
+    rows = [[*row] for row in table.rows]
+    for cell in table.cells:
+        start = cell.column - 1
+        for row in rows[cell.row - 1 :][: cell.row_span]:
+            covered = row[start : start + cell.column_span]
+            row[start : start + len(covered)] = [cell.text if t is None else t for t in covered]
+    return rows
+
+
+def _indented(outline: Sequence[items.OutlineEntry]) -> Iterator[str]:
+    """A clause is shown by its first words."""
+    depths: dict[tuple[str, str | None], int] = {}
+    for entry in outline:
+        depth = depths[entry.story, entry.block] = depths.get((entry.story, entry.parent), -1) + 1
+        is_cut = entry.kind == "clause" and len(entry.text) > _OPENING
+        text = entry.text[:_OPENING].rstrip() + "…" if is_cut else entry.text
+        yield "  " * depth + _columns([f"{entry.label or ''} {text * (text != entry.label)}"])
 
 
 def _only(selector: str, found: Sequence[Any], name: str) -> Any:
@@ -59,22 +87,30 @@ def _bytes(query: Query, item: items.Item, *, decoded: bool) -> Iterator[bytes]:
     return package.pieces(member)
 
 
-def _markdown(query: Query, found: Sequence[items.Block | items.Table]) -> str:
+def _markdown(query: Query, found: Sequence[items.Block | items.Table | items.Excerpt]) -> str:
     """Each block once: those in a cell come with their table. Notes come with their marks."""
-    wanted = {(item.story, item.block) for item in found}
+    wanted: dict[tuple[str, str], int] = {}
+    for place, item in enumerate(found):
+        wanted.setdefault((item.story, item.block), place)
+    for story in query.stories:  # Inference may have put a table's blocks in its place.
+        for block in model.walk(story.blocks):
+            if isinstance(block, model.Table) and (story.id, block.id) in wanted:
+                inner = (each for row in block.rows for cell in row.cells for each in cell.blocks)
+                wanted |= {(story.id, each.id): wanted[story.id, block.id] for each in inner}
 
-    def among(story: model.Story, nodes: Sequence[Node]) -> Iterator[Node]:
+    def among(story: model.Story, nodes: Sequence[Node]) -> Iterator[tuple[int, Node]]:
         for node in nodes:
-            if (story.id, (node.anchor or node.block).id) in wanted:
-                yield node
+            if (key := (story.id, (node.anchor or node.block).id)) in wanted:
+                yield wanted[key], node
             elif isinstance(node, TableNode) and node.anchor is None:
                 yield from among(story, [n for row in node.rows for c in row for n in c.nodes])
 
-    chosen = [n for story in query.stories for n in among(story, query.reading.structure(story))]
+    placed = (p for story in query.stories for p in among(story, query.reading.structure(story)))
+    chosen = [node for _, node in sorted(placed, key=lambda pair: pair[0])]
     excerpt = replace(query.reader.main, blocks=[n.block for n in chosen if n.anchor is None])
     selection = stories.with_notes(query.reader, Selection([], excerpt, [], {}, {}, []))
     selection.stories.append(query.reader.main)  # Its bookmarks are what links lead to.
-    return Writer(query.reading, selection).document(chosen)
+    return Writer(query.reading, selection, is_excerpt=True).document(chosen)
 
 
 def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str]:
@@ -89,6 +125,8 @@ def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str
         yield from [""] * apart
     elif isinstance(item, items.Text | items.Cell):
         yield terminal.lines(item.text)
+    elif isinstance(item, items.Excerpt):
+        yield terminal.lines(f"{item.label or ''} {item.text}".strip())
     elif isinstance(item, items.Heading):
         yield "  " * (item.level - 1) + _columns([f"{item.label or ''} {item.text}"])
     else:

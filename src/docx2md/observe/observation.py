@@ -77,7 +77,8 @@ class Observation(Generic[T]):
         if format == "json":
             return iter([self.to_json().encode()])
         if format not in ("markdown", "raw", "decoded"):
-            return formats.from_items(self.selector["kind"], self.items, format)
+            tables = self.profile["options"]["tables"]
+            return formats.from_items(self.selector["kind"], self.items, format, tables)
         if self._tie.render is None:
             raise Usage(f"the format {format} needs the document, which a pickle does not hold")
         return self._tie.render(self.items, format)

@@ -17,8 +17,14 @@ _CONTEXT = 40
 
 
 def text(query: Query) -> list[items.Text]:
+    outlines = {story: query.reading.outline(story) for story in query.stories}
     return [
-        items.Text(**query.at(story, paragraph), text=paragraph.text)
+        items.Text(
+            **query.at(story, paragraph),
+            label=(paragraph.numbering and paragraph.numbering.label) or None,
+            path=outlines[story].path(paragraph.id),
+            text=paragraph.text,
+        )
         for story, paragraph in query.paragraphs()
     ]
 
@@ -56,10 +62,9 @@ def _block(query: Query, story: model.Story, node: nodes.Node) -> items.Block:
     kind = nodes.kind_of(node)
     if isinstance(node, nodes.TableNode):
         style, level, label, runs = node.block.style, None, None, []
-        shown = "\n".join("\t".join(cell.text for cell in row.cells) for row in node.block.rows)
     else:
         style, level, label = node.block.style.name, node.level or None, node.label or None
-        shown, runs = node.block.text, _runs(node.block)
+        runs = _runs(node.block)
     depth = nodes.depth(node) if kind == "listItem" else None
     place = query.at(story, node.block)
     return items.Block(
@@ -68,8 +73,9 @@ def _block(query: Query, story: model.Story, node: nodes.Node) -> items.Block:
         style=style,
         level=level,
         label=label,
+        path=query.reading.outline(story).path(node.block.id),
         depth=depth,
-        text=shown,
+        text=nodes.text_of(node),
         runs=runs,
     )
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from docx2md.errors import UnsupportedFeature, Usage
 from docx2md.items import Item
-from docx2md.observe import of_annotations, of_package, of_tables, of_text
+from docx2md.observe import of_annotations, of_outline, of_package, of_tables, of_text
 from docx2md.observe.query import Query
 from docx2md.reading.layers import Reading
 
 _ALWAYS = ("json", "jsonl", "text")
+_BLOCKS = (*_ALWAYS, "markdown")
 _BYTES = (*_ALWAYS, "raw", "decoded")
 
 
@@ -28,7 +29,10 @@ SELECTORS = {
     "metadata": Selector(of_package.metadata, "", story=None, options=()),
     "text": Selector(of_text.text, "text"),
     "heading": Selector(of_text.heading, "label text", "N", options=("locate", "level")),
-    "block": Selector(of_text.block, "block kind label text", "ID", formats=(*_ALWAYS, "markdown")),
+    "outline": Selector(of_outline.outline, "label text"),
+    "clause": Selector(of_outline.clause, "label text", "NUMBER", formats=_BLOCKS),
+    "passage": Selector(of_outline.passage, "label text", "HEADING", formats=_BLOCKS),
+    "block": Selector(of_text.block, "block kind label text", "ID", formats=_BLOCKS),
     "table": Selector(of_tables.table, "", "N", formats=(*_ALWAYS, "markdown", "csv")),
     "cell": Selector(of_tables.cell, "text", "TABLE:ROW:COLUMN"),
     "link": Selector(of_text.link, "text target"),

@@ -1,7 +1,7 @@
 """One view's way into a file, from its cover up to the structure of its stories."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from docx2md.cover.records import Cover, Member
 from docx2md.cover.scan import scan
@@ -21,6 +21,9 @@ from docx2md.structure.builder import build
 from docx2md.structure.nodes import Node
 from docx2md.wml.containers import contents_of, package_at
 from docx2md.wml.reader import Reader
+
+if TYPE_CHECKING:
+    from docx2md.structure.outline import Outline
 
 
 class File(NamedTuple):
@@ -65,7 +68,23 @@ class Reading:
 
     def structure(self, story: Story) -> list[Node]:
         key = "structure", id(story.blocks)  # The memo keeps every story's blocks alive.
-        return self.log.once(key, lambda _: build(story.blocks, self.profile))
+        return self.log.once(key, lambda _: self.build(story))
+
+    def build(self, story: Story) -> list[Node]:
+        """Its structure afresh, which no other view shares."""
+        if not self.profile.infer:
+            return build(story.blocks, self.profile)
+        from docx2md.structure.inference import lines, tree
+
+        main = self.reader.main.blocks
+        body = self.log.once(("body", id(main)), lambda _: lines.body_of(main))
+        return tree.build(story, self.profile, body)
+
+    def outline(self, story: Story) -> "Outline":
+        from docx2md.structure.outline import outline
+
+        nodes = self.structure(story)
+        return self.log.once(("outline", id(nodes)), lambda _: outline(nodes))
 
     def resource(self, part: PartName) -> tuple[Package, Member]:
         """The part that the model names, which may lie in an imported document."""

@@ -11,7 +11,7 @@ from docx2md.structure.nodes import CellNode, Node, ParagraphNode, Parent, Quota
 
 def build(blocks: Sequence[Block], profile: Profile) -> list[Node]:
     """Text boxes and drawings that the profile shows follow the paragraph that holds them."""
-    builder = _Builder(profile)
+    builder = Builder(profile)
     builder.add(blocks, None, None)
     return builder.nodes
 
@@ -24,7 +24,7 @@ def shows(paragraph: Paragraph) -> bool:
     return False
 
 
-class _Builder:
+class Builder:
     def __init__(self, profile: Profile) -> None:
         self.nodes: list[Node] = []
         self.section: ParagraphNode | None = None
@@ -59,19 +59,21 @@ class _Builder:
                 ends_list = level is None or self.section is node
                 node.parent = lists.resume(-1 if ends_list else level or 0) or node.parent
             self.nodes.append(node)
-            if isinstance(node, ParagraphNode) and node.block.attachments:
-                self._attach(node, anchor or node.block, lists)
+            if isinstance(node, TableNode) or not node.block.attachments:
+                continue
+            if self._attach(node, anchor or node.block):
+                lists.items.clear()
 
-    def _attach(self, node: ParagraphNode, anchor: Paragraph, lists: OpenItems) -> None:
-        """A heading in a text box heads the rest of that box, and nothing after it."""
-        section = self.section
+    def _attach(self, node: ParagraphNode, anchor: Paragraph) -> bool:
+        """Gives whether that ends the list. A heading in a box heads only the rest of the box."""
+        section, ends_list = self.section, False
         for story in node.block.attachments:
             if is_shown(self._profile, story.kind):
                 is_inside = node.kind == "listItem" and shows(node.block)
                 self.add(story.blocks, node if is_inside else node.parent, anchor)
                 self.section = section
-                if not is_inside and any(map(has_words, story.blocks)):
-                    lists.items.clear()
+                ends_list |= not is_inside and any(map(has_words, story.blocks))
+        return ends_list
 
     def _node(self, block: Block, parent: Parent, anchor: Paragraph | None) -> Node:
         if isinstance(block, Table):

@@ -32,6 +32,10 @@ class ParagraphNode:
     label: str = ""
     """An item's number or bullet, or a heading's number."""
     code: bool = False
+    typed: int = 0
+    """If the label was typed, how many of the story's characters it took the place of."""
+    is_entry: bool = False
+    """Whether it was seen to be an entry of a contents list, whatever its style."""
 
 
 @dataclass(slots=True, eq=False)
@@ -48,6 +52,11 @@ class TableNode:
     parent: "Parent" = None
     section: ParagraphNode | None = None
     anchor: Paragraph | None = None
+
+    @property
+    def header_rows(self) -> int:
+        """How many of its first rows Word repeats on every page."""
+        return sum(row.header for row in self.block.rows)
 
 
 Node: TypeAlias = ParagraphNode | TableNode
@@ -86,6 +95,23 @@ def trail(node: Node) -> list[ParagraphNode]:
         found.append(heading)
         heading = heading.section
     return found[::-1]
+
+
+def title(heading: ParagraphNode) -> str:
+    """Its label and text, on one line."""
+    return " ".join(f"{heading.label} {heading.block.text}".split())
+
+
+def headings(node: Node) -> list[str]:
+    """The titles of its trail. Each piece of a section repeats them, so they have a bound."""
+    return [title(each)[:500] for each in trail(node)]
+
+
+def text_of(node: Node) -> str:
+    """A table's has a line for each row, and tabs between its cells."""
+    if isinstance(node, ParagraphNode):
+        return node.block.text
+    return "\n".join("\t".join(cell.text for cell in row.cells) for row in node.block.rows)
 
 
 def descend(nodes: Iterable[Node], *, attached: bool = True) -> Iterator[Node]:

@@ -163,6 +163,7 @@ class Draft:
         # What the elements around this point do to its text.
         self.link: Link | None = None
         self.tracked: Marks = PLAIN
+        self.changes: tuple[Revision, ...] = ()
         self.muted: str | None = None
         """The reason that text here is left out."""
         self.check_box: str | None = None
@@ -189,7 +190,7 @@ class Draft:
     def add(self, run: Run) -> None:
         run.link = run.link or self.link
         if self.tracked:
-            run.marks |= self.tracked
+            run.marks, run.changes = run.marks | self.tracked, self.changes
         self.runs.append(run)
         if self.in_fields is not None:
             self.in_fields.append(run)

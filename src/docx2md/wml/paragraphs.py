@@ -271,6 +271,6 @@ class BlockReader:
 def _read_text_box(host: Draft, content: Element) -> Story:
     draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
     draft.tracked, draft.span_override = host.tracked, host.span_override
-    draft.references = host.references
+    draft.changes, draft.references = host.changes, host.references
     BlockReader(draft).read_all(content)
     return draft.story

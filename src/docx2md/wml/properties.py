@@ -48,8 +48,9 @@ def run_properties(element: Element | None, found: RunProperties = ()) -> RunPro
         if name := _RUN.get(setting.tag):  # type: ignore[arg-type]
             if name not in _MANY_VALUED:  # `values` takes less than half the time of `get`.
                 found += ((name, (setting.values() or _NO_VALUE)[0]),)
-            elif name != "rFonts":
-                found += ((name, setting.get(VAL)),)
+            elif name != "rFonts":  # With only a colour, `u` leaves the underline as it was.
+                if (given := setting.get(VAL)) or name != "u" or not setting.keys():
+                    found += ((name, given),)
             elif font := _font(setting):
                 found += ((name, font),)
             if len(found) > 64:  # Repeats would make this loop quadratic.

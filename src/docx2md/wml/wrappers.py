@@ -89,7 +89,8 @@ def tracked(draft: Draft, content: Element, marks: Marks) -> Iterator[Element]:
     """The children of `content`, which is inserted or deleted as `marks` say."""
     removed = REMOVED[draft.profile.tracked]
     if removed is None:
-        with draft.setting(tracked=draft.tracked | marks):
+        own = draft.annotations.revisions[-len(marks) :] if marks else ()  # As `effects` left them.
+        with draft.setting(tracked=draft.tracked | marks, changes=(*own, *draft.changes)):
             yield from content
     elif removed in marks:
         skip(draft, removed, content)

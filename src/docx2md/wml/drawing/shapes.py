@@ -13,6 +13,7 @@ from docx2md.model.blocks import Paragraph, Picture, Run, Story, Trace
 from docx2md.model.references import PartName
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.drawing.offsets import offset_of
 from docx2md.wml.drawing.shape_text import shape_paragraph
 from docx2md.wml.fields import field_codes
 from docx2md.wml.vocabulary import (
@@ -165,7 +166,10 @@ class _Drawing:
 
     def _text_box(self, element: Element) -> None:
         self._draft.traces.append(Trace("textbox"))
-        self._draft.attach(self._read_text_box(self._draft, element))
+        story = self._read_text_box(self._draft, element)
+        if self._draft.profile.infer:  # Nothing else asks, and it takes time.
+            story.offset = offset_of(element)
+        self._draft.attach(story)
 
     def _chart(self, element: Element) -> None:
         from docx2md.wml.drawing.charts import read_chart

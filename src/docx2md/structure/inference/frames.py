@@ -1,0 +1,68 @@
+"""Tables and text boxes that only place text on the page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from docx2md.model.blocks import Block, Paragraph, Story, Table
+from docx2md.structure.inference.lines import PROSE
+
+_SAME_ROW = 8  # Points.
+_LETTER_WIDTH = 4  # Points, at the least.
+
+
+def unframed(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The blocks, with each table that only frames text replaced by what it holds."""
+    for block in blocks:
+        if isinstance(block, Table) and _is_frame(block):
+            yield from unframed([each for row in block.rows for each in row.cells[0].blocks])
+        else:
+            yield block
+
+
+def _is_frame(table: Table) -> bool:
+    """One cell is. One column is too, unless it has a header row or is a column of short values."""
+    rows = table.rows
+    if any(len(row.cells) > 1 for row in rows):
+        return False
+    cells = (row.cells[0] for row in rows)
+    return len(rows) == 1 or (
+        not rows[0].header and any(len(c.blocks) > 2 or len(c.text) > PROSE for c in cells)
+    )
+
+
+def order_boxes(blocks: list[Block]) -> None:
+    """Put text boxes in the order in which the page is read."""
+    for index, block in enumerate(blocks):
+        if isinstance(block, Table) or not block.attachments:
+            continue
+        boxes = _by_rows(block.attachments)
+        following = blocks[index + 1] if index + 1 < len(blocks) else None
+        if isinstance(following, Paragraph) and _stands_beside(block, following):
+            blocks[index + 1], boxes = replace(following, attachments=boxes), ()
+        blocks[index] = replace(block, attachments=boxes)
+
+
+def _by_rows(boxes: Sequence[Story]) -> Sequence[Story]:
+    placed = [(box.offset, box) for box in boxes if box.offset]
+    if len(placed) < len(boxes) or len({offset.from_text for offset, _ in placed}) > 1:
+        return boxes  # Without the page's layout, their places cannot be compared.
+    keys, row_top = {}, None
+    for offset, box in sorted(placed, key=lambda pair: pair[0].top):
+        if row_top is None or offset.top > row_top + _SAME_ROW:
+            row_top = offset.top
+        keys[box] = row_top, offset.left
+    return sorted(boxes, key=keys.__getitem__)
+
+
+def _stands_beside(anchor: Paragraph, label: Paragraph) -> bool:
+    """Whether the boxes of an empty line are drawn lower down, to the right of the next line."""
+    text = label.text.strip()
+    if anchor.text.strip() or label.attachments or not text or len(text) > PROSE / 2:
+        return False
+    return all(
+        (at := box.offset)
+        and at.from_text
+        and _SAME_ROW < at.top < 5 * _SAME_ROW
+        and at.left > _LETTER_WIDTH * len(text) + label.layout.left / 20
+        for box in anchor.attachments
+    )

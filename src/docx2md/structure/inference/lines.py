@@ -1,0 +1,153 @@
+"""A block with what inference needs to know of it, and the body text that it is weighed against."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from docx2md.model.blocks import Block, Font, Marks, Paragraph, Table, paragraphs
+from docx2md.structure.labels import Label
+
+PROSE = 100
+"""A line this long is running text, unless something sets it off."""
+
+_FIXED_WIDTH = re.compile(
+    r"courier|consol|menlo|monaco|\bmono(?:space\w*)?\b|\bcode\b|typewriter|fixedsys|letter gothic",
+    re.IGNORECASE,
+)
+_WIDE = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
+_LETTER = re.compile(r"[^\W\d_]")
+_EMPHASES = frozenset({"bold", "italic", "underline"})
+_SAMPLE = 400
+
+
+class Look(NamedTuple):
+    """What all the words of a line share."""
+
+    half_points: int = 20
+    centred: bool = False
+    bold: bool = False
+    capitals: bool = False
+    underline: bool = False
+    italic: bool = False
+
+    def is_set_off_from(self, body: "Look") -> bool:
+        is_marked = any(own > usual for own, usual in zip(self[2:], body[2:], strict=True))
+        return is_marked or self.half_points >= body.half_points + 3
+
+    @property
+    def marks(self) -> Marks:
+        return frozenset(mark for mark in _EMPHASES if getattr(self, mark))
+
+
+class Body(NamedTuple):
+    """How most of a document's prose is set."""
+
+    look: Look
+    font: str | None
+    is_fixed_width: bool
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    block: Block
+    text: str
+    """Without the spaces around it; empty for a table."""
+    label: Label | None
+    is_shown: bool
+    """Whether it has anything to see: words, a label, a table or a picture."""
+    is_entry: bool = False
+    """Of a contents list."""
+    _look: Look | None = None
+
+    @property
+    def paragraph(self) -> Paragraph:
+        assert isinstance(self.block, Paragraph)
+        return self.block
+
+    @property
+    def words(self) -> str:
+        """The text after any typed label."""
+        label = self.label
+        return self.text if not label or label.item else self.text[len(label.text) :].lstrip()
+
+    @property
+    def look(self) -> Look:
+        if self._look is None:
+            skip = self.label.length if self.label and self.words else 0
+            self._look = look_of(self.paragraph, self.words or self.text, skip)
+        return self._look
+
+    @property
+    def kind(self) -> tuple[Look, str]:
+        """What headings of one rank share."""
+        return self.look, self.label.shape if self.label else ""
+
+    def restyle(self, **changes: Any) -> None:
+        self.block = replace(self.paragraph, style=self.paragraph.style._replace(**changes))
+
+
+def is_title(line: Line) -> bool:
+    return 0 < len(line.text) < 3 * PROSE and (line.paragraph.style.name or "").lower() == "title"
+
+
+def width(text: str) -> int:
+    """Its length, where a Chinese, Japanese or Korean character counts for the word that it is."""
+    return len(text) if text.isascii() else len(text) + 2 * len(_WIDE.findall(text))
+
+
+@lru_cache(maxsize=256)
+def is_fixed_width(font: str | None) -> bool:
+    return bool(font and _FIXED_WIDTH.search(font) and "39" not in font)  # Code 39 is a barcode.
+
+
+def look_of(paragraph: Paragraph, text: str, skip: int = 0) -> Look:
+    """That of the runs with letters, after the first `skip` characters."""
+    marks, capitals, size, longest = _EMPHASES, True, 20, 0
+    for run in paragraph.runs:
+        skip -= len(run.text)
+        if skip < 0 and run.font and _LETTER.search(run.text):
+            marks, capitals = marks & run.marks, capitals and run.font.capitals
+            marks -= {"underline"} if run.link else set()
+            if len(run.text) > longest:
+                size, longest = run.font.half_points, len(run.text)
+    if not longest:
+        return Look()
+    # Only a script that has small letters can be in capitals.
+    capitals = capitals or (text.isupper() and 2 * sum(map(str.isupper, text)) > width(text))
+    centred = paragraph.layout.alignment == "center"
+    return Look(size, centred, "bold" in marks, capitals, "underline" in marks, "italic" in marks)
+
+
+def font_of(paragraph: Paragraph) -> Font:
+    longest = max(paragraph.runs, key=lambda run: len(run.text), default=None)
+    return (longest and longest.font) or Font()
+
+
+def body_of(blocks: Sequence[Block]) -> Body:
+    """From a sample of its sentences, so that neither code nor a table of figures sways it."""
+    loose = [block for block in blocks if not isinstance(block, Table)]
+    sample = _sample(loose)
+    if sum(len(text) for _, text in sample) < 3 * PROSE:
+        sample = _sample(paragraphs(blocks))
+    sentences = [pair for pair in sample if pair[1][-1] in ".。?:"]
+    sizes, fonts, marks, total = Counter[int](), Counter[str | None](), [0] * 5, 0
+    for paragraph, text in sentences or sample:
+        look, weight = look_of(paragraph, text), min(width(text), 4 * PROSE)
+        sizes[look.half_points] += weight
+        fonts[font_of(paragraph).name] += weight
+        marks = [count + weight * on for count, on in zip(marks, look[1:], strict=True)]
+        total += weight
+    if not total:
+        return Body(Look(), None, False)
+    usual = Look(sizes.most_common(1)[0][0], *(count > 0.6 * total for count in marks))
+    fixed = sum(weight for font, weight in fonts.items() if is_fixed_width(font))
+    return Body(usual, fonts.most_common(1)[0][0], 2 * fixed > total)
+
+
+def _sample(found: Sequence[Paragraph]) -> list[tuple[Paragraph, str]]:
+    some = islice(found, 0, None, len(found) // _SAMPLE + 1)
+    return [(each, text) for each in some if (text := each.text.strip())]

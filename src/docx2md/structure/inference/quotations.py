@@ -1,0 +1,81 @@
+"""Indented prose that is set off from its surroundings is a quotation."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from docx2md.model.blocks import Paragraph
+from docx2md.structure.inference.lines import PROSE, Body, Line, width
+from docx2md.structure.inference.wording import closes_quote, introduces, opens_quote
+from docx2md.structure.labels import NEAR
+
+_STEP = 250  # The least indent that sets text off.
+
+
+def mark_quotations(lines: Sequence[Line], body: Body) -> None:
+    """`lines` are those that show something."""
+    widths = Counter[tuple[int, int]]()
+    for line in lines:
+        if len(line.text) > PROSE:
+            layout = line.paragraph.layout
+            widths[layout.left, layout.right] += 1
+    usual = max(widths, key=lambda pair: widths[pair] - sum(pair) / 1e6, default=(0, 0))
+    index = 1
+    while index < len(lines):
+        before, end = lines[index - 1], index
+        if before.text and (least := _least_indent(before, lines[index])):
+            own = before.label and before.label.item and before.label.item.list_id
+            while end < len(lines) and _is_within(lines[end], least, own):
+                end += 1
+                if closes_quote(lines[end - 1].text) and not _goes_on(lines, end):
+                    break
+            if end > index and _is_set_off(before, lines[index:end], usual, body):
+                for line in lines[index:end]:
+                    line.restyle(role="quote", heading=None)
+                index = end
+        index += 1
+
+
+def _least_indent(before: Line, first: Line) -> int:
+    """The indent that a quotation which starts with `first` keeps to, or 0 if none does."""
+    if not first.text or (left := first.paragraph.layout.left) < _STEP:
+        return 0
+    outer = before.paragraph.layout.left
+    if left >= outer + _STEP:
+        return outer + _STEP
+    # At the indent of an item's own text, only the marks tell.
+    return left - NEAR if left >= outer - NEAR and opens_quote(first.text) else 0
+
+
+def _is_within(line: Line, least: int, own_list: object) -> bool:
+    block = line.block
+    if not isinstance(block, Paragraph) or not line.text or line.is_entry or block.style.role:
+        return False
+    if block.style.heading or (block.numbering and block.numbering.list_id == own_list):
+        return False
+    return block.layout.left >= least and block.layout.alignment != "right"
+
+
+def _goes_on(lines: Sequence[Line], index: int) -> bool:
+    """Whether a line after a closing mark stands as far in as the one that has it."""
+    if index == len(lines) or not lines[index].text:
+        return False
+    layout, last = lines[index].paragraph.layout, lines[index - 1].paragraph.layout
+    return layout.left >= last.left - NEAR and (layout.right > 0 or layout.left > 1000)
+
+
+def _is_set_off(before: Line, group: Sequence[Line], usual: tuple[int, int], body: Body) -> bool:
+    first, layout = group[0], group[0].paragraph.layout
+    if opens_quote(first.text) and any(closes_quote(e.text) for e in group):
+        return True
+    is_prose = any(width(line.text) > PROSE for line in group)
+    if first.paragraph.numbering or (layout.left, layout.right) == usual or not is_prose:
+        return False
+    outer = before.paragraph
+    if outer.style.heading or width(before.text) < PROSE / 5:
+        return False
+    if layout.right >= max(outer.layout.right, usual[1]) + _STEP:
+        return True
+    look, is_introduced = first.look, introduces(before.text)
+    if look.italic > before.look.italic or look.half_points < before.look.half_points - 1:
+        return is_introduced or not first.label
+    return is_introduced and not first.label and layout.first_line >= 0 and not body.look.italic

@@ -1,0 +1,214 @@
+"""A story's headings and numbered clauses as one tree, with the number that cites each.
+
+Lists nest by what is written straight after what. Citing is more patient: `(b)` still belongs to
+clause 4 after a paragraph at the margin, and clause 4 may be a heading.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from docx2md.model.blocks import Paragraph
+from docx2md.structure.contents import entry_level
+from docx2md.structure.labels import NEAR, Label, depth_of, labels_of
+from docx2md.structure.nodes import Node, ParagraphNode, Quotation, TableNode, ancestors, descend
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A heading, or a numbered clause."""
+
+    node: ParagraphNode
+    label: Label | None
+    parent: "Entry | None"
+    flow: int
+    """0 for the story's own. Each table and quotation is numbered apart."""
+    start: int
+    end: int
+    """It holds `Outline.nodes[start:end]`."""
+    path: str = ""
+    under_heading: str = ""
+    """As much of the path as comes after the number of its heading."""
+    holds_prose: bool = False
+
+    @property
+    def text(self) -> str:
+        """Without a typed label, unless that is all that it has."""
+        whole = self.node.block.text
+        return (whole[self.label.length :].strip() if self.label else "") or whole.strip()
+
+    @property
+    def level(self) -> int:
+        """A heading's own; for a clause, one more than the clauses that it lies in."""
+        is_inside = self.parent and not self.parent.node.level
+        return self.node.level or (self.parent.level + 1 if self.parent and is_inside else 1)
+
+
+@dataclass(slots=True)
+class Outline:
+    nodes: list[Node] = field(default_factory=list)
+    """The story's own, each table before those in its cells."""
+    entries: list[Entry] = field(default_factory=list)
+    holders: dict[str, Entry] = field(default_factory=dict)
+    """For a block's id, the innermost entry that holds it, which may be itself."""
+
+    def entry(self, node: Node) -> Entry | None:
+        holder = self.holders.get(node.block.id)
+        return holder if holder and holder.node is node else None
+
+    def path(self, block: str) -> str | None:
+        """That of the nearest numbered entry around a block. A quoted number cites nothing."""
+        entry = self.holders.get(block)
+        while entry and (not entry.path or _quotation(entry.node)):
+            entry = entry.parent
+        return entry.path if entry else None
+
+
+def outline(nodes: Sequence[Node]) -> Outline:
+    reader = _Reader(list(descend(nodes, attached=False)))
+    reader.read([node for node in nodes if node.anchor is None], None, None)
+    found = reader.outline
+    for entry in reversed(found.entries):
+        if entry.parent:
+            entry.parent.end = max(entry.parent.end, entry.end)
+    _cite(found.entries)
+    return found
+
+
+def _quotation(node: Node) -> Quotation | None:
+    around = ancestors(node) if node.parent else ()
+    return next((each for each in around if isinstance(each, Quotation)), None)
+
+
+def _labels(nodes: Sequence[Node]) -> Iterator[Label | None]:
+    """Those that number something. An entry of a contents list only repeats its heading's."""
+    texts = [node.block.text if isinstance(node, ParagraphNode) else "" for node in nodes]
+    listed = [
+        isinstance(node, ParagraphNode) and (node.is_entry or entry_level(node.block) is not None)
+        for node in nodes
+    ]
+    blocks = [Paragraph("", []) if x else n.block for n, x in zip(nodes, listed, strict=True)]
+    texts = ["" if x else text for text, x in zip(texts, listed, strict=True)]
+    for label in labels_of(blocks, texts):
+        yield label if label and not label.is_bullet and any(map(str.isalnum, label.text)) else None
+
+
+class _Reader:
+    def __init__(self, nodes: list[Node]) -> None:
+        self.outline = Outline(nodes)
+        self._places = {node: index for index, node in enumerate(nodes)}
+        self._labelled: dict[Label, Entry] = {}
+
+    def read(self, nodes: Sequence[Node], outer: Entry | None, within: Node | None) -> None:
+        """One flow: the story, or the table or quotation that starts at `within`."""
+        flow = self._places[within] + 1 if within else 0
+        is_quoted = isinstance(within, ParagraphNode)
+        quotations = [None if is_quoted else _quotation(node) for node in nodes]
+        labels = _labels([node for node, q in zip(nodes, quotations, strict=True) if not q])
+        headings: dict[ParagraphNode | None, Entry] = {}
+        opened: list[Entry] = []
+        section = nodes[0].section if nodes else None
+        for quotation, pairs in groupby(zip(nodes, quotations, strict=True), lambda pair: pair[1]):
+            group = [node for node, _ in pairs]
+            if quotation:
+                self.read(group, opened[-1] if opened else headings.get(section, outer), group[0])
+                continue
+            for node, label in zip(group, labels, strict=False):
+                if node.section is not section:
+                    section, opened = node.section, []
+                above = headings.get(section, outer)
+                if isinstance(node, ParagraphNode) and node.level:
+                    headings[node], opened = self._add(node, label, above, flow), []
+                elif isinstance(node, ParagraphNode) and label:
+                    del opened[depth_of(label, [each.label for each in opened if each.label]) :]
+                    opened.append(self._add(node, label, opened[-1] if opened else above, flow))
+                else:
+                    self._hold(node, self._holder(node, opened) or above)
+
+    def _add(self, node: ParagraphNode, label: Label | None, up: Entry | None, flow: int) -> Entry:
+        entry = Entry(node, label, up, flow, self._places[node], self._places[node] + 1)
+        self.outline.entries.append(entry)
+        self.outline.holders[node.block.id] = entry
+        if label:
+            self._labelled[label] = entry
+        return entry
+
+    def _hold(self, node: Node, holder: Entry | None) -> None:
+        if holder:
+            self.outline.holders[node.block.id] = holder
+            if is_seen(node):
+                holder.end = self._places[node] + 1
+        if isinstance(node, TableNode):
+            cells = (each for row in node.rows for cell in row for each in cell.nodes)
+            self.read([each for each in cells if each.anchor is None], holder, node)
+
+    def _holder(self, node: Node, opened: list[Entry]) -> Entry | None:
+        """The clause that a block with no number is indented to, or whose series goes on."""
+        left = node.block.layout.left if isinstance(node, ParagraphNode) else 0
+        is_prose = isinstance(node, ParagraphNode) and bool(node.block.text.strip())
+        for entry in reversed(opened):
+            assert entry.label
+            label = entry.label
+            before = label.before and self._labelled.get(label.before)
+            is_next = entry.end == self._places[node]
+            if label.after or label.is_named or (before and before.holds_prose):
+                entry.holds_prose |= is_prose and not left
+                return entry
+            if left > 0 and left + NEAR >= label.indent:
+                return entry
+            if is_next and not is_prose and entry.node.block.text.rstrip().endswith(":"):
+                return entry
+        return None
+
+
+def is_seen(node: Node) -> bool:
+    if isinstance(node, TableNode) or node.label or node.block.attachments:
+        return True
+    return any(run.item or run.text.strip() for run in node.block.runs)
+
+
+def _numbered_parent(entry: Entry) -> Entry | None:
+    parent = entry.parent
+    while parent and parent.flow == entry.flow and not parent.label:
+        parent = parent.parent
+    return parent if parent and parent.flow == entry.flow else None
+
+
+def _cite(entries: list[Entry]) -> None:
+    """Give each its path. Numbers that run on from one parent to the next are cited alone."""
+    parents = {entry.label: _numbered_parent(entry) for entry in entries if entry.label}
+    firsts: dict[Label, Label] = {}
+    running: set[Label] = set()
+    for each, parent in parents.items():
+        first = firsts[each] = firsts.get(each.before, each) if each.before else each
+        if parent is not parents[first]:
+            running.add(first)
+    for entry in entries:
+        if not (label := entry.label):
+            continue
+        own, parent, first = _bare(label.text), parents[label], firsts[label]
+        is_decimal = label.shape in ("1", "[1]")
+        if not parent and not is_decimal:  # A heading between `(a)` and `(b)` does not part them.
+            parent = parents[first]
+        entry.path = entry.under_heading = own
+        if not (parent and parent.label) or label.is_named or len(label.numbers) > 1:
+            continue
+        item, above = label.item, parent.label.item
+        is_one_list = bool(item and above and item.list_id == above.list_id)
+        if is_decimal:
+            is_apart = parent.node.level and not (parent.label.is_named or is_one_list)
+            if first in running or first.numbers != (1,) or is_apart:
+                continue
+        is_bracketed = own[-1] in ")）]" or (is_decimal and not is_one_list)
+        step = f"({own.strip('()（）[]')})" if is_bracketed else f".{own}"
+        entry.path = parent.path + step
+        if not parent.node.level:
+            entry.under_heading = parent.under_heading + step
+
+
+def _bare(label: str) -> str:
+    """`4.` is cited as `4`, and `b)` as `(b)`."""
+    text = " ".join(label.split()).rstrip(".:、．-–— ")
+    if text.endswith(")") and "(" not in text:
+        return f"({text}"
+    return text or label
