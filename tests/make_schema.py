@@ -45,7 +45,7 @@ def describe(hint, definitions):
         return {"type": "array", "items": describe(arguments[0], definitions), **pair}
     hints = typing.get_type_hints(hint)
     definitions[hint.__name__] = record(
-        ["xml_span", "raw_span", "header_offset"],
+        ["xml_span", "raw_span", "header_offset", "path"],
         **{
             field.name: reference(field.name)
             if hints[field.name] == dict[str, typing.Any]
@@ -94,7 +94,7 @@ def schema():
         audit.SCHEMA: describe(audit.Audit, definitions),
         chunks.SCHEMA: describe(chunks.Chunk, definitions),
         "docx2md.report/1": record(
-            ["left_out", "pictures_left_out"],
+            ["left_out", "pictures_left_out", "concealed_characters", "lacks_headings"],
             source=reference("source"),
             status=STATUS,
             **dict.fromkeys(["error", "message", "output"], TEXT_OR_NULL),
@@ -106,6 +106,8 @@ def schema():
             },
             salvaged={"type": "boolean"},
             pictures_left_out={"type": "integer"},
+            concealed_characters={"type": "integer"},
+            lacks_headings={"type": "boolean"},
             left_out={"type": "object", "additionalProperties": TEXT},
         ),
         "docx2md.archive.entry/1": record(

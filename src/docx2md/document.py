@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from docx2md.audit.audits import Audit
     from docx2md.chunk.chunks import Chunk
     from docx2md.observe.observation import Observation
+    from docx2md.reading.omissions import Notices
 
 DESCRIPTOR_SUFFIX = ".docxcover"
 
@@ -111,18 +112,25 @@ class Document:
         relative_to: str | os.PathLike[str] = ".",
         front_matter: bool = False,
         debug: bool = False,
+        web_images: bool = False,
     ) -> str:
         """The document as GitHub-flavoured Markdown.
 
         With `assets_dir`, images are written there and linked from the folder `relative_to`.
+        With `web_images`, those that a browser cannot show are also written as PNG.
         With `debug`, each thing that is not reproduced leaves an HTML comment.
         """
         images = None
         with self._viewing() as reading:
+            if web_images:
+                from docx2md.markdown.assets import check_web_images
+
+                check_web_images(assets_dir)
             if assets_dir is not None:
                 from docx2md.markdown.assets import write_assets
 
-                images = write_assets(reading, os.fspath(assets_dir), os.fspath(relative_to))
+                folders = os.fspath(assets_dir), os.fspath(relative_to)
+                images = write_assets(reading, *folders, web_images)
             text = Writer(reading, images=images, debug=debug).document()
             if reading.salvaged:
                 text = _SALVAGE_NOTICE + text
@@ -323,12 +331,12 @@ def open(
     return Document(found, profile=profile, limits=limits, salvage=salvage, password=password)
 
 
-def pictures_in(document: Document) -> int:
-    """How many pictures its Markdown links to if it has an assets folder, and otherwise lacks."""
-    from docx2md.reading.omissions import pictures
+def notices_of(document: Document, *, has_pictures: bool) -> "Notices":
+    """What a command tells of its Markdown, which `has_pictures` if there is an assets folder."""
+    from docx2md.reading.omissions import notices
 
     with document._viewing() as reading:
-        return pictures(reading)
+        return notices(reading, has_pictures)
 
 
 def described(source: Source, descriptor: bool) -> Source:

@@ -35,6 +35,10 @@ class Log:
         self._spent: dict[str, int] = {}
         self._used: set[Hashable] = set()
 
+    def apart(self) -> "Log":
+        """An empty log that shares no work with this one."""
+        return Log(self.limits, {})
+
     def add(self, entry: object) -> None:
         self._own.setdefault(type(entry), []).append(entry)
 

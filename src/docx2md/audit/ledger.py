@@ -6,8 +6,7 @@ is counted in the Markdown. So text that the reader or the writer drops shows as
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 
 from docx2md.cover.records import Member
 from docx2md.markdown.writer import Writer
@@ -15,9 +14,10 @@ from docx2md.model.blocks import Equation, Run, Story, copied, paragraphs, with_
 from docx2md.model.references import Import
 from docx2md.opc import names
 from docx2md.opc.package import DECLINES
-from docx2md.profile import SWITCHES, Profile, is_shown
+from docx2md.profile import SWITCHES
 from docx2md.reading.layers import Reading
-from docx2md.structure.builder import build, shows
+from docx2md.structure.builder import shows
+from docx2md.structure.nodes import ParagraphNode, descend
 from docx2md.wml.reader import Reader, StoryPart
 
 _TRACER = "\ud800"  # No XML can hold it.
@@ -64,7 +64,8 @@ def ledger(reading: Reading, stories: list[Story]) -> Ledger:
             if kind in ("header", "footer") and member not in own:
                 left_out["unused"] += count
 
-    rendered, written = _written(reading)
+    rendered, dropped, written = _written(reading)
+    left_out.update(dropped)
     shown = {id(story.annotations) for story in selection.stories}
     for top in stories:
         for story in with_attachments(top):
@@ -106,30 +107,34 @@ def _characters(story: Story) -> int:
     return sum(_counted(run) for paragraph in paragraphs(story.blocks) for run in paragraph.runs)
 
 
-def _written(reading: Reading) -> tuple[int, set[int]]:
-    """How many counted characters the Markdown has, and the identities of its stories' annotations.
+def _written(reading: Reading) -> tuple[int, Counter[str], set[int]]:
+    """How many counted characters the Markdown has, how many the dialect leaves out on purpose,
+    and the identities of its stories' annotations.
 
     Markup has letters too. So the real writer writes a copy in which each counted character is a
     tracer, and the tracers are counted in what it gives.
     """
-    selection, body, blanks = reading.selection, Writer(reading).body_stories(), 0
+    selection, body = reading.selection, Writer(reading).body_stories()
     copies = {story: copied(story) for story in (*body, *selection.notes.values())}
-    for copy in copies.values():
-        for story in _shown_in(copy, reading.profile):
-            for paragraph in paragraphs(story.blocks):
-                if not shows(paragraph):  # Markdown has no paragraph of spaces alone.
-                    blanks += sum(map(_counted, paragraph.runs))
-                    continue
-                for run in paragraph.runs:
-                    run.text = _TRACER * _counted(run) or run.text
+    structures = {copy: reading.build(copy) for copy in copies.values()}
     notes = {id: copies[note] for id, note in selection.notes.items()}
-    structure = cache(lambda story: build(story.blocks, reading.profile))
-    writer = Writer(reading, selection._replace(notes=notes), structure=structure)
-    markdown = writer.document(node for story in body for node in structure(copies[story]))
-    return markdown.count(_TRACER) + blanks, {id(story.annotations) for story in copies}
+    writer = _Tracing(reading, selection._replace(notes=notes), structure=structures.__getitem__)
+    untraced, dropped = 0, Counter[str]()
+    for node in descend(node for nodes in structures.values() for node in nodes):
+        if isinstance(node, ParagraphNode):
+            kept, whole = writer.inline.runs(node), sum(map(_counted, node.block.runs))
+            dropped["page_numbers"] += whole - sum(map(_counted, kept))
+            untraced += node.typed  # It is the label now, which a list's marker may stand for.
+            if not shows(node.block):  # Markdown has no paragraph of spaces alone.
+                untraced += whole
+                continue
+            traced = [replace(run, text=_TRACER * _counted(run) or run.text) for run in kept]
+            node.block = replace(node.block, runs=traced)
+    markdown = writer.document(node for story in body for node in structures[copies[story]])
+    return markdown.count(_TRACER) + untraced, dropped, {id(s.annotations) for s in copies}
 
 
-def _shown_in(story: Story, profile: Profile) -> Iterator[Story]:
-    yield story
-    for attached in story.attachments:
-        yield from _shown_in(attached, profile) if is_shown(profile, attached.kind) else ()
+class _Tracing(Writer):
+    def repeat(self, text: str) -> str:
+        """A merged cell's text counts once, however many positions it fills."""
+        return ""

@@ -77,16 +77,21 @@ class Batch:
         front_matter: bool = False,
         debug: bool = False,
         summary: bool = False,
+        web_images: bool = False,
     ) -> Stream[dict[str, int]]:
         """Write Markdown in a mirror of the tree, skipping what an earlier run has done.
 
         With `summary`, each value is the document's `summary()`.
         """
         from docx2md.batch import mirroring, output_names
+        from docx2md.markdown.assets import check_web_images
 
+        if web_images:
+            check_web_images(assets_dir)
         given, out = self._given(sources), _made(out_dir)
         assets = None if assets_dir is None else _made(assets_dir)
-        task = mirroring.Converting(self._opener, out, assets, front_matter, debug, summary)
+        how = front_matter, debug, summary, web_images
+        task = mirroring.Converting(self._opener, out, assets, *how)
         return self._run(task, self._mirrored(given, output_names.MARKDOWN, out))
 
     def audit(self, *sources: Path) -> "Stream[Audit]":

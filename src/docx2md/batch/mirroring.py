@@ -10,7 +10,7 @@ from docx2md.batch import receipts
 from docx2md.batch.receipts import Receipt
 from docx2md.batch.tasks import DocumentTask, Materializing
 from docx2md.batch.work import Item, Result
-from docx2md.document import Document, pictures_in
+from docx2md.document import Document, notices_of
 from docx2md.markdown.assets import MANIFEST
 from docx2md.profile import canonical_hash
 from docx2md.storage import files, places
@@ -46,6 +46,7 @@ class Converting(DocumentTask):
     front_matter: bool
     debug: bool
     summary: bool
+    web_images: bool
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         target, assets = places.join(self.out_dir, item.output), self._assets(item)
@@ -67,8 +68,7 @@ class Converting(DocumentTask):
             output=item.output,
             warnings=receipt.warnings,
             salvaged=receipt.salvaged,
-            left_out=receipt.left_out,
-            pictures=receipt.pictures,
+            **receipt.notices._asdict(),
         )
 
     def _convert(self, document: Document, recipe: str, target: str, assets: str | None) -> Receipt:
@@ -77,6 +77,7 @@ class Converting(DocumentTask):
             relative_to=os.path.dirname(target),
             front_matter=self.front_matter,
             debug=self.debug,
+            web_images=self.web_images,
         ).encode()
         summary = document.summary() if self.summary else None
         with files.whole_file(target) as file:
@@ -88,8 +89,7 @@ class Converting(DocumentTask):
             tuple(document.warnings),
             document.salvaged,
             summary,
-            document.left_out(),
-            0 if assets else pictures_in(document),
+            notices_of(document, has_pictures=bool(assets)),
         )
 
     def _recipe(self, document: Document, links: str | None) -> str:
@@ -97,7 +97,7 @@ class Converting(DocumentTask):
         opener = self.opener
         how = [VERSION, vars(opener.profile), vars(opener.limits), opener.salvage]
         shape = [links, self.front_matter and document.path, self.debug, self.summary]
-        return canonical_hash([document.sha256, how, shape])
+        return canonical_hash([document.sha256, how, shape, self.web_images])
 
     def _assets(self, item: Item) -> str | None:
         if self.assets_dir is None:
@@ -114,7 +114,8 @@ class Converting(DocumentTask):
 def _asset_hashes(folder: str) -> dict[str, str]:
     """Each image is named by its hash, so only the manifest has to be read."""
     manifest = receipts.content(places.join(folder, MANIFEST))
-    names = (asset["path"] for asset in json.loads(manifest)["assets"])
+    assets = json.loads(manifest)["assets"]
+    names = (asset[key] for asset in assets for key in ("path", "webPath") if key in asset)
     images = {name: name.partition(".")[0] for name in names}
     return images | {MANIFEST: hashlib.sha256(manifest).hexdigest()}
 

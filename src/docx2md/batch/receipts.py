@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 
 from docx2md.errors import Io, io_error
 from docx2md.model.annotations import Diagnostic
+from docx2md.reading.omissions import Notices
 from docx2md.storage import files, places
 
 FOLDER = ".docx2md"
@@ -27,8 +28,7 @@ class Receipt(NamedTuple):
     warnings: tuple[Diagnostic, ...]
     salvaged: bool
     summary: dict[str, int] | None
-    left_out: dict[str, str]
-    pictures: int
+    notices: Notices
 
 
 def place(out_dir: str, output: str) -> str:
@@ -46,9 +46,9 @@ def read(path: str) -> Receipt | None:
     try:
         found = Receipt(**json.loads(content(path)))
         warnings = tuple(Diagnostic(*warning) for warning in found.warnings)
-        return found._replace(
-            assets=dict(found.assets), warnings=warnings, left_out={**found.left_out}
-        )
+        notices = Notices(*found.notices)
+        notices = notices._replace(left_out={**notices.left_out})
+        return found._replace(assets=dict(found.assets), warnings=warnings, notices=notices)
     except (Io, ValueError, TypeError):
         return None
 

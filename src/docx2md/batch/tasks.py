@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple, TypeAlias
 
 from docx2md import errors, serialize
 from docx2md.batch.work import Item, Result, Task, declined
-from docx2md.document import Document, described, pictures_in
+from docx2md.document import Document, described, notices_of
 from docx2md.errors import Error, Io, NotFound
 from docx2md.limits import Limits
 from docx2md.model.annotations import Diagnostic
@@ -81,10 +81,10 @@ def _with_warnings(result: Result[Any], document: Document, **more: Any) -> Resu
 
 
 def _with_notices(
-    result: Result[Any], document: Document, value: object, pictures: int
+    result: Result[Any], document: Document, value: object, *, has_pictures: bool = False
 ) -> Result[Any]:
-    left_out = document.left_out()
-    return _with_warnings(result, document, value=value, left_out=left_out, pictures=pictures)
+    notices = notices_of(document, has_pictures=has_pictures)
+    return _with_warnings(result, document, value=value, **notices._asdict())
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,7 @@ class Writing(DocumentTask):
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         value = document.markdown(**self.how), document.summary() if self.summary else None
-        pictures = 0 if self.how["assets_dir"] else pictures_in(document)
-        return _with_notices(result, document, value, pictures)
+        return _with_notices(result, document, value, has_pictures=bool(self.how["assets_dir"]))
 
 
 @dataclass(frozen=True)
@@ -148,7 +147,7 @@ class Chunking(DocumentTask):
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         chunks = document.chunks(self.max_chars)
-        return _with_notices(result, document, chunks, pictures_in(document))
+        return _with_notices(result, document, chunks)
 
 
 @dataclass(frozen=True)

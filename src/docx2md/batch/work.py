@@ -34,6 +34,10 @@ class Result(Generic[T]):
     """As `Document.left_out`, where text was asked for."""
     pictures: int = 0
     """How many were left out, for want of an assets folder."""
+    concealed: int = 0
+    """How many characters of its text are white, blacked out or tiny on the page."""
+    lacks_headings: bool = False
+    """It is long and declares no headings, so the `readable` profile may find some."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `--report` writes."""
@@ -48,6 +52,8 @@ class Result(Generic[T]):
             "salvaged": self.salvaged,
             "left_out": self.left_out,
             "pictures_left_out": self.pictures,
+            "concealed_characters": self.concealed,
+            "lacks_headings": self.lacks_headings,
         }
 
 

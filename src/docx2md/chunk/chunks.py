@@ -26,6 +26,8 @@ class Chunk:
     source: dict[str, Any]
     profile: dict[str, Any]
     salvaged: bool
+    path: str | None = None
+    """The number that one would cite its first clause by, such as `4.2(b)`."""
 
     def to_dict(self) -> dict[str, Any]:
         """The chunk as JSON values."""
@@ -44,8 +46,9 @@ def chunks(reading: Reading, max_chars: int) -> list[Chunk]:
     salvaged = reading.salvaged
     seen: Counter[str] = Counter()
     found = []
-    for text, headings, story, blocks in pieces:
+    for text, headings, story, blocks, path in pieces:
         seen[text] += 1
         name = canonical_hash([source["sha256"], profile["hash"], text, seen[text]])[:32]
-        found.append(Chunk(name, text, [*headings], story, [*blocks], source, profile, salvaged))
+        about = source, profile, salvaged, path
+        found.append(Chunk(name, text, [*headings], story, [*blocks], *about))
     return found

@@ -4,14 +4,15 @@ It is the structure that is cut, and each piece is written afresh. So a piece is
 itself: no mark, link or fence is left open, and a table has its header.
 """
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from docx2md.chunk import slices
+from docx2md.chunk.sections import Sections
 from docx2md.markdown.writer import Writer
-from docx2md.model.blocks import Cell, Equation, NoteMark, Run, Story, words_of
+from docx2md.model.blocks import NoteMark, Run, Story
 from docx2md.reading.layers import Reading
 from docx2md.structure.nodes import (
     CellNode,
@@ -20,20 +21,15 @@ from docx2md.structure.nodes import (
     TableNode,
     heading_of,
     paragraphs_in,
-    trail,
 )
+from docx2md.structure.outline import is_seen
 
 _T = TypeVar("_T")
 _Wrap: TypeAlias = Callable[[Sequence[Node]], Sequence[Node]]
 """Puts nodes back where they came from, such as into a cell under its table's header."""
 
-_LONGEST_HEADING = 500  # Every piece repeats its headings.
+_FEW = 50
 _ROOM = 40  # For a few words.
-_BOUNDARIES = (
-    re.compile(r"""[.!?…]["'”’)\]]*\s+|[。！？]+[」』）”]*|\n"""),
-    re.compile(r"\s+|[、，；]"),
-    re.compile(r".", re.DOTALL),
-)
 
 
 class Piece(NamedTuple):
@@ -41,18 +37,14 @@ class Piece(NamedTuple):
     headings: tuple[str, ...]
     story: str
     blocks: tuple[str, ...]
+    path: str | None = None
 
 
 def cut(reading: Reading, max_chars: int) -> list[Piece]:
     cutter = _Cutter(reading, max_chars)
     for story in cutter.writer.body_stories():
-        cutter.story(story, reading.structure(story))
+        cutter.story(story)
     return cutter.pieces
-
-
-def _headings(node: Node) -> tuple[str, ...]:
-    titles = (f"{each.label} {each.block.text}".split() for each in trail(node))
-    return tuple(" ".join(words)[:_LONGEST_HEADING] for words in titles)
 
 
 def _with_attached(nodes: Iterable[Node]) -> list[list[Node]]:
@@ -69,28 +61,31 @@ class _Cutter:
         self.pieces: list[Piece] = []
         self.writer = Writer(reading, is_excerpt=True)
         self._most = max_chars
+        self._reading = reading
         self._place = Piece("", (), "", ())
         self._lead: list[Node] = []
-        """A heading that waits to share a piece with the start of what follows it."""
+        """A heading or scrap that waits to share a piece with the start of what follows it."""
         self._definitions: dict[str, tuple[str, list[str]]] = {}
         self._detached: dict[str, bool] = {}
         """Notes that cannot travel with their reference, and whether each has been written."""
         self._due: list[str] = []
 
-    def story(self, story: Story, nodes: list[Node]) -> None:
-        for _, group in groupby(nodes, heading_of):
-            section = list(group)
-            headings = _headings(section[0])
-            self._section(Piece("", headings, story.id, ()), section)
+    def story(self, story: Story) -> None:
+        self._sections = Sections(self._reading, story, self._most)
+        for section in self._sections:
+            self._section(section, story.id, None)
             while self._due:
                 due, self._due = self._due, []
                 for note in map(self.writer.selection.notes.__getitem__, due):
-                    self._section(Piece("", headings, note.id, ()), self.writer.note_nodes(note))
+                    self._section(self.writer.note_nodes(note), note.id, section)
 
-    def _section(self, place: Piece, nodes: list[Node]) -> None:
-        groups, start = _with_attached(nodes), 0
+    def _section(self, nodes: list[Node], story: str, citing: list[Node] | None) -> None:
+        """A note stands under the headings of the section `citing` it."""
+        groups, start, sections = _with_attached(nodes), 0, self._sections
         while start < len(groups):
             count = self._most_that_fit(groups, start, _joined)
+            if count and not citing:
+                count = sections.best_cut(groups, start, count)
             taken = _joined(groups[start : start + max(count, 1)])
             start += max(count, 1)
             shown = (
@@ -98,13 +93,16 @@ class _Cutter:
                 for n in taken
                 if isinstance(n, TableNode) or n.block.runs or n.block.attachments or n.label
             )
-            self._place = place._replace(blocks=tuple({_own_id(n): None for n in shown}))
+            headings, path = sections.place(citing or taken)
+            blocks = tuple({_own_id(n): None for n in shown})
+            self._place = Piece("", headings, story, blocks, None if citing else path)
             if not count:
                 self._group(taken, list)
             elif (
-                len(self._place.blocks) == 1
-                and heading_of(taken[0]) is taken[0]
-                and self._too_long(_joined(groups[start : start + 1]))
+                sections.leads(taken, blocks)
+                and start < len(groups)
+                and not self._lead
+                and (sections.is_joining or self._too_long(groups[start]))
             ):
                 self._lead = taken
             else:
@@ -134,7 +132,7 @@ class _Cutter:
 
     def _emit(self, nodes: Sequence[Node]) -> None:
         text, cited = self._write(nodes)
-        ids = (*map(_own_id, self._lead[:1]), *self._place.blocks)
+        ids = (*{_own_id(node): None for node in self._lead if is_seen(node)}, *self._place.blocks)
         self._lead = []
         # Longer than the most only where a label or one character with its markup is.
         for start in range(0, len(text), self._most):
@@ -169,17 +167,36 @@ class _Cutter:
         start = 0
         while start < len(atoms):
             if count := self._most_that_fit(atoms, start, build):
+                count = self._sparing_scraps(atoms, start, count, build)
                 self._emit(build(atoms[start : start + count]))
-            elif self._lead and self._fits_alone(build([atoms[start]])):
+            elif self._lead and self._stands_alone(build([atoms[start]])):
                 self._emit([])
                 continue
             else:
                 split(atoms[start])
             start += max(count, 1)
 
-    def _fits_alone(self, nodes: Sequence[Node]) -> bool:
+    def _sparing_scraps(
+        self,
+        atoms: Sequence[_T],
+        start: int,
+        count: int,
+        build: Callable[[Sequence[_T]], Sequence[Node]],
+    ) -> int:
+        """Fewer than `count`, if the rest would otherwise be a scrap."""
+        rest = len(atoms) - start - count
+        for fewer in range(count, max(count - _FEW, 0), -1) if 0 < rest < _FEW else ():
+            sides = atoms[start : start + fewer], atoms[start + fewer :]
+            if not any(self._sections.is_scrap(build(side)) for side in sides):
+                return fewer
+        return count
+
+    def _stands_alone(self, following: Sequence[Node]) -> bool:
+        """Whether the lead had better be a piece by itself than have `following` cut for it."""
+        if self._sections.is_joining:
+            return 2 * len(self._write([])[0]) > self._most
         lead, self._lead = self._lead, []
-        fits = not self._too_long(nodes)
+        fits = not self._too_long(following)
         self._lead = lead
         return fits
 
@@ -189,7 +206,7 @@ class _Cutter:
         for _, section in groupby(nodes, heading_of):
             groups = _with_attached(section)
             if place.story.startswith(("main", "header", "footer")):  # Else they are its mark's.
-                self._place = place._replace(headings=_headings(groups[0][0]))
+                self._place = place._replace(headings=self._sections.place(groups[0])[0])
             self._pack(groups, lambda some: wrap(_joined(some)), lambda one: self._group(one, wrap))
         self._place = place
 
@@ -211,10 +228,15 @@ class _Cutter:
             self._runs(replace(node, block=replace(block, bookmarks=bookmarks)), runs, wrap, 0)
 
     def _table(self, table: TableNode, wrap: _Wrap) -> None:
-        head, body, columns = table.rows[:1], table.rows[1:], table.block.columns
+        has_spans, columns = self.writer.tables != "marks", table.block.columns
+        heads = table.header_rows if has_spans and 1 < table.header_rows < len(table.rows) else 1
+        head, body, covering = table.rows[:heads], table.rows[heads:], slices.origins(table)
 
         def build(rows: Sequence[list[CellNode]]) -> Sequence[Node]:
-            return wrap([replace(table, rows=[*head, *rows])])
+            some = [*head, *rows]
+            return wrap(
+                [replace(table, rows=slices.rejoined(some, covering) if has_spans else some)]
+            )
 
         def split_row(row: list[CellNode]) -> None:
             self._pack(row, lambda cells: build([list(cells)]), split_cell)
@@ -229,7 +251,8 @@ class _Cutter:
         if body and room > min(_ROOM, self._most // 8):
             self._pack(body, build, split_row)
         elif columns > 1:
-            halves = _columns(table, 0, columns // 2), _columns(table, columns // 2, columns)
+            edges = (0, columns // 2), (columns // 2, columns)
+            halves = (slices.columns(table, start, end) for start, end in edges)
             for half in (half for half in halves if half.rows):
                 self._nodes([half], wrap)
         else:  # No piece could be a table, so the cells' blocks stand in a row.
@@ -239,7 +262,7 @@ class _Cutter:
         """Cut at the boundaries of one fineness. Only the first piece has the label and anchors."""
 
         def build(atoms: Sequence[list[Run]]) -> Sequence[Node]:
-            whole = node if atoms[0][0] is opening else _continued(node)
+            whole = node if atoms[0][0] is opening else slices.continued(node)
             block = replace(whole.block, runs=[run for atom in atoms for run in atom])
             return wrap([replace(whole, block=block)])
 
@@ -249,18 +272,18 @@ class _Cutter:
             if fineness and notes and (held := [n for n in cited if n not in self._detached]):
                 self._detached.update(dict.fromkeys(held, False))
                 self._pack([atom], build, split)
-            elif fineness and any(map(_is_solid, atom)):
-                rest = node if atom[0] is opening else _continued(node)
-                self._runs(rest, [*map(_as_text, atom)], wrap, 1)
+            elif fineness and any(map(slices.is_solid, atom)):
+                rest = node if atom[0] is opening else slices.continued(node)
+                self._runs(rest, [*map(slices.as_text, atom)], wrap, 1)
             elif fineness == 2 or (
                 fineness and self._too_long(build([[replace(atom[0], text="x")]]))
             ):
                 self._emit(build([atom]))
             else:
-                rest = node if atom[0] is opening else _continued(node)
+                rest = node if atom[0] is opening else slices.continued(node)
                 self._runs(rest, atom, wrap, fineness + 1)
 
-        atoms = _divide(runs, _BOUNDARIES[fineness])
+        atoms = slices.divide(runs, slices.BOUNDARIES[fineness])
         if not atoms:
             self._emit(wrap([node]))
             return
@@ -270,59 +293,3 @@ class _Cutter:
 
 def _own_id(node: Node) -> str:
     return (node.anchor or node.block).id
-
-
-def _continued(node: ParagraphNode) -> ParagraphNode:
-    """A later piece of a paragraph, which has no label or anchors."""
-    block = replace(node.block, bookmarks=())
-    return replace(node, block=block, label="", kind="heading" if node.level else "paragraph")
-
-
-def _columns(table: TableNode, start: int, end: int) -> TableNode:
-    """The cells that start in these columns, as a table."""
-
-    def moved(cell: Cell) -> Cell:
-        span = min(cell.column_span, end - cell.column)
-        return replace(cell, column=cell.column - start, column_span=span)
-
-    rows = (
-        [CellNode(moved(c.cell), c.nodes) for c in row if start <= c.cell.column < end]
-        for row in table.rows
-    )
-    block = replace(table.block, columns=end - start)
-    return replace(table, block=block, rows=[row for row in rows if row])
-
-
-def _is_solid(run: Run) -> bool:
-    return bool(run.item) and not isinstance(run.item, NoteMark)
-
-
-def _as_text(run: Run) -> Run:
-    """Half an equation or picture would be live Markdown, so a long one is cut as code or text."""
-    if not _is_solid(run):
-        return run
-    marks = run.marks | {"code"} if isinstance(run.item, Equation) else run.marks
-    return Run(words_of(run), marks, run.link)
-
-
-def _divide(runs: list[Run], boundary: re.Pattern[str]) -> list[list[Run]]:
-    """The runs in groups that end at each boundary. A note's mark stays with its words."""
-    ends = [match.end() for match in boundary.finditer("".join(r.text for r in runs if not r.item))]
-    ends.reverse()
-    atoms: list[list[Run]] = [[]]
-    position = 0
-    for run in runs:
-        if run.item:
-            behind = isinstance(run.item, NoteMark) and len(atoms) > 1 and not atoms[-1]
-            atoms[-2 if behind else -1].append(run)
-            continue
-        start = 0
-        while ends and ends[-1] <= position + len(run.text):
-            end = ends.pop() - position
-            atoms[-1].append(replace(run, text=run.text[start:end]))
-            atoms.append([])
-            start = end
-        if start < len(run.text):
-            atoms[-1].append(replace(run, text=run.text[start:]))
-        position += len(run.text)
-    return [atom for atom in atoms if atom]

@@ -25,6 +25,9 @@ def convert(
     assets_dir: Annotated[
         str | None, typer.Option(metavar="DIR", help="Write images and manifest.json here.")
     ] = None,
+    web_images: Annotated[
+        bool, typer.Option("--web-images", help="Also write EMF, WMF and TIFF there as PNG.")
+    ] = False,
     summary: Annotated[
         bool, typer.Option("--summary", help="Print counts of blocks, images and links first.")
     ] = False,
@@ -49,7 +52,7 @@ def convert(
     if assets_dir == "":
         raise Usage("--assets-dir needs a folder")
     manifest = assets_dir and os.path.join(assets_dir, "manifest.json")
-    how: dict[str, Any] = {"front_matter": front_matter, "debug": debug}
+    how: dict[str, Any] = {"front_matter": front_matter, "debug": debug, "web_images": web_images}
     is_counted, totals = summary or bool(summary_out), Counter[str]()
     with Run(given, sources, "converted", out, summary_out, manifest) as run:
         if out_dir is not None:

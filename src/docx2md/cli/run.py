@@ -54,7 +54,7 @@ class Run:
         self.exit_code = 0
         self._flags, self._verb = flags, verb
         self._tally, self._left_out = Counter[str](), Counter[tuple[str, str]]()
-        self._pictures, self._path = 0, ""
+        self._pictures, self._lacking_headings, self._path = 0, 0, ""
         self._stack, self._keeps = ExitStack(), False
 
     def __enter__(self) -> Self:
@@ -97,6 +97,7 @@ class Run:
             self._tally[result.status] += 1
             self._left_out.update(result.left_out.items())
             self._pictures, self._path = self._pictures + result.pictures, result.path
+            self._lacking_headings += result.lacks_headings
             if report:
                 report.write(serialize.json_line(result.to_dict()).encode())
             # A declined file's audit is a value, and for one file, all that was asked for.
@@ -141,6 +142,9 @@ class Run:
         if listed:
             subject = "" if self.is_many else f"{self._path}: "
             console.message(f"note: {subject}left out: {', '.join(listed)}")
+        if count := self._lacking_headings:
+            subject = console.counted(count, "long file") if self.is_many else self._path
+            console.message(f"note: {subject}: no headings are declared; try --profile readable")
         if self.is_many or self._keeps:
             console.conclude(self._tally, self._verb)
 
@@ -150,6 +154,9 @@ def _warnings(result: Result[Any]) -> Iterator[object]:
     yield from found[:_MOST_WARNINGS]
     if len(found) > _MOST_WARNINGS:
         yield f"`audit` lists {len(found)} warnings in all"
+    if result.concealed:
+        count = console.counted(result.concealed, "character")
+        yield f"{count} of white, blacked-out or tiny text; --no-concealed leaves such text out"
     if result.salvaged:
         yield "salvaged; text may be missing or wrong"
 

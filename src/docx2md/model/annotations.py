@@ -67,6 +67,14 @@ class Comment(NamedTuple):
     done: bool
 
 
+class Concealed(NamedTuple):
+    """Those words of one block that a reader cannot make out, for one reason."""
+
+    block: int
+    reason: str
+    text: str
+
+
 class Diagnostic(NamedTuple):
     """Something that stays in the bytes but was not read, or was read with a fault."""
 
@@ -94,5 +102,11 @@ class Annotations:
     """Whether any run marks a note or comment. Most stories have none to look for."""
     hidden: int = 0
     """Characters of hidden text, whether or not the profile shows them."""
+    concealed: list[Concealed] = field(default_factory=list)
+    """Whether or not the profile shows them."""
+    backdrops: list[tuple[int, bool]] = field(default_factory=list)
+    """Each block that holds a drawing behind the text, and whether that may be tall."""
+    page_colour: str = ""
+    """Set for the main story."""
     left_out: dict[str, int] = field(default_factory=dict)
     """Characters of the story's XML that are in no run, by reason."""

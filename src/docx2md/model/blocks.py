@@ -13,6 +13,9 @@ Marks: TypeAlias = frozenset[str]
 
 PLAIN: Marks = frozenset()
 
+SMALLEST = 4
+"""In half points, the smallest text that can be read."""
+
 XmlSpan: TypeAlias = tuple[int, int]
 
 
@@ -64,6 +67,10 @@ class Font(NamedTuple):
     capitals: bool = False
     raised: int = 0
     """Half points above the line; negative if below."""
+    colour: str = ""
+    """This and the next two are in hexadecimal; empty if automatic or clear, `?` if mixed."""
+    shading: str = ""
+    highlight: str = ""
 
 
 @dataclass(slots=True)

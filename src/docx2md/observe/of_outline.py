@@ -70,21 +70,13 @@ def clause(query: Query) -> list[items.Excerpt]:
     def rank(each: _Found) -> tuple[bool, ...]:
         entry = each[1]  # `(1)` is not `1.`, nor `(a)` `A.`, where a document has both.
         is_unlike = _shape(entry.path) != _shape(spelled)
-        return not _is_own(entry), each not in exact, is_unlike
+        return bool(entry.flow), entry.interrupts, each not in exact, is_unlike
 
     return _excerpts(query, sorted(found, key=rank))
 
 
 def _shape(number: str) -> tuple[bool, bool]:
     return number.startswith("("), number.isupper()
-
-
-def _is_own(entry: Entry) -> bool:
-    """Where no quotation is marked, a typed 45 in the middle of clause 12 is still one."""
-    parent, label = entry.parent, entry.label
-    if label and not label.item and parent and not parent.node.level:
-        return not entry.flow and (entry.path.startswith(parent.path) or _is_named(parent))
-    return not entry.flow
 
 
 def _is_named(entry: Entry) -> bool:

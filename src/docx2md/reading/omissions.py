@@ -1,8 +1,10 @@
 """The text that a document has but its profile leaves out, and the flag that would show it."""
 
 from contextlib import suppress
+from itertools import accumulate
+from typing import NamedTuple
 
-from docx2md.model.blocks import NoteMark, Picture, Story, paragraphs
+from docx2md.model.blocks import NoteMark, Paragraph, Picture, Story, paragraphs
 from docx2md.opc.package import DECLINES
 from docx2md.profile import is_shown
 from docx2md.reading import stories
@@ -11,6 +13,7 @@ from docx2md.reading.layers import Reading
 _FLAGS = {
     "comment": ("comments", "--comments"),
     "hidden": ("hidden text", "--hidden"),
+    "concealed": ("concealed text", "--concealed"),
     "placeholder": ("form prompts", "--hidden"),
     "deleted": ("tracked deletions", "--tracked all"),
     "inserted": ("tracked insertions", "--tracked all"),
@@ -20,6 +23,34 @@ _FLAGS = {
     "textbox": ("text boxes", "--text-boxes"),
     "field_result": ("field results", "--fields both"),
 }
+
+
+_LONG = 8000  # Characters: three or four pages.
+
+
+class Notices(NamedTuple):
+    left_out: dict[str, str]
+    pictures: int
+    """How many the Markdown would link to, if it had an assets folder."""
+    concealed: int
+    """Characters that are in the Markdown although a reader of the page cannot make them out."""
+    lacks_headings: bool
+    """It is long and declares none, and the profile infers none."""
+
+
+def notices(reading: Reading, has_pictures: bool) -> Notices:
+    found = (each for story in reading.selection.stories for each in story.annotations.concealed)
+    concealed = sum(len(each.text) for each in found) * reading.profile.concealed
+    pictures = 0 if has_pictures else _pictures(reading)
+    return Notices(omissions(reading), pictures, concealed, _lacks_headings(reading))
+
+
+def _lacks_headings(reading: Reading) -> bool:
+    main = reading.selection.main
+    if reading.profile.infer or any(getattr(n, "level", 0) for n in reading.structure(main)):
+        return False
+    lengths = accumulate(len(each.text) for each in main.blocks if isinstance(each, Paragraph))
+    return any(length > _LONG for length in lengths)
 
 
 def omissions(reading: Reading) -> dict[str, str]:
@@ -41,7 +72,7 @@ def omissions(reading: Reading) -> dict[str, str]:
     return dict(named for reason, named in _FLAGS.items() if reason in reasons)
 
 
-def pictures(reading: Reading) -> int:
+def _pictures(reading: Reading) -> int:
     showing = (story for story in reading.selection.stories if story.annotations.uses)
     shown = (p for story in showing for p in paragraphs(story.blocks) if p.traces)
     return sum(isinstance(r.item, Picture) and bool(r.item.part) for p in shown for r in p.runs)

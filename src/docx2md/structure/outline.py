@@ -13,6 +13,8 @@ from docx2md.structure.contents import entry_level
 from docx2md.structure.labels import NEAR, Label, depth_of, labels_of
 from docx2md.structure.nodes import Node, ParagraphNode, Quotation, TableNode, ancestors, descend
 
+_SENTENCE = 30  # Characters.
+
 
 @dataclass(slots=True, eq=False)
 class Entry:
@@ -30,6 +32,8 @@ class Entry:
     under_heading: str = ""
     """As much of the path as comes after the number of its heading."""
     holds_prose: bool = False
+    interrupts: bool = False
+    """Its number falls in the middle of a longer series, as a quoted one does."""
 
     @property
     def text(self) -> str:
@@ -68,10 +72,8 @@ def outline(nodes: Sequence[Node]) -> Outline:
     reader = _Reader(list(descend(nodes, attached=False)))
     reader.read([node for node in nodes if node.anchor is None], None, None)
     found = reader.outline
-    for entry in reversed(found.entries):
-        if entry.parent:
-            entry.parent.end = max(entry.parent.end, entry.end)
     _cite(found.entries)
+    _mark_interruptions(found.entries)
     return found
 
 
@@ -120,14 +122,27 @@ class _Reader:
                 if isinstance(node, ParagraphNode) and node.level:
                     headings[node], opened = self._add(node, label, above, flow), []
                 elif isinstance(node, ParagraphNode) and label:
-                    del opened[depth_of(label, [each.label for each in opened if each.label]) :]
+                    self._close(opened, label, self._places[node])
                     opened.append(self._add(node, label, opened[-1] if opened else above, flow))
                 else:
                     self._hold(node, self._holder(node, opened) or above)
 
+    def _close(self, opened: list[Entry], label: Label, place: int) -> None:
+        """Leave open only the clauses that `label` lies in."""
+        del opened[depth_of(label, [each.label for each in opened if each.label]) :]
+        # After a list has ended, as that of the parties on a cover does, `1.` starts afresh.
+        while opened and (last := opened[-1].label) and "1" in label.shape and not last.after:
+            is_apart = any(
+                map(is_seen, self.outline.nodes[max(opened[-1].end, place - 50) : place])
+            )
+            if last.is_named or len(label.numbers) > 1 or not is_apart:
+                break
+            opened.pop()
+
     def _add(self, node: ParagraphNode, label: Label | None, up: Entry | None, flow: int) -> Entry:
         entry = Entry(node, label, up, flow, self._places[node], self._places[node] + 1)
         self.outline.entries.append(entry)
+        self._reach(up, node)
         self.outline.holders[node.block.id] = entry
         if label:
             self._labelled[label] = entry
@@ -137,26 +152,30 @@ class _Reader:
         if holder:
             self.outline.holders[node.block.id] = holder
             if is_seen(node):
-                holder.end = self._places[node] + 1
+                self._reach(holder, node)
         if isinstance(node, TableNode):
             cells = (each for row in node.rows for cell in row for each in cell.nodes)
             self.read([each for each in cells if each.anchor is None], holder, node)
 
+    def _reach(self, entry: Entry | None, node: Node) -> None:
+        while entry:
+            entry.end, entry = self._places[node] + 1, entry.parent
+
     def _holder(self, node: Node, opened: list[Entry]) -> Entry | None:
         """The clause that a block with no number is indented to, or whose series goes on."""
         left = node.block.layout.left if isinstance(node, ParagraphNode) else 0
-        is_prose = isinstance(node, ParagraphNode) and bool(node.block.text.strip())
+        text = node.block.text.strip() if isinstance(node, ParagraphNode) else ""
         for entry in reversed(opened):
             assert entry.label
             label = entry.label
             before = label.before and self._labelled.get(label.before)
             is_next = entry.end == self._places[node]
             if label.after or label.is_named or (before and before.holds_prose):
-                entry.holds_prose |= is_prose and not left
+                entry.holds_prose |= not left and len(text) > _SENTENCE
                 return entry
             if left > 0 and left + NEAR >= label.indent:
                 return entry
-            if is_next and not is_prose and entry.node.block.text.rstrip().endswith(":"):
+            if is_next and not text and entry.node.block.text.rstrip().endswith(":"):
                 return entry
         return None
 
@@ -204,6 +223,23 @@ def _cite(entries: list[Entry]) -> None:
         entry.path = parent.path + step
         if not parent.node.level:
             entry.under_heading = parent.under_heading + step
+
+
+def _mark_interruptions(entries: list[Entry]) -> None:
+    series: dict[Label, list[Entry]] = {}
+    for entry in entries:
+        if (label := entry.label) and entry.path.isdecimal() and not entry.flow:
+            series[label] = series.pop(label.before, []) if label.before else []
+            series[label].append(entry)
+    around: list[list[Entry]] = []
+    for own in sorted(series.values(), key=lambda members: members[0].start):
+        while around and around[-1][-1].start < own[0].start:
+            around.pop()
+        if around and len(around[-1]) > len(own):
+            for entry in own:
+                entry.interrupts = True
+        else:
+            around.append(own)
 
 
 def _bare(label: str) -> str:

@@ -6,13 +6,15 @@ A long document has thousands of runs but few distinct looks, so each is worked 
 from functools import cache
 from typing import NamedTuple
 
-from docx2md.model.blocks import PLAIN, Font, Layout, Marks, Run, Style
+from docx2md.model.blocks import PLAIN, SMALLEST, Font, Layout, Marks, Run, Style
 from docx2md.profile import Rules
 from docx2md.wml import symbols
+from docx2md.wml.colours import CLEAR, UNKNOWN, WHITE, are_alike, colour
 from docx2md.wml.properties import Placement, RunProperties, flag, half_points, layout
 from docx2md.wml.styles import NO_STYLE, Definition, Styles
 
 _SCRIPTS = {"superscript", "subscript"}
+_EDGES = ("outline", "shadow", "emboss", "imprint")  # They show whatever the colour is.
 _TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish", "caps", "smallCaps")
 
 
@@ -27,7 +29,7 @@ class RunFormat(NamedTuple):
     hidden: bool
     symbol_font: str | None
     is_unusual: bool
-    """The `rPr` holds a tracked change, or the text is off the line."""
+    """The `rPr` holds a tracked change, or the text is off the line or may be concealed."""
     font: Font
 
 
@@ -95,17 +97,24 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         }
         marks = frozenset(mark for mark, on in present.items() if on)
         raised = 0 if self._rules.marks else half_points(merged.get("position"))
+        has_edge = "textFill" in merged or any(flag(merged, name) for name in _EDGES)
+        font = Font(
+            merged.get("rFonts"),
+            half_points(merged.get("sz")) or 20,  # §17.3.2.38
+            flag(merged, "caps") or flag(merged, "smallCaps"),
+            raised,
+            UNKNOWN if has_edge else colour(merged.get("color")),
+            merged.get("shd") or CLEAR,
+            colour(merged.get("highlight")),
+        )
+        is_faint = font.half_points < SMALLEST or are_alike(font.colour, WHITE)
+        is_faint = is_faint or bool(font.highlight or (font.colour and font.shading))
         self[properties] = found = RunFormat(
             _shared(marks & (self._rules.marks or marks)),
             flag(merged, "vanish"),
             symbols.symbol_font(merged.get("rFonts")),
-            "rPrChange" in direct or abs(raised) > 1,
-            Font(
-                merged.get("rFonts"),
-                half_points(merged.get("sz")) or 20,  # §17.3.2.38
-                flag(merged, "caps") or flag(merged, "smallCaps"),
-                raised,
-            ),
+            "rPrChange" in direct or abs(raised) > 1 or is_faint,
+            font,
         )
         return found
 

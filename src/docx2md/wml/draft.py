@@ -45,6 +45,7 @@ class Definitions(Protocol):
     rules: Rules
     main_part: Member
     tally: Tally
+    page_colour: str
     spans: dict[Element, XmlSpan] | None
 
     @property
@@ -61,6 +62,8 @@ class Definitions(Protocol):
 
     @property
     def main(self) -> Story: ...
+
+    def backdrops_in(self, part: str) -> list[tuple[int, bool]]: ...
 
     def embedded(self, member: Member) -> Package: ...
 
@@ -152,8 +155,10 @@ class Draft:
         self.attachments: list[Story] = []
         self.displaced: list[tuple[int, Element, Member | None]] = []
         """Tables and documents that stand inside it, each after so many runs."""
-        self.is_off_the_line = False
-        """Whether any of its runs is raised or lowered."""
+        self.is_unusual = False
+        """Whether any of its runs may be raised, lowered or concealed."""
+        self.suspects: list[tuple[Run, int, str, bool]] = []
+        """Runs that seem concealed: each with its block, the reason, and whether that is sure."""
         self.heading: int | None = None
         self.numbered_block = 0
         """The latest block that has a number."""
@@ -166,6 +171,8 @@ class Draft:
         self.changes: tuple[Revision, ...] = ()
         self.muted: str | None = None
         """The reason that text here is left out."""
+        self.shading = ""
+        """The colour of the cell or text box."""
         self.check_box: str | None = None
         self.bound: list[str] = []
         """A control's data, until it has taken the place of the first of its stale text."""

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from docx2md.model.blocks import Block, Layout, ListItem, Paragraph, Story, paragraphs
 from docx2md.opc.xml import Element
-from docx2md.wml import properties, wrappers
+from docx2md.wml import colours, concealment, properties, wrappers
 from docx2md.wml.cascade import ParagraphFormat, mark_scripts
+from docx2md.wml.colours import WHITE
 from docx2md.wml.draft import Draft, Scope
 from docx2md.wml.fields.values import resolve_references
 from docx2md.wml.properties import Placement, RunProperties
@@ -43,6 +44,8 @@ class BlockReader:
             last[0].bookmarks = [*last[0].bookmarks, *draft.bookmarks]
         if draft.references and draft.story.id != "textbox":
             resolve_references(draft)
+        if draft.suspects:
+            concealment.settle(draft)
 
     def read(
         self,
@@ -153,9 +156,9 @@ class BlockReader:
         *,
         unless_empty: bool = False,
     ) -> None:
-        draft, inline = self.draft, self._inline
+        draft, inline, document = self.draft, self._inline, self.draft.scope.document
         style_id = settings["pStyle"].get(VAL) if "pStyle" in settings else None
-        inline.format = look = draft.scope.document.formats[style_id, table]
+        inline.format = look = document.formats[style_id, table]
         inline.unformatted = look.plain
         if draft.rules.mark_formats_runs:
             inline.mark_properties = properties.run_properties(settings.get("rPr"))
@@ -165,7 +168,7 @@ class BlockReader:
             style = look.style_with(properties.outline_level(settings["outlineLvl"]))
         draft.heading = style.heading
         if style.heading:
-            headings = draft.scope.document.tally.headings
+            headings = document.tally.headings
             headings[style.heading - 1] = max(headings) + 1
         placed = properties.placement(settings) if "ind" in settings or "jc" in settings else ()
         item, layout = None, look.layout(placed) if placed else look.own_layout
@@ -191,6 +194,10 @@ class BlockReader:
             item, layout = self._number(settings, look, placed)
         if item and self._is_hidden(settings, look):
             item = None
+        shading = colours.shading(settings["shd"]) if "shd" in settings else look.definition.shading
+        shading = shading or (colours.UNKNOWN if "framePr" in settings else draft.shading)
+        if draft.is_unusual or look.plain.is_unusual or (shading or document.page_colour) != WHITE:
+            concealment.suspect(draft, draft.runs, draft.block, shading)
         paragraph = self._close(blocks, element)
         paragraph.style, paragraph.numbering, paragraph.layout = style, item, layout
         if draft.displaced:
@@ -227,8 +234,8 @@ class BlockReader:
         draft = self.draft
         paragraph = Paragraph(str(draft.block), draft.runs)
         draft.runs, draft.block = [], draft.block + 1
-        if draft.is_off_the_line:
-            draft.is_off_the_line = False
+        if draft.is_unusual:
+            draft.is_unusual = False
             mark_scripts(paragraph.runs)
         if draft.bookmarks:
             paragraph.bookmarks, draft.bookmarks = draft.bookmarks, []
@@ -272,5 +279,6 @@ def _read_text_box(host: Draft, content: Element) -> Story:
     draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
     draft.tracked, draft.span_override = host.tracked, host.span_override
     draft.changes, draft.references = host.changes, host.references
+    draft.shading = colours.box_fill(content)
     BlockReader(draft).read_all(content)
     return draft.story

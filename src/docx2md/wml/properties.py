@@ -4,7 +4,8 @@ from typing import TypeAlias
 
 from docx2md.model.blocks import Layout
 from docx2md.opc.xml import Element
-from docx2md.wml.vocabulary import VAL, W, child, integer, is_on, value
+from docx2md.wml.colours import shading
+from docx2md.wml.vocabulary import VAL, W14, W, child, integer, is_on, value
 
 RunProperties: TypeAlias = tuple[tuple[str, str | None], ...]
 """(name, value) pairs. A document has few distinct ones, so they serve as a memo's key."""
@@ -16,9 +17,10 @@ _RUN = {
     for name in (
         *("rStyle", "rFonts", "b", "bCs", "i", "iCs", "strike", "dstrike", "u", "vertAlign"),
         *("vanish", "rtl", "cs", "rPrChange", "sz", "caps", "smallCaps", "position"),
+        *("color", "highlight", "shd", "outline", "shadow", "emboss", "imprint"),
     )
-}
-_MANY_VALUED = ("rFonts", "u", "rPrChange")
+} | {W14 + "textFill": "textFill", W14 + "textOutline": "textOutline"}
+_MANY_VALUED = frozenset({"rFonts", "u", "rPrChange", "color", "shd", "textOutline"})
 _NO_VALUE = (None,)
 _ASCII = W + "ascii"
 _THEME_FONTS = frozenset(
@@ -30,6 +32,7 @@ _PARAGRAPH = {
     W + name: name
     for name in (
         *("pStyle", "numPr", "outlineLvl", "ind", "jc", "rPr", "sectPr", "pPrChange", "framePr"),
+        "shd",
     )
 }
 _MEASURES = {
@@ -48,6 +51,10 @@ def run_properties(element: Element | None, found: RunProperties = ()) -> RunPro
         if name := _RUN.get(setting.tag):  # type: ignore[arg-type]
             if name not in _MANY_VALUED:  # `values` takes less than half the time of `get`.
                 found += ((name, (setting.values() or _NO_VALUE)[0]),)
+            elif name == "textOutline":
+                found += (("outline", "1" if child(setting, W14 + "noFill") is None else "0"),)
+            elif name == "shd":
+                found += ((name, shading(setting)),)
             elif name != "rFonts":  # With only a colour, `u` leaves the underline as it was.
                 if (given := setting.get(VAL)) or name != "u" or not setting.keys():
                     found += ((name, given),)

@@ -1,6 +1,7 @@
 """A Word package's stories. Each part is read once, when a view first asks for it."""
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar
 
 from docx2md.cover.records import Member
@@ -9,10 +10,10 @@ from docx2md.lazy import lazy
 from docx2md.model.blocks import NoteMark, Story, XmlSpan
 from docx2md.model.references import Import
 from docx2md.opc import names, xml
-from docx2md.opc.package import Package
+from docx2md.opc.package import DECLINES, Package
 from docx2md.opc.xml import Element, tag_of
 from docx2md.profile import Profile, rules_of
-from docx2md.wml import main_part, notes
+from docx2md.wml import colours, main_part, notes
 from docx2md.wml.cascade import Formats
 from docx2md.wml.containers import inner_package
 from docx2md.wml.draft import Draft, Scope, Tally
@@ -60,6 +61,7 @@ class Reader:
         self.spans: dict[Element, XmlSpan] | None = {} if locate else None
         self._home = glossary or self.main_part.name
         self.tally = Tally()
+        self.page_colour = colours.UNKNOWN
         self._imported: set[str] = set()
 
     def _once(self, key: Hashable, work: Callable[["Reader"], _T]) -> _T:
@@ -180,6 +182,7 @@ class Reader:
         scope = Scope(self, self.main_part.name)
         draft = Draft(Story("main", scope.name), scope)
         BlockReader(draft).read_all(self._body())
+        draft.annotations.page_colour = self.page_colour
         sections = draft.annotations.sections
         if not sections or sections[-1].last_block < draft.block - 1:
             read_section(draft, None)
@@ -189,10 +192,10 @@ class Reader:
         member, outside = self.main_part, 0
         if member.size <= _WHOLE or self.spans is not None:
             root = self.parse(member)
-            main_part.check_root(tag_of(root), member)
+            self._begin(root)
         else:
             for root in self.package.grow(member):
-                main_part.check_root(tag_of(root), member)
+                self._begin(root)
                 last = root[-1] if len(root) else root
                 if len(root) < 3 and transitional_name(tag_of(last)) == W + "body":
                     finished = len(last) - 1
@@ -207,6 +210,17 @@ class Reader:
             else:
                 yield element
         self.package.log.add(StoryPart(self.package.within, member, outside))
+
+    def _begin(self, root: Element) -> None:
+        main_part.check_root(tag_of(root), self.main_part)
+        has_own = len(root) and transitional_name(tag_of(root[0])) == W + "background"
+        if self.package.within:  # It is shown on its host's pages.
+            return
+        if not has_own:
+            self.page_colour = colours.WHITE
+        elif len(root) > 1:
+            shown = switched_on(child(self.settings, W + "displayBackgroundShape"))
+            self.page_colour = colours.page(transitional(root[0])) if shown else colours.WHITE
 
     def _from_part(
         self, name: str | None, read: Callable[[Scope, Element], tuple[_T, int]]
@@ -232,6 +246,7 @@ class Reader:
 
         def work(own: Reader) -> dict[str, Story]:
             def read(scope: Scope, root: Element) -> tuple[dict[str, Story], int]:
+                own._take_page_colour()
                 threads = own.optional("commentsExtended") if kind == "comment" else None
                 return notes.read_notes(scope, root, kind, threads)
 
@@ -248,11 +263,25 @@ class Reader:
     def furniture(self, part: str) -> Story | None:
         """The header or footer in one part, however many sections share it."""
 
-        def read(scope: Scope, root: Element) -> tuple[Story, int]:
-            return read_story("footer" if root.tag == W + "ftr" else "header", scope, root), 0
+        def work(own: Reader) -> Story | None:
+            own._take_page_colour()
+            return own._from_part(part, _read_furniture)
 
-        key = "furniture", names.part_key(part)
-        return self._once(key, lambda own: own._from_part(part, read))
+        return self._once(("furniture", names.part_key(part)), work)
+
+    def _take_page_colour(self) -> None:
+        if not self.package.within:
+            self.page_colour = self.main.annotations.page_colour
+
+    def backdrops_in(self, part: str) -> list[tuple[int, bool]]:
+        """Those of a header or footer. It was not asked for, so its faults and costs go unsaid."""
+        package = Package(
+            self.package.contents, self.package.log.apart(), False, self.package.within
+        )
+        with suppress(*DECLINES):
+            if story := Reader(package, self.profile, False)._from_part(part, _read_furniture):
+                return story.annotations.backdrops
+        return []
 
     def glossary(self) -> Story | None:
         """Building blocks and prompts. They have styles and numbering of their own."""
@@ -265,3 +294,7 @@ class Reader:
         name = self.related("glossaryDocument")
         own = Reader(self.package, self.profile, self.spans is not None, name)
         return own._once("glossary", lambda own: own._from_part(name, read))
+
+
+def _read_furniture(scope: Scope, root: Element) -> tuple[Story, int]:
+    return read_story("footer" if root.tag == W + "ftr" else "header", scope, root), 0

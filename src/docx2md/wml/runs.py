@@ -6,6 +6,7 @@ from docx2md.model.blocks import Equation, Link, NoteMark, Run, Trace
 from docx2md.opc.xml import Element, local_name, tag_of
 from docx2md.wml import symbols, wrappers
 from docx2md.wml.cascade import RunFormat
+from docx2md.wml.concealment import note_backdrop
 from docx2md.wml.draft import Draft
 from docx2md.wml.drawing.shapes import TextBoxReader, read_drawing
 from docx2md.wml.fields import field_codes
@@ -83,7 +84,7 @@ class InlineReader:
         return "hidden" if look.hidden and not self.draft.profile.hidden else self.draft.muted
 
     def _unusual(self, properties: Element, look: RunFormat) -> RunFormat:
-        self.draft.is_off_the_line = True
+        self.draft.is_unusual = True
         if (change := child(properties, W + "rPrChange")) is not None:
             self.draft.revision("format", "text", change, properties.getparent())
         if self.draft.profile.tracked != "original":
@@ -149,6 +150,7 @@ class InlineReader:
                 self.draft.add(Run(")", look.marks))
 
     def _drawing(self, element: Element, _: RunFormat) -> None:
+        note_backdrop(self.draft, element)
         read_drawing(self.draft, element, self._read_text_box)
 
     def _note_reference(self, element: Element, _: RunFormat) -> None:

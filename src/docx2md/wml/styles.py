@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from docx2md.opc.xml import Element, tag_of
-from docx2md.wml import properties
+from docx2md.wml import colours, properties
 from docx2md.wml.vocabulary import OFF, W, child, children, integer, transitional, value
 
 _HEADING = re.compile(r"(?:heading|見出し) ?([1-9１-９])")
@@ -20,6 +20,7 @@ _ROLES |= dict.fromkeys(_CODE, "code")
 _LONGEST_NAME = 255  # Word's own bound. Each block repeats its style's name.
 _MOST_PLACED = 64  # A long chain of styles would otherwise cost its square.
 
+FILL = "fill"
 TABLE_REGIONS = (
     *("wholeTable", "band1Vert", "band2Vert", "band1Horz", "band2Horz"),
     *("firstRow", "lastRow", "firstCol", "lastCol", "nwCell", "neCell", "swCell", "seCell"),
@@ -44,6 +45,8 @@ class Definition(NamedTuple):
     over_list: properties.Placement = ()
     """As much of that as was set with or after `num_id`, and so outranks the list's own."""
     language: str | None = None
+    shading: colours.Colour = colours.CLEAR
+    """A paragraph style's own."""
     regions: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
     bands: tuple[int, int] = (1, 1)
 
@@ -116,7 +119,8 @@ def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> De
     style = _named(base, value(settings.get(W + "name")) or style_id)._replace(
         id=style_id,
         language=properties.language(run) or base.language,
-        run=base.run | dict(properties.run_properties(run)),
+        run=base.run | dict(properties.run_properties(run)) | _fill(settings),
+        shading=colours.shading(paragraph["shd"]) if "shd" in paragraph else base.shading,
         outline=base.outline if outline is None else outline,
         num_id=base.num_id if num_id is None else num_id,
         num_level=base.num_level if num_level is None else num_level,
@@ -127,12 +131,20 @@ def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> De
     return _table_style(style, settings) if W + "tblStylePr" in settings else style
 
 
+def _fill(settings: dict[str, Element]) -> dict[str, str | None]:
+    """A table style's shading. It travels with the run properties, which cascade as it does."""
+    for name in ("tcPr", "tblPr"):
+        if (found := child(settings.get(W + name), W + "shd")) is not None:
+            return {FILL: colours.shading(found)}
+    return {}
+
+
 def _table_style(style: Definition, settings: dict[str, Element]) -> Definition:
     regions = dict(style.regions)
     last = settings[W + "tblStylePr"]
     for region in (last, *last.itersiblings(W + "tblStylePr", preceding=True)):
         name = region.get(W + "type", "")
-        run = dict(properties.run_properties(child(region, W + "rPr")))
+        run = dict(properties.run_properties(child(region, W + "rPr"))) | _fill(children(region))
         if run and name in TABLE_REGIONS:
             regions[name] = regions.get(name, {}) | run
     table = children(settings.get(W + "tblPr"))

@@ -5,10 +5,11 @@ from typing import TypeAlias
 
 from docx2md.model.blocks import Block, Cell, Row, Table
 from docx2md.opc.xml import Element
-from docx2md.wml import wrappers
+from docx2md.wml import colours, wrappers
+from docx2md.wml.colours import Colour
 from docx2md.wml.draft import Draft
 from docx2md.wml.properties import RunProperties
-from docx2md.wml.styles import NO_STYLE, TABLE_REGIONS
+from docx2md.wml.styles import FILL, NO_STYLE, TABLE_REGIONS
 from docx2md.wml.vocabulary import W, child, children, integer, is_on, switched_on, value
 from docx2md.wml.wrappers import IGNORED, REMOVED, WRAPPERS
 
@@ -29,6 +30,7 @@ _LOOK = {
 _CHANGES = {W + "tblPrChange": "table", W + "trPrChange": "row", W + "tcPrChange": "cell"}
 _PROPERTIES = {name: (W + name, f"{W}{name}Change") for name in ("tblPr", "trPr", "tcPr")}
 _SPAN, _ACROSS, _DOWN = W + "gridSpan", W + "hMerge", W + "vMerge"
+_SHADING = W + "shd"
 _TRACKED_MERGE = W + "cellMerge"
 _TRACKED = frozenset({_TRACKED_MERGE, *_CHANGES, *wrappers.REVISIONS})
 
@@ -50,6 +52,8 @@ class TableReader:
         self._regions: dict[tuple[object, ...], RunProperties] = {}
         self._look: set[str] = set()
         self._grid = 0
+        self._around = colours.CLEAR
+        """What shows through a cell that has no shading."""
         self._last_row: Element | None = None
 
     def read(self, element: Element) -> Table | None:
@@ -63,8 +67,13 @@ class TableReader:
             self._last_row = _last(element, _ROW)
         grid = child(element, W + "tblGrid")
         self._grid = 0 if grid is None else len(grid)
+        outside, own = draft.shading, settings.get(_SHADING)
+        # A floating table may lie over anything.
+        behind = colours.UNKNOWN if W + "tblpPr" in settings else outside
+        self._around = (own is not None and colours.shading(own)) or behind
         for row in self._unwrapped(element[:], _ROW):
             self._row(row)
+        draft.shading = outside
         if not self._rows:
             return None
         columns = max(row.cells[-1].column + row.cells[-1].column_span for row in self._rows)
@@ -123,7 +132,9 @@ class TableReader:
         column = self._span(settings.get(W + "gridBefore"), 0, 0)
         above, self._merging = self._merging, {}
         cells: list[Cell] = []
-        left = None
+        draft, left, around = self._draft, None, self._around
+        if len(element) and (exception := child(element[0], _SHADING)) is not None:  # `tblPrEx`
+            around = colours.shading(exception) or around
         last = _last(element, _CELL) if self._style.regions else None
         for source in self._unwrapped(content, _CELL):
             own = self._settings(source, "tcPr")
@@ -143,11 +154,16 @@ class TableReader:
                 wrappers.skip(self._draft, "merged_cell", source)
             else:
                 region = self._region(element, len(cells), source is last)
+                draft.shading = self._shading(own.get(_SHADING), region, around)
                 self._read_blocks(blocks, cell.blocks, region)
             cells.append(cell)
         if cells:
             header = switched_on(settings.get(W + "tblHeader"))
             self._rows.append(Row(cells, header and (not self._rows or self._rows[-1].header)))
+
+    def _shading(self, own: Element | None, region: RunProperties, around: Colour) -> Colour:
+        styled = dict(region).get(FILL) if region else None
+        return (styled if own is None else colours.shading(own)) or around
 
     def _merge(self, settings: dict[str, Element]) -> str | None:
         """A cell's part in a vertical merge, `rest` or `cont`, which a change may set."""

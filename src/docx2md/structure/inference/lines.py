@@ -47,7 +47,6 @@ class Body(NamedTuple):
     """How most of a document's prose is set."""
 
     look: Look
-    font: str | None
     is_fixed_width: bool
 
 
@@ -134,18 +133,18 @@ def body_of(blocks: Sequence[Block]) -> Body:
     if sum(len(text) for _, text in sample) < 3 * PROSE:
         sample = _sample(paragraphs(blocks))
     sentences = [pair for pair in sample if pair[1][-1] in ".。?:"]
-    sizes, fonts, marks, total = Counter[int](), Counter[str | None](), [0] * 5, 0
+    sizes, marks, fixed, total = Counter[int](), [0] * 5, 0, 0
     for paragraph, text in sentences or sample:
         look, weight = look_of(paragraph, text), min(width(text), 4 * PROSE)
         sizes[look.half_points] += weight
-        fonts[font_of(paragraph).name] += weight
         marks = [count + weight * on for count, on in zip(marks, look[1:], strict=True)]
         total += weight
+        worded = (run.font or Font() for run in paragraph.runs if run.text.strip())
+        fixed += weight * all(is_fixed_width(font.name) for font in worded)
     if not total:
-        return Body(Look(), None, False)
+        return Body(Look(), False)
     usual = Look(sizes.most_common(1)[0][0], *(count > 0.6 * total for count in marks))
-    fixed = sum(weight for font, weight in fonts.items() if is_fixed_width(font))
-    return Body(usual, fonts.most_common(1)[0][0], 2 * fixed > total)
+    return Body(usual, 2 * fixed > total)
 
 
 def _sample(found: Sequence[Paragraph]) -> list[tuple[Paragraph, str]]:

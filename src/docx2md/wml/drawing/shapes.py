@@ -9,8 +9,10 @@ from typing import Literal, TypeAlias
 
 from docx2md.cover.records import Member
 from docx2md.model.annotations import Use
-from docx2md.model.blocks import Paragraph, Picture, Run, Story, Trace
+from docx2md.model.blocks import Block, Paragraph, Picture, Run, Story, Trace
 from docx2md.model.references import PartName
+from docx2md.opc import names
+from docx2md.opc.package import Package
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Draft, Scope
 from docx2md.wml.drawing.offsets import offset_of
@@ -70,11 +72,15 @@ class _Drawing:
         self._address: str | None = None
         self._words: Draft | None = None
         self._pictures: list[Run] = []
+        self._metafiles: list[tuple[Run, Member]] = []
 
     def read(self, element: Iterable[Element]) -> None:
         draft = self._draft
         traces = len(draft.traces)
         self._search(element)
+        for run, member in self._metafiles:
+            if run.item:  # Otherwise it only stood for an object that has been read.
+                self._picture_text(member)
         if len(draft.traces) == traces:
             draft.traces.append(Trace("drawing"))
             if self._alt and self._words is None:  # All that can be told of a bare shape.
@@ -120,19 +126,42 @@ class _Drawing:
 
     def _image_data(self, element: Element) -> None:
         shape = element.getparent()
-        names = (value(shape, "alt"), value(shape, "title"), element.get(OFFICE + "title"))
+        titles = (value(shape, "alt"), value(shape, "title"), element.get(OFFICE + "title"))
         self._address = value(shape, "href") or self._address
         found = element.get(R + "id") or element.get(OFFICE + "relid") or element.get(R + "href")
         if found:  # Word also writes an empty one into shapes that hold no picture.
-            self._picture(found, next(filter(None, map(_one_line, names)), ""))
+            self._picture(found, next(filter(None, map(_one_line, titles)), ""))
 
     def _picture(self, relationship_id: str | None, alt: str) -> None:
-        _, part, url = self._use("image", relationship_id, alt)
+        member, part, url = self._use("image", relationship_id, alt)
         picture = Picture(part, url, alt, self._size)
         self._alt = "" if alt == self._alt else self._alt
         self._draft.traces.append(Trace("drawing", picture if part or url else None))
         self._pictures.append(Run("", link=field_codes.link_to(self._address, None), item=picture))
         self._draft.add(self._pictures[-1])
+        if member and self._draft.profile.picture_text:
+            media_type = self._draft.scope.document.package.media_type(member.name)
+            if names.EXTENSIONS.get(media_type.lower()) in ("emf", "wmf", "emz", "wmz"):
+                self._metafiles.append((self._pictures[-1], member))
+
+    def _picture_text(self, member: Member) -> None:
+        from docx2md.wml.drawing import metafiles
+
+        def read(package: Package) -> metafiles.Words:
+            with package.tolerating(member.name):
+                if member.size <= metafiles.LARGEST:
+                    return metafiles.read_words(package.read(member))
+            return metafiles.Words([], "the picture is too large or is damaged")
+
+        host, package = self._draft, self._draft.scope.document.package
+        lines, fault = package.once(("picture text", member.ordinal), read)
+        if fault:
+            host.scope.report("unread_picture_text", f"{member.name}: {fault}")
+        if lines:
+            size, key = sum(map(len, lines)), (package.within, member.ordinal)
+            package.log.spend("repeated_bytes", size, "parts that are shown again", key)
+            blocks: list[Block] = [Paragraph("1", [Run("\n".join(lines))])]
+            host.attach(Story("drawing", package.named(member.name), blocks))
 
     def _object(self, element: Element) -> None:
         from docx2md.wml.objects.embedded import read_object
