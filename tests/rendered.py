@@ -1,11 +1,18 @@
-"""Markdown as GitHub's parser, cmark-gfm, renders it."""
+"""Markdown as GitHub's parser, cmark-gfm, renders it; and as MkDocs and MDX do."""
+
+import functools
+import json
+import os
+import subprocess
 
 import cmarkgfm
 import lxml.html
+import pytest
 from cmarkgfm.cmark import Options
+from markdown import markdown as python_markdown
 
 import docx2md
-from build_docx import docx
+from build_docx import ROOT, docx
 
 MARKS = {
     "strong": "bold",
@@ -44,9 +51,44 @@ def tree(markdown):
     return lxml.html.fromstring(f"<div>{html}</div>")
 
 
+def mkdocs_tree(markdown):
+    """With the extensions that MkDocs has by itself, and those that its sites usually add."""
+    extensions = [
+        "toc",
+        "tables",
+        "fenced_code",
+        "footnotes",
+        "admonition",
+        "attr_list",
+        "def_list",
+    ]
+    extensions += ["md_in_html", "abbr", "meta"]
+    extensions += [f"pymdownx.{name}" for name in ("arithmatex", "caret", "mark", "tilde", "keys")]
+    extensions += ["pymdownx.details", "pymdownx.emoji", "pymdownx.tasklist"]
+    return lxml.html.fromstring(f"<div>{python_markdown(markdown, extensions=extensions)}</div>")
+
+
+@functools.cache
+def _mdx():
+    if not (folder := os.environ.get("DOCX2MD_TEST_MDX")):
+        pytest.skip("needs DOCX2MD_TEST_MDX: a folder with tests/mdx/package.json installed")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    return subprocess.Popen(["node", ROOT / "tests/mdx/render.mjs"], cwd=folder, **pipes)
+
+
+def mdx_tree(markdown):
+    print(json.dumps(markdown), file=_mdx().stdin, flush=True)
+    answer = json.loads(_mdx().stdout.readline())
+    assert "error" not in answer, markdown
+    return lxml.html.fromstring(f"<div>{answer['html']}</div>")
+
+
+RENDERERS = {"github": tree, "mkdocs": mkdocs_tree, "mdx": mdx_tree}
+
+
 def characters(element, marks=frozenset()):
     """Each character that a reader sees in `element`, with its marks."""
-    if element.get("class") == "footnote-ref":
+    if element.get("class") == "footnote-ref" or "data-footnote-ref" in element.attrib:
         return []
     marks |= {MARKS[element.tag]} if element.tag in MARKS else set()
     found = [(character, marks) for character in element.text or "\n" * (element.tag == "br")]

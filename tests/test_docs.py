@@ -47,7 +47,8 @@ def shell(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/observations.md", "docs/audit.md", "docs/from-miku.md"]
+    "page",
+    ["README.md", "docs/observations.md", "docs/audit.md", "docs/readable.md", "docs/from-miku.md"],
 )
 def test_the_commands_run(shell, page):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]

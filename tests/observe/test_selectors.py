@@ -30,7 +30,7 @@ from build_docx import (
 from docx2md.observe.selectors import SELECTORS
 
 DATA = EXAMPLE.read_bytes()
-ARGUMENTS = {"cell": "1:1:1", "find": "the"}
+ARGUMENTS = {"cell": "1:1:1", "find": "the", "clause": "2.1", "passage": "Dues"}
 
 
 def observe(*arguments, data=DATA, **options):

@@ -133,3 +133,7 @@ def test_alternate_content_is_read_once(required, expected):
 def test_a_letter_in_a_font_whose_table_we_lack_is_not_taken_for_that_letter():
     body = p(r("a", '<w:rFonts w:ascii="WP MathA"/>'))
     assert warnings(body) == [("unmapped_symbol", "WP MathA F061")]
+
+
+def test_an_underline_colour_alone_underlines_nothing():
+    assert read(p(r("a", '<w:u w:color="000000"/>'))) == [["a"]]

@@ -20,6 +20,7 @@ from docx2md.structure.nodes import (
     ParagraphNode,
     TableNode,
     heading_of,
+    kind_of,
     paragraphs_in,
 )
 from docx2md.structure.outline import is_seen
@@ -105,8 +106,20 @@ class _Cutter:
                 and (sections.is_joining or self._too_long(groups[start]))
             ):
                 self._lead = taken
-            else:
+            elif count == start or not self._joins_the_last(taken):
                 self._emit(taken)
+
+    def _joins_the_last(self, nodes: list[Node]) -> bool:
+        """A scrap after a paragraph that was cut goes at the end of its last piece, if it can."""
+        if self._lead or not (self.pieces and self._sections.is_scrap(nodes)):
+            return False
+        last, (text, cited) = self.pieces[-1], self._write(nodes)
+        is_list = any(kind_of(node) == "listItem" for node in nodes)  # It might count on from one.
+        if cited or is_list or len(last.text) + 2 + len(text) > self._most:
+            return False
+        blocks = last.blocks + self._place.blocks
+        self.pieces[-1] = last._replace(text=f"{last.text}\n\n{text}".rstrip(), blocks=blocks)
+        return True
 
     def _too_long(self, nodes: Sequence[Node]) -> bool:
         return len(self._write(nodes)[0]) > self._most

@@ -64,6 +64,8 @@ class Sections:
         sizes = [_size(group) for group in groups[start : start + most]]
         rest = sum(map(_size, groups[start + most : start + most + 50]))
         costs, whole, taken, last = {}, sum(sizes), 0, None
+        if whole < self._scrap:
+            return most
         for count, size in enumerate(sizes, 1):
             taken += size
             last = next(filter(is_seen, reversed(groups[start + count - 1])), last)

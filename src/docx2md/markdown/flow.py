@@ -39,6 +39,7 @@ class Flow:
         self._open = [_Container(None, "")]
         self._gap = ""
         """The prefix of the blank line before the next block."""
+        self._entered: Node | None = None
         self._last_item: ParagraphNode | None = None
         """The block before, if it was a list item."""
         self._tight_from = 0
@@ -68,6 +69,8 @@ class Flow:
         An item that is not among the nodes, as where a chunk starts inside a list, is passed over.
         """
         opened, depth = self._open, 1
+        if node is self._entered:  # Again, it would find open what it has only just opened.
+            return opened[-1]
         self._gap = ""
         for parent in ancestors(node) if node.parent else ():
             if depth < len(opened) and opened[depth].owner is parent:
@@ -85,6 +88,7 @@ class Flow:
                 continue
             depth += 1
         del opened[depth:]
+        self._entered = node
         return opened[-1]
 
     def _put(self, node: Node, text: str) -> None:
@@ -93,7 +97,7 @@ class Flow:
             lines = (prefix + line if line else prefix.rstrip() for line in text.split("\n"))
             text = "\n".join(lines)
         self._written += (f"\n{self._gap.rstrip()}\n", text)
-        container.last = self._last_item = None
+        container.last = self._last_item = self._entered = None
 
     def _put_item(self, node: ParagraphNode, number: int | None, line: str) -> None:
         """Within the container that has been entered."""
@@ -115,7 +119,7 @@ class Flow:
             self._tight_from = len(self._open)
             self._written.append(f"\n{self._gap.rstrip()}\n")
         self._written.append(f"{container.prefix}{marker}{line}")
-        container.last, self._last_item = marker, node
+        container.last, self._last_item, self._entered = marker, node, None
         self._open.append(_Container(node, container.prefix + " " * max(4, len(str(marker)))))
 
     def _take_anchors(self) -> str:
@@ -169,7 +173,9 @@ class Flow:
                         node, f"$${latex}$$" if inline.escapes.math_survives(latex) else fenced
                     )
             elif line := inline.line(node, guard=True):
-                self._line(node, line)
+                # MDX makes no paragraph of a line that is all tags, so it would join the next.
+                is_all_tags = not self._dialect.only_github and line[0] + line[-1] == "<>"
+                self._line(node, line + "&nbsp;" * is_all_tags)
         self._traces(node, paragraph.traces)
 
     def _takes_fences(self, node: Node) -> bool:

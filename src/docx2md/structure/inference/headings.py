@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from docx2md.model.blocks import Run
 from docx2md.structure.inference import wording
@@ -27,6 +28,10 @@ def demote_prose(lines: Sequence[Line], body: Body) -> set[Line]:
             doubted.update(members)
         else:
             doubted.update(line for line in prose if width(line.text) > LONGEST_TITLE)
+    for before, line in pairwise(lines):  # A quoted statute or contract brings its own headings.
+        is_quoted = wording.opens_quote(line.text) and not wording.closes_quote(line.text)
+        if line.paragraph.style.heading and is_quoted and wording.introduces(before.text):
+            doubted.add(line)
     for line in doubted:
         line.restyle(heading=None, basis=None)
     return doubted

@@ -60,7 +60,9 @@ def _goes_on(lines: Sequence[Line], index: int) -> bool:
     if index == len(lines) or not lines[index].text:
         return False
     layout, last = lines[index].paragraph.layout, lines[index - 1].paragraph.layout
-    return layout.left >= last.left - NEAR and (layout.right > 0 or layout.left > 1000)
+    look = lines[index].look
+    is_alike = layout == last and look == lines[index - 1].look and (look.bold or look.italic)
+    return layout.left >= last.left - NEAR and (layout.right > 0 or layout.left > 1000 or is_alike)
 
 
 def _is_set_off(before: Line, group: Sequence[Line], usual: tuple[int, int], body: Body) -> bool:

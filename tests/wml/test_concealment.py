@@ -1,0 +1,102 @@
+"""Text is concealed only where its real background is known, and hides it."""
+
+import pytest
+
+import docx2md
+from build_docx import docx, p, part, r, run, style, tbl, tc, text_box
+from modelled import story, texts
+
+COLOUR, FILL = '<w:color w:val="{}"/>'.format, '<w:shd w:val="clear" w:fill="{}"/>'.format
+WHITE, NAVY, MARKED = COLOUR("FFFFFF"), "1F3864", '<w:highlight w:val="{}"/>'.format
+SECRET = r("secret", WHITE)
+BEHIND = '<w:r><w:drawing><wp:anchor behindDoc="1"><wp:extent cx="9000000" cy="9000000"/></wp:anchor></w:drawing></w:r>'
+STYLES = style("Banner", f"<w:pPr>{FILL(NAVY)}</w:pPr>") + style(
+    "Dark",
+    f'<w:tblStylePr w:type="firstRow"><w:tcPr>{FILL(NAVY)}</w:tcPr></w:tblStylePr>',
+    kind="table",
+)
+DARK = '<w:tblStyle w:val="Dark"/>'
+
+
+def concealed(body, **others):
+    return [
+        (each.reason, each.text)
+        for each in story(body, styles=STYLES, **others).annotations.concealed
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (p(SECRET), "in its background's colour"),
+        (p(r("secret", COLOUR("FBFBFB"))), "in its background's colour"),
+        (p(r("secret", MARKED("black"))), "blacked out"),
+        (p(r("secret", COLOUR("000000") + FILL("000000"))), "blacked out"),
+        (p(r("secret", COLOUR(NAVY)), FILL(NAVY)), "in its background's colour"),
+        (tbl([tc(p(r("secret", COLOUR(NAVY))), FILL(NAVY))]), "in its background's colour"),
+        (tbl(["head"], [tc(p(SECRET))], properties=DARK), "in its background's colour"),
+        (p(BEHIND + r("secret", '<w:sz w:val="3"/>')), "under 2 points"),
+    ],
+)
+def test_concealed(body, reason):
+    assert concealed(body) == [(reason, "secret")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        p(r("secret", WHITE + MARKED("black"))),
+        p(r("automatic colour turns white", FILL("000000"))),
+        p(r("secret", WHITE + "<w:outline/>")),
+        p(r("secret", '<w:sz w:val="4"/>')),
+        p(r(" ___ ", WHITE)),
+        p(SECRET, FILL(NAVY)),
+        p(SECRET, '<w:shd w:val="pct50" w:fill="FFFFFF"/>'),
+        p(SECRET, '<w:pStyle w:val="Banner"/>'),
+        tbl([tc(p(SECRET), FILL(NAVY))]),
+        tbl([tc(tbl([tc(p(SECRET))]), FILL(NAVY))]),
+        tbl([tc(p(SECRET))], properties=FILL(NAVY)),
+        tbl([tc(p(SECRET))], ["body"], properties=DARK),
+        p(SECRET) + p(BEHIND),
+    ],
+)
+def test_plain_to_see_or_not_known(body):
+    assert concealed(body) == []
+
+
+def test_the_page_has_its_own_colour():
+    def on_navy(run, settings):
+        main = part("w:document", f'<w:background w:color="{NAVY}"/><w:body>{p(run)}</w:body>')
+        return concealed("", settings=settings, extra={"word/document.xml": main})
+
+    assert not on_navy(SECRET, "<w:displayBackgroundShape/>")
+    assert on_navy(r("secret", COLOUR(NAVY)), "<w:displayBackgroundShape/>")
+    assert on_navy(SECRET, "")
+
+
+def test_a_picture_in_a_header_may_lie_behind_any_page():
+    body = p(SECRET) + '<w:sectPr><w:headerReference w:type="default" r:id="top"/></w:sectPr>'
+    others = {
+        "rels": [("top", "header", "top.xml")],
+        "extra": {"word/top.xml": part("w:hdr", p(BEHIND))},
+    }
+    assert concealed(body, **others) == []
+
+
+@pytest.mark.parametrize(("fill", "count"), [("FFFFFF", 1), (NAVY, 0), (None, 0)])
+def test_a_text_box_is_judged_by_its_fill(fill, count):
+    shape = f'<wps:spPr><a:solidFill><a:srgbClr val="{fill}"/></a:solidFill></wps:spPr>' * bool(
+        fill
+    )
+    box = text_box(p(SECRET)).replace("<wps:txbx>", shape + "<wps:txbx>")
+    assert len(story(p(box), id="textbox:1").annotations.concealed) == count
+
+
+def test_it_is_kept_with_a_warning_or_left_out_for_its_reason(tmp_path):
+    body, without = p(r("open ") + SECRET), docx2md.Profile(concealed=False)
+    assert (texts(body), texts(body, without)) == (["open secret"], ["open "])
+    assert docx2md.open(docx(body), profile=without).audit().text.left_out == {"concealed": 6}
+    (path := tmp_path / "a.docx").write_bytes(docx(body))
+    for command in ("convert", "chunk"):
+        (warning,) = run(command, path).stderr.splitlines()
+        assert "6 characters of white" in warning
