@@ -37,6 +37,8 @@ def test_a_declined_file_gets_a_message_and_a_report_line(mixed, tmp_path):
         "salvaged": False,
         "left_out": {},
         "pictures_left_out": 0,
+        "concealed_characters": 0,
+        "lacks_headings": False,
     }
     assert texts(tmp_path / "out") == {"a.md": "Alpha", "z/c.md": "Gamma"}
 

@@ -46,7 +46,7 @@ class Converting(DocumentTask):
     front_matter: bool
     debug: bool
     summary: bool
-    web_images: bool
+    web_images: bool = False
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         target, assets = places.join(self.out_dir, item.output), self._assets(item)
