@@ -218,3 +218,42 @@ def test_a_piece_of_a_table_has_its_header_and_the_cell_that_spans_into_it():
             f'<td rowspan="{chunk.text.count("Every")}">Sloops' in chunk.text
             or "| Sloops |" in chunk.text
         )
+
+
+def paths(body, profile="default"):
+    return [each.path for each in opened(body, profile).observe("outline") if each.path]
+
+
+def typed(*labels):
+    return "".join(p(r(label) + "<w:r><w:tab/></w:r>" + r(PROSE)) for label in labels)
+
+
+@pytest.mark.parametrize("number", ["Schedule 2", "Annex 2", "Table 2"])
+def test_the_name_of_another_division_finds_no_paragraph(number):
+    assert cited(CONTRACT, "paragraph 2")
+    with pytest.raises(docx2md.NotFound):
+        cited(CONTRACT, number)
+
+
+def test_a_letter_in_a_number_is_part_of_it():
+    labels = ["1.2", "1.2A", "1.3", "5A.", "5A.1", "5A.2"]
+    assert paths(typed(*labels)) == [label.rstrip(".") for label in labels]
+    assert "2.5kg" in opened(p("2.5kg of rope") + p("2.6kg of tar"), "readable").markdown()
+
+
+def test_numerals_under_the_letter_h():
+    found = paths(typed("1.", *(f"({letter})" for letter in "abcdefgh"), "(i)", "(ii)", "(i)"))
+    assert found[-3:] == ["1(h)(i)", "1(h)(ii)", "1(i)"]
+
+
+def test_a_subheading_or_a_table_does_not_part_a_clause_from_its_items():
+    first, second = item(PROSE, level=1), item(PROSE, level=2)
+    parted = item(PROSE) + first + heading("Either") + second + heading("Or") + second
+    assert paths(parted) == ["1", "1.1", "1.1(a)", "1.1(b)"]
+    assert cited(parted, "1.1")[-1][1] == "1.1(b)"
+    assert paths(item(PROSE) + first + tbl([tc(second)])) == ["1", "1.1", "1.1(a)"]
+
+
+def test_an_item_that_is_a_heading_does_not_hold_those_after_it():
+    body = typed("3.") + heading("(i) Dues") + typed("(ii)", "(iii)")
+    assert not any("(i)(" in path for path in paths(body.replace("(i) ", "(i)\t")))

@@ -35,7 +35,9 @@ def test_a_password_opens_the_text_and_the_cover_stays_that_of_the_encrypted_fil
     assert docx2md.open(docx(p("a")), password=SECRET).markdown() == "a\n"
 
 
-@pytest.mark.parametrize(("password", "said"), [(None, "--password-file"), ("other", "is wrong")])
+@pytest.mark.parametrize(
+    ("password", "said"), [(None, "--password-file"), ("other", "is wrong"), ("", "is empty")]
+)
 def test_a_missing_or_wrong_password(locked, password, said):
     with pytest.raises(docx2md.Encrypted, match=said):
         docx2md.open(locked, password=password).markdown()

@@ -258,3 +258,10 @@ def test_chunks_hold_every_word_in_order_and_each_clause_can_be_asked_for(body, 
     for entry in document.observe("outline"):
         if entry.path:
             assert entry.block in [each.block for each in document.observe("clause", entry.path)]
+
+
+def test_a_typed_contents_list_with_ranges_in_a_heading_style():
+    names = ["Berths and moorings", "Dues and tolls", "Lights and signals", "Wrecks and salvage"]
+    entries = "".join(p(f"{name} …… {n}-{n + 4}", LEVEL(0)) for n, name in enumerate(names, 1))
+    found = headings(entries + sections(*(p(r(name, BOLD)) for name in names)))
+    assert [text for _, text in found] == names

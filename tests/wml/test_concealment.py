@@ -3,7 +3,7 @@
 import pytest
 
 import docx2md
-from build_docx import docx, p, part, r, run, style, tbl, tc, text_box
+from build_docx import bookmark, docx, field, p, part, r, run, style, tbl, tc, text_box
 from modelled import story, texts
 
 COLOUR, FILL = '<w:color w:val="{}"/>'.format, '<w:shd w:val="clear" w:fill="{}"/>'.format
@@ -100,3 +100,8 @@ def test_it_is_kept_with_a_warning_or_left_out_for_its_reason(tmp_path):
     for command in ("convert", "chunk"):
         (warning,) = run(command, path).stderr.splitlines()
         assert "6 characters of white" in warning
+
+
+def test_a_reference_does_not_bring_back_what_is_left_out():
+    body = p(bookmark("s", SECRET)) + p(r("see ") + field("REF s"))
+    assert "secret" not in docx2md.to_markdown(docx(body), docx2md.Profile(concealed=False))

@@ -130,3 +130,13 @@ def bound(path, kind, content):
 )  # fmt: skip
 def test_a_bound_control_shows_its_data(path, kind, content, expected):
     assert read(**bound(path, kind, content)) == [expected]
+
+
+def test_a_sequence_counts_on_from_a_stored_letter():
+    code = "SEQ App \\* ALPHABETIC"
+    assert texts(p(field(code, r("D"))) + p(field(code))) == ["D", "E"]
+
+
+@pytest.mark.parametrize("code", ["SEQ T \\* Ordinal", "CREATEDATE", "NUMWORDS"])
+def test_a_value_that_is_not_worked_out_is_reported(code):
+    assert "unsupported_field" in str(warnings(p(field(code))))

@@ -30,6 +30,7 @@ _Wrap: TypeAlias = Callable[[Sequence[Node]], Sequence[Node]]
 """Puts nodes back where they came from, such as into a cell under its table's header."""
 
 _FEW = 50
+_TABLE_TAGS, _CELL_TAGS = 70, 10
 _ROOM = 40  # For a few words.
 
 
@@ -260,6 +261,8 @@ class _Cutter:
         lead, self._lead = self._lead, []
         # Room under the header for an empty row and a few words.
         room = self._most - len(self._write(build([]))[0]) - 4 * columns
+        if has_spans and "<table" in self._write([table])[0]:  # The header alone may need no HTML.
+            room -= _TABLE_TAGS + _CELL_TAGS * columns * (heads + 1)
         self._lead = lead
         if body and room > min(_ROOM, self._most // 8):
             self._pack(body, build, split_row)

@@ -19,6 +19,11 @@ _Key: TypeAlias = tuple[str, ...]
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|§")
 _QUOTES = str.maketrans("‘’“”–—‑", "''\"\"---")
 _NEAREST = 3
+_ANY_CLAUSE = re.compile(
+    r"(sub)?(para\w*|cl|clause|s|sec|section)|art|art[ií][ck]\w+|§|item|point|rule|reg|regulation"
+    r"|recital|no|number|absatz|ziffer|punkt"
+)
+"""Words that may stand before any bare number. `Schedule 2` is never paragraph 2."""
 
 
 def _entries(query: Query) -> list[_Found]:
@@ -60,7 +65,7 @@ def clause(query: Query) -> list[items.Excerpt]:
         raise Usage("clause needs a number, such as 23 or '4.2(b)'")
     numbered = {(story, e): _key(e.path) for story, e in _entries(query) if e.path}
     # People also write `paragraph 23` where the document has only `23.`.
-    has_word = len(wanted) > 1 and (len(wanted[0]) > 2 or wanted[0] in ("§", "s", "cl"))
+    has_word = len(wanted) > 1 and (len(wanted[0]) > 2 or _ANY_CLAUSE.fullmatch(wanted[0]))
     found = _numbered(numbered, wanted) or (has_word and _numbered(numbered, wanted[1:], wanted[0]))
     if not found:
         raise NotFound(f"no clause {query.argument}; {_nearest_numbers(numbered, wanted)}")
@@ -92,6 +97,9 @@ def _numbered(numbered: dict[_Found, _Key], wanted: _Key, word: str = "") -> lis
     ]
     if named and (word or wanted not in numbered.values()):
         return named
+    is_own_word = any(key[0].startswith(word) and _is_named(e[1]) for e, key in numbered.items())
+    if word and (is_own_word or not _ANY_CLAUSE.fullmatch(word)):
+        return []
     return [e for e, key in numbered.items() if wanted in (key, _key(e[1].under_heading))]
 
 

@@ -31,6 +31,8 @@ def decrypted(source: Source, password: Password, limits: Limits) -> bytes:
     from msoffcrypto.exceptions import InvalidKeyError
     from msoffcrypto.format.ooxml import OOXMLFile
 
+    if not password.text:
+        raise Encrypted("the password is empty")
     limits.check("part_bytes", source.length, "the encrypted package")
     plain, failure = io.BytesIO(), Error("")
     try:

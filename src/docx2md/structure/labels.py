@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import TypeAlias
 
 from docx2md.model.blocks import Block, ListItem, Paragraph, Table
@@ -33,11 +34,12 @@ _ALPHABETS = {
 _NUMBER = (
     rf"\d{{1,3}}[A-Z]{{0,2}}|[ivxl]{{1,7}}|[IVXL]{{1,7}}|[{_HAN}十]{{1,3}}|[^\W\d_]|(?:aa|bb|cc)"
 )
-_DOTTED = r"\d{1,3}(?:\.\d{1,3}){1,8}"
+_DOTTED = r"\d{1,3}[A-Z]?(?:\.\d{1,3}(?:[A-Z]{1,2}\b)?){1,8}"
+_WORD_GOES_ON = r"[\d,%)a-z]|[A-Z](?![a-z]{2}|\s)"  # As in `2.5kg`, but not `2.5The`.
 _TYPED = re.compile(
     rf"""\s*+(?:
       (?P<bullet> [•◦▪▫■●○‣⁃⦁·・➢➤►✓✔❖◆] | [-–—*](?=\s) | o(?=\t) )
-    | (?P<number> {_DOTTED}\.?+(?![\d,%)]) | [(（\[](?:{_NUMBER})[)）\]]
+    | (?P<number> {_DOTTED}\.?+(?!{_WORD_GOES_ON}) | [(（\[](?:{_NUMBER})[)）\]]
         | (?:{_NUMBER})(?:[.)](?=\s|$)|[、．）]) | \d{{1,3}}(?:[.)](?=[^\W\d])|(?=[ ]*\t)) | [①-⑳] )
     | (?P<named> 第[{_HAN}十百\d]{{1,5}}\w
         | (?:§\s?|[^\W\d_]{{2,14}}+\.?\s)
@@ -80,14 +82,15 @@ class Label:
 
 def labels_of(blocks: Sequence[Block], texts: Sequence[str]) -> list[Label | None]:
     """Each block's label, joined to those before and after it. `texts` are the blocks' own."""
-    found: list[Label | None] = []
+    found = [_block_label(blocks, index, text) for index, text in enumerate(texts)]
+    for one, following in pairwise(filter(None, found)):
+        # After `(h)`, an `(i)` is a letter, unless `(ii)` comes next.
+        shape, numbers = following.counts[0]
+        if len(one.counts) > 1 and numbers == (2,) and (shape, (1,)) in one.counts:
+            one.counts = ((shape, (1,)),)
     latest: dict[Count, Label] = {}
     doubtful = []
-    for index, (block, text) in enumerate(zip(blocks, texts, strict=True)):
-        label = None if isinstance(block, Table) else _label(block, text)
-        if label and label.is_named and _is_caption(blocks, index):
-            label = None
-        found.append(label)
+    for index, (block, text, label) in enumerate(zip(blocks, texts, found, strict=True)):
         if label:
             is_sure = _join(label, latest) or "\t" in text[: label.length].lstrip()
             if not (is_sure or _needs_no_series(block, label)):
@@ -106,6 +109,12 @@ def labels_of(blocks: Sequence[Block], texts: Sequence[str]) -> list[Label | Non
             if not any(other and other.text == label.text for other in near):
                 found[index] = None
     return found
+
+
+def _block_label(blocks: Sequence[Block], index: int, text: str) -> Label | None:
+    block = blocks[index]
+    label = None if isinstance(block, Table) else _label(block, text)
+    return None if label and label.is_named and _is_caption(blocks, index) else label
 
 
 def _needs_no_series(block: Block, label: Label) -> bool:

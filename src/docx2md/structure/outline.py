@@ -14,6 +14,8 @@ from docx2md.structure.labels import NEAR, Label, depth_of, labels_of
 from docx2md.structure.nodes import Node, ParagraphNode, Quotation, TableNode, ancestors, descend
 
 _SENTENCE = 30  # Characters.
+_DECIMAL = ("1", "[1]")
+_ASIDE = 8  # Blocks. A clause goes on past a subheading or table that takes no more.
 
 
 @dataclass(slots=True, eq=False)
@@ -72,7 +74,7 @@ def outline(nodes: Sequence[Node]) -> Outline:
     reader = _Reader(list(descend(nodes, attached=False)))
     reader.read([node for node in nodes if node.anchor is None], None, None)
     found = reader.outline
-    _cite(found.entries)
+    _cite(found.entries, _cited_parents(found))
     _mark_interruptions(found.entries)
     return found
 
@@ -193,9 +195,43 @@ def _numbered_parent(entry: Entry) -> Entry | None:
     return parent if parent and parent.flow == entry.flow else None
 
 
-def _cite(entries: list[Entry]) -> None:
+def _cited_parents(found: Outline) -> dict[Label, Entry | None]:
+    """The entry whose number comes before each label's, though a heading or table parts them."""
+    parents: dict[Label, Entry | None] = {}
+    latest: dict[tuple[str, tuple[int, ...]], Entry] = {}
+    for entry in found.entries:
+        if not (label := entry.label):
+            continue
+        parent = nearest = _numbered_parent(entry)
+        if item := label.item:
+            above = latest.get((item.list_id, item.counts[:-1]))
+            is_near = above and entry.start - above.end < _ASIDE and not _quotation(entry.node)
+            if above and is_near and (not parent or parent.start < above.start):
+                parent = above
+            latest[item.list_id, item.counts] = entry
+        if label.before and label.shape not in _DECIMAL and _strays(label, parent, parents):
+            parent = parents[label.before]
+        parents[label] = parent
+        while parent and parent is not nearest and not parent.node.level:
+            parent.end = max(parent.end, entry.end * (entry.start - parent.end < _ASIDE))
+            parent = parents[parent.label] if parent.label else None
+    return parents
+
+
+def _strays(label: Label, parent: Entry | None, parents: dict[Label, Entry | None]) -> bool:
+    """Whether `(b)` belongs with its `(a)`, because `parent` is no later clause."""
+    own = parents.get(label.before) if label.before else None
+    if not (parent and parent.label):
+        return label.before in parents
+    if not own or parent is own:
+        return parent.label.shape == label.shape and not own
+    is_alone = not (parent.label.before or parent.label.after or parent.label.is_named)
+    is_sibling = parent.label.shape == label.shape and parents[parent.label] is own
+    return parent.start < own.start or is_sibling or (is_alone and parent.label.shape in _DECIMAL)
+
+
+def _cite(entries: list[Entry], parents: dict[Label, Entry | None]) -> None:
     """Give each its path. Numbers that run on from one parent to the next are cited alone."""
-    parents = {entry.label: _numbered_parent(entry) for entry in entries if entry.label}
     firsts: dict[Label, Label] = {}
     running: set[Label] = set()
     for each, parent in parents.items():
@@ -206,9 +242,7 @@ def _cite(entries: list[Entry]) -> None:
         if not (label := entry.label):
             continue
         own, parent, first = _bare(label.text), parents[label], firsts[label]
-        is_decimal = label.shape in ("1", "[1]")
-        if not parent and not is_decimal:  # A heading between `(a)` and `(b)` does not part them.
-            parent = parents[first]
+        is_decimal = label.shape in _DECIMAL
         entry.path = entry.under_heading = own
         if not (parent and parent.label) or label.is_named or len(label.numbers) > 1:
             continue

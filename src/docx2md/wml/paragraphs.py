@@ -42,10 +42,10 @@ class BlockReader:
         self._inline.fields.finish()
         if draft.bookmarks and (last := deque(paragraphs(draft.story.blocks), maxlen=1)):
             last[0].bookmarks = [*last[0].bookmarks, *draft.bookmarks]
+        if draft.suspects:  # First, so that no REF repeats what this leaves out.
+            concealment.settle(draft)
         if draft.references and draft.story.id != "textbox":
             resolve_references(draft)
-        if draft.suspects:
-            concealment.settle(draft)
 
     def read(
         self,

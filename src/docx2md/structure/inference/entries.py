@@ -8,7 +8,7 @@ from docx2md.structure.contents import entry_level
 from docx2md.structure.inference.lines import Line
 
 _LONGEST = 250
-_PAGE = re.compile(r"(?:\t|\.\.\.|…|\s\s)\s*(?:\d{1,4}|[ivxl]{1,6})$")
+_PAGE = re.compile(r"(?:\t|\.\.\.|…|\s\s)\s*(?:\d{1,4}(?:[-–]\d{1,4})?|[ivxl]{1,6})$")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 _LEAST = 4
 
@@ -47,7 +47,7 @@ def _typed(lines: Sequence[Line]) -> list[Line]:
 
     def is_listed(index: int) -> bool:
         later = places.get(keys[index], [-1])[-1] > index
-        return later or bool(_PAGE.search(lines[index].text[-12:]))
+        return later or bool(_PAGE.search(lines[index].text[-16:]))
 
     listed = [*map(is_listed, range(len(early)))]
     for index in range(1, len(early) - 2):  # One or two entries may differ from their headings.
@@ -71,5 +71,10 @@ def _typed(lines: Sequence[Line]) -> list[Line]:
         if len(apart) >= max(_LEAST - 1, len(row) / 3) and not found:
             for index in row:
                 lines[index].is_entry = True
+                if (
+                    _PAGE.search(lines[index].text[-16:])
+                    or places.get(keys[index], [0])[-1] > index
+                ):
+                    lines[index].restyle(heading=None, basis=None)
             found += (lines[target] for _, target in pairs)
     return found

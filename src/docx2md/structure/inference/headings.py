@@ -40,7 +40,7 @@ def demote_prose(lines: Sequence[Line], body: Body) -> set[Line]:
 def _is_prose(line: Line, body: Body) -> bool:
     text = line.words
     if line.look._replace(italic=False).is_set_off_from(body.look):
-        return len(text) > 2 * LONGEST_TITLE
+        return len(text) > (PROSE * 1.5 if wording.ends_sentence(text) else 2 * LONGEST_TITLE)
     is_punctuated = wording.ends_clause(text) or wording.ends_sentence(text)
     return width(text) > 1.5 * PROSE or (is_punctuated and not wording.is_titled(text))
 

@@ -19,9 +19,11 @@ NEED_A_RESULT = frozenset(
     (
         *("PAGE", "PAGEREF", "NUMPAGES", "SECTIONPAGES", "TOC", "TOA", "INDEX", "NOTEREF", "="),
         *("STYLEREF", "DATE", "TIME", "FILENAME", "CITATION", "BIBLIOGRAPHY", "INCLUDETEXT"),
+        *("CREATEDATE", "SAVEDATE", "PRINTDATE", "EDITTIME", "NUMWORDS", "NUMCHARS", "SECTION"),
+        *("REVNUM", "FILESIZE", "TEMPLATE", "USERNAME", "USERINITIALS", "QUOTE", "COMPARE"),
     )
 )
-"""Fields that always show something, which only Word can work out."""
+"""Fields whose result only Word can work out."""
 
 _PROPERTIES = {
     "author": "creator",
@@ -30,6 +32,7 @@ _PROPERTIES = {
     **{name: name for name in ("title", "subject", "keywords")},
 }
 _NUMBER_FORMATS = {"roman": "Roman", "alphabetic": "Letter"}
+_IN_WORDS = ("ordinal", "ordtext", "cardtext", "dollartext", "hex")
 _CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower}
 
 
@@ -64,9 +67,17 @@ def _sequence(draft: Draft, field: Instruction, stored: str) -> str | None:
         number = integer(switches["r"]) or 0
     elif "c" not in switches:
         number += 1
-    number = integer(stored) or number
+    number = _stored_number(stored.strip(), field) or number
     tally.sequences[name] = number, tuple(tally.headings)
+    if "#" in switches or switches.get("*", "").lower() in _IN_WORDS:
+        return None
     return "" if "h" in switches and "*" not in switches else str(number)
+
+
+def _stored_number(stored: str, field: Instruction) -> int | None:
+    if stored.isalpha() and field.switches.get("*", "").lower() in _NUMBER_FORMATS:
+        return next((n for n in range(1, 200) if _formatted(str(n), field) == stored), None)
+    return integer(stored)
 
 
 def _property(draft: Draft, field: Instruction, _: str) -> str | None:

@@ -24,7 +24,7 @@ BUILT_IN = {
     22: "yyyy-mm-dd h:mm",
     45: "mm:ss",
     46: "[h]:mm:ss",
-    47: "mm:ss",
+    47: "mm:ss.0",
     48: "0.0E+0",
     **dict.fromkeys((37, 38), "#,##0;(#,##0)"),
     **dict.fromkeys((39, 40), "#,##0.00;(#,##0.00)"),
@@ -57,7 +57,11 @@ def shown(number: float, code: str, epoch: int) -> str:
     try:
         if not code or re.search(r"\[[<>=]|@", code.partition(";")[0]) or abs(number) > 1e30:
             return general(number)
-        if any(re.fullmatch(r"(?i)([ymdhs])\1*|\[[hms]+\]", token) for token in tokens):
+        # Beside digits, letters are a unit or a currency, as in `0.00 CHF`.
+        is_amount = any(not re.fullmatch(r"\.0+", token) for token in digits)
+        if not is_amount and any(re.fullmatch(r"(?i)([ymdhs])\1*|\[[hms]+\]", t) for t in tokens):
+            if {*tokens} & {*"gGeEbB"}:  # An era, or another calendar.
+                tokens = _TOKEN.findall(BUILT_IN[14])
             return _moment(number, tokens, epoch)
         if len(digits) > 1:
             return general(number)
@@ -92,7 +96,8 @@ def _digits(amount: Decimal, pattern: str) -> str:
 def _moment(number: float, tokens: list[str], epoch: int) -> str:
     # Excel takes 1900 for a leap year, so its first two months are a day out.
     zero = (1904, 1, 1) if epoch == 1904 else (1899, 12, 31 if number < 60 else 30)
-    seconds = round(number * 86400)
+    places = next((len(token) - 1 for token in tokens if re.fullmatch(r"\.0+", token)), 0)
+    seconds, fraction = divmod(round(number * 86400 * 10**places), 10**places)
     at = datetime.datetime(*zero) + datetime.timedelta(seconds=seconds)
     codes = [token.lower() for token in tokens]
     hour = (at.hour - 1) % 12 + 1 if {"am/pm", "a/p"} & set(codes) else at.hour
@@ -121,5 +126,5 @@ def _moment(number: float, tokens: list[str], epoch: int) -> str:
         if code in ("am/pm", "a/p"):
             written[n] = tokens[n].split("/")[at.hour >= 12]
         elif re.fullmatch(r"\.0+", code):
-            written[n] = ""
+            written[n] = f".{fraction:0{places}}"
     return "".join(written).strip()
