@@ -16,6 +16,19 @@ SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type
 HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
 TEXT, STATUS = {"type": "string"}, {"enum": ["ok", "skipped", "declined"]}
 TEXT_OR_NULL = {"type": ["string", "null"]}
+ADDED_OR_OPTIONAL = [
+    *(
+        "xml_span",
+        "raw_span",
+        "header_offset",
+        "path",
+        "operator",
+        "note",
+        "version",
+        "copied_from",
+    ),
+    *("examined", "modified", "properties", "text_sha256", "words"),
+]
 
 
 def reference(name):
@@ -45,7 +58,7 @@ def describe(hint, definitions):
         return {"type": "array", "items": describe(arguments[0], definitions), **pair}
     hints = typing.get_type_hints(hint)
     definitions[hint.__name__] = record(
-        ["xml_span", "raw_span", "header_offset", "path"],
+        ADDED_OR_OPTIONAL,
         **{
             field.name: reference(field.name)
             if hints[field.name] == dict[str, typing.Any]
@@ -114,16 +127,28 @@ def schema():
             source=reference("source"),
             version={"type": "integer"},
             modified_ns={"type": "integer"},
-            **dict.fromkeys(["modified", "added", "origin"], TEXT),
+            modified=TEXT_OR_NULL,
+            **dict.fromkeys(["added", "origin"], TEXT),
         ),
         "docx2md.archive.outcome/1": record(
-            source=reference("source"), status=STATUS, error=TEXT_OR_NULL, message=TEXT
+            ["warnings"],
+            source=reference("source"),
+            status=STATUS,
+            error=TEXT_OR_NULL,
+            message=TEXT,
+            warnings={"type": "array"},
         ),
-        "docx2md.archive.damage/1": record(source=reference("source"), reason=TEXT),
+        "docx2md.archive.damage/1": record(
+            ["version"],
+            source=reference("source"),
+            reason=TEXT,
+            version={"type": ["integer", "null"]},
+        ),
         "docx2md.archive.hit/1": record(
+            ["where"],
             source=reference("source"),
             version={"type": "integer"},
-            **dict.fromkeys(["story", "block", "snippet"], TEXT),
+            **dict.fromkeys(["story", "block", "snippet", "where"], TEXT),
         ),
         "docx2md.archive.event/1": describe(Event, definitions),
         "docx2md.materialization/1": record(

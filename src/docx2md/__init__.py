@@ -45,7 +45,7 @@ from docx2md.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from docx2md import items
-    from docx2md.archive import Archive, Damage, Entry, Event, Hit, Outcome
+    from docx2md.archive import Archive, Damage, Entry, Event, Hit, Hits, Outcome
     from docx2md.audit.audits import Audit
     from docx2md.audit.findings import Finding
     from docx2md.audit.ledger import Ledger
@@ -55,8 +55,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Archive", "Audit", "Batch", "Cell", "Chunk", "Cover", "Damage", "Diagnostic", "Document",
-    "Encrypted", "Entry", "Equation", "Error", "Event", "Finding", "Hit", "IntegrityMismatch",
-    "InvalidContainer", "InvalidPackageStructure", "InvalidXmlStructure", "InvalidZipStructure",
+    "Encrypted", "Entry", "Equation", "Error", "Event", "Finding", "Hit", "Hits",
+    "IntegrityMismatch", "InvalidContainer", "InvalidPackageStructure", "InvalidXmlStructure",
+    "InvalidZipStructure",
     "Io", "Ledger", "Limits", "Link", "ListItem", "NotFound", "NoteMark", "Observation", "Outcome",
     "Paragraph", "Picture", "Profile", "ResourceLimit", "Result", "Row", "Run", "Story", "Style",
     "Table", "Unread", "UnsupportedFeature", "UnsupportedVersion", "Usage", "__version__", "items",
@@ -65,7 +66,7 @@ __all__ = [
 
 # Converting one file should not pay for importing these.
 _ON_USE = {
-    **dict.fromkeys(("Archive", "Damage", "Entry", "Event", "Hit", "Outcome"), "archive"),
+    **dict.fromkeys(("Archive", "Damage", "Entry", "Event", "Hit", "Hits", "Outcome"), "archive"),
     "Audit": "audit.audits",
     "Batch": "batch",
     "Chunk": "chunk.chunks",

@@ -5,11 +5,22 @@
 
 import gc
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import get_ident
-from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypedDict, Unpack, overload
+from typing import (
+    IO,
+    TYPE_CHECKING,
+    Any,
+    Literal,
+    Self,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    overload,
+)
 
 from docx2md.cover.records import Cover
 from docx2md.errors import Error, NotFound, ResourceLimit, Usage
@@ -34,6 +45,7 @@ DESCRIPTOR_SUFFIX = ".docxcover"
 
 _SALVAGE_NOTICE = "> **Salvaged** from a damaged file: text may be missing or wrong.\n\n"
 
+_T = TypeVar("_T")
 _Arg: TypeAlias = str | int | None
 
 
@@ -337,6 +349,12 @@ def notices_of(document: Document, *, has_pictures: bool) -> "Notices":
 
     with document._viewing() as reading:
         return notices(reading, has_pictures)
+
+
+def viewed(document: Document, view: Callable[[Reading], _T]) -> _T:
+    """A view that is no part of the public interface."""
+    with document._viewing() as reading:
+        return view(reading)
 
 
 def described(source: Source, descriptor: bool) -> Source:

@@ -7,12 +7,13 @@ the one before it would be restored in its place.
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
-from docx2md.archive import schema
+from docx2md.archive import schema, tally
 from docx2md.archive.database import Database, Row
 from docx2md.archive.results import Damage, Entry
-from docx2md.errors import IntegrityMismatch, NotFound, Usage
+from docx2md.errors import IntegrityMismatch
 
 _COLUMNS = schema.columns("documents")[:-1]  # All but the seal.
 _TYPES = (str, int, str, int, int, str, str, bytes)
@@ -36,11 +37,11 @@ def read(store: Database) -> Catalogue:
     first, second = ({entry for entry in copy if entry} for copy in copies)
     faults = [
         Damage("one of its two catalogue entries is damaged or lost", entry.path)
-        for entry in _in_order(first ^ second)
+        for entry in in_order(first ^ second)
     ]
     if not faults and not all(map(all, copies)):
         faults.append(Damage("the catalogue has rows that cannot be read"))
-    entries = _in_order(first | second)
+    entries = in_order(first | second)
     is_complete = any(all(copy) and len(set(copy)) == len(entries) for copy in copies)
     return Catalogue(entries, faults, is_complete and not store.cut_short)
 
@@ -53,7 +54,7 @@ def versions(store: Database, path: str) -> list[Entry]:
             for table in schema.CATALOGUES
         )
         entries = first if first == second and all(first) else read(store).entries
-    return _in_order(entry for entry in entries if entry and entry.path == path)
+    return in_order(entry for entry in entries if entry and entry.path == path)
 
 
 def holding(store: Database, prefix: str) -> list[Entry]:
@@ -61,24 +62,7 @@ def holding(store: Database, prefix: str) -> list[Entry]:
     found = _select(store, "documents WHERE sha256 >= ? AND sha256 < ?", prefix, f"{prefix}g")
     # Only one copy has this index, so any doubt is settled by reading both whole.
     entries = found if found and all(found) else read(store).entries
-    return _in_order(entry for entry in entries if entry and entry.sha256.startswith(prefix))
-
-
-def find(store: Database, id: str) -> list[Entry]:
-    """Every version of the path `id`, or every entry of the file that `id` is the hash of."""
-    digits = id.lower() if re.fullmatch("[0-9a-fA-F]{1,64}", id) else ""
-    with store.reading():
-        found = holding(store, digits) if len(digits) == 64 else []
-        if found or (found := versions(store, id)):
-            return found
-        found = holding(store, digits) if digits else []
-    if len(hashes := {entry.sha256 for entry in found}) > 1:
-        raise Usage(f"{len(hashes)} documents have a SHA-256 that starts {id}; give more of it")
-    if not found:
-        raise NotFound(
-            f"no document has the path or SHA-256 {id!r}; see `archive list`", store.path
-        )
-    return found
+    return in_order(entry for entry in entries if entry and entry.sha256.startswith(prefix))
 
 
 def latest(entries: Iterable[Entry]) -> list[Entry]:
@@ -86,25 +70,38 @@ def latest(entries: Iterable[Entry]) -> list[Entry]:
     return list({entry.path: entry for entry in entries}.values())
 
 
+def set_aside(entry: Entry, history: Iterable[Entry]) -> Entry:
+    """`entry` with a number that hides none of its path's `history`."""
+    return replace(entry, version=min([1, *(other.version for other in history)]) - 1)
+
+
 def record(store: Database, entry: Entry) -> None:
+    tally.change(store, 1)
+    _insert(store, entry)
+
+
+def _insert(store: Database, entry: Entry) -> None:
     values = _values(entry)
     for table in schema.CATALOGUES:
         store.insert(table, *values, schema.seal(values))
 
 
 def erase(store: Database, entry: Entry) -> None:
+    tally.change(store, -1)
     key = schema.to_bytes(entry.path), schema.seal(_values(entry))
     for table in schema.CATALOGUES:
         store.run(f"DELETE FROM {table} WHERE path = CAST(? AS TEXT) AND seal = ?", *key)
 
 
-def rewrite(store: Database, entries: Iterable[Entry]) -> None:
+def rewrite(store: Database, entries: list[Entry]) -> None:
     """Make both copies hold `entries`, and nothing else."""
     store.require_sound()
     for table in schema.CATALOGUES:
         store.run(f"DELETE FROM {table}")
     for entry in entries:
-        record(store, entry)
+        _insert(store, entry)
+    if isinstance(number := tally.read(store), int) and number < len(entries):
+        tally.write(store, len(entries))
 
 
 def is_sha256(value: object) -> bool:
@@ -120,12 +117,12 @@ def _select(store: Database, clause: str, *parameters: object) -> list[Entry | N
 def _entry(row: Row) -> Entry | None:
     is_sound = tuple(map(type, row)) == _TYPES and row[-1] == schema.seal(row[:-1])
     entry = Entry(**dict(zip(_COLUMNS, row, strict=False))) if is_sound else None
-    return entry if entry and is_sha256(entry.sha256) and entry.version < 1 << 62 else None
+    return entry if entry and is_sha256(entry.sha256) and abs(entry.version) < 1 << 62 else None
 
 
 def _values(entry: Entry) -> list[object]:
     return [getattr(entry, column) for column in _COLUMNS]
 
 
-def _in_order(entries: Iterable[Entry]) -> list[Entry]:
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
     return sorted(set(entries), key=lambda entry: (entry.path, entry.version, entry.added))

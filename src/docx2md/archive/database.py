@@ -5,14 +5,15 @@ can be read where nothing can be written. Readers hold the lock for a statement 
 """
 
 import os
+import re
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import Any, Self, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 from urllib.parse import quote
 
 from docx2md.archive import schema
+from docx2md.archive.notices import Wait
 from docx2md.errors import (
     Error,
     IntegrityMismatch,
@@ -21,12 +22,14 @@ from docx2md.errors import (
     UnsupportedVersion,
     io_error,
 )
+from docx2md.storage import files
 
 Row: TypeAlias = tuple[Any, ...]
 T = TypeVar("T")
 
 # A damaged schema is quoted in SQLite's message, and a damaged size is allocated.
 SQLITE_FAILURES = (sqlite3.Error, UnicodeDecodeError, MemoryError)
+LEFTOVER = r"\.(partial|damaged)-[0-9a-f]{8}"
 _PATIENCE_SECONDS = 3600  # Another writer holds the lock for as long as its largest file takes.
 _IO_ADVICE = {
     sqlite3.SQLITE_BUSY: "another program has kept it locked for an hour",
@@ -39,11 +42,21 @@ _IO_ADVICE = {
 }
 
 
+class Actor(NamedTuple):
+    """Who works on a store and why, for its log."""
+
+    operator: str | None = None
+    note: str | None = None
+
+
+NO_ONE = Actor()
+
+
 class Database:
     """An open store. A file that is no store of a known version is refused before any write."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, actor: Actor = NO_ONE) -> None:
+        self.path, self.actor = path, actor
         self.cut_short = False
         self._known_sound = False
         _refuse_at_a_glance(path)
@@ -94,12 +107,12 @@ class Database:
 
     def patiently(self, action: Callable[[], T]) -> T:
         """Wait for the lock here and not inside SQLite, where Ctrl-C would go unheard."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        wait = Wait(self.path, _PATIENCE_SECONDS)
         while True:
             try:
                 return action()
             except SQLITE_FAILURES as failure:
-                if result_code(failure) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                if result_code(failure) != sqlite3.SQLITE_BUSY or not wait.goes_on():
                     raise _translate(failure, self.path) from failure
 
     def scan(self, table: str, columns: str = "*") -> Iterator[Row | None]:
@@ -201,12 +214,17 @@ class Database:
         self.close()
 
 
+def is_blank(path: str) -> bool:
+    """An empty file may be a name that was reserved, or all that is left of a store."""
+    return os.path.isfile(path) and not os.path.getsize(path)
+
+
 def create(path: str) -> None:
     """Make a store at `path`, unless something is there. No one ever sees half of it."""
     try:
         with translated(path):
             if os.path.exists(path):
-                if os.path.isfile(path) and not os.path.getsize(path):
+                if is_blank(path):
                     schema.initialise(path)
                 return
             target = os.path.realpath(path)
@@ -219,6 +237,7 @@ def create(path: str) -> None:
                     pass
                 except OSError:  # FAT has no links.
                     schema.initialise(target)
+            files.sync_folder(os.path.dirname(target))
     except OSError as error:
         raise io_error("create the store", error, path) from error
 
@@ -226,13 +245,27 @@ def create(path: str) -> None:
 @contextmanager
 def scratch_beside(path: str) -> Iterator[str]:
     """An unused name on the same disk. Whatever has that name afterwards is deleted."""
-    scratch = f"{path}.partial-{os.urandom(4).hex()}"
+    scratch = f"{os.path.realpath(path)}.partial-{os.urandom(4).hex()}"
     try:
         yield scratch
     finally:
         for name in (scratch, f"{scratch}-journal"):
             with suppress(OSError):
                 os.unlink(name)
+
+
+def delete_leftovers(path: str) -> list[str]:
+    """Under the store's write lock, delete the copies that repairs left, and give their names."""
+    folder, own = os.path.split(os.path.realpath(path))
+    leftover = re.compile(re.escape(own) + LEFTOVER + "(-journal)?")
+    try:
+        found = [os.path.join(folder, n) for n in os.listdir(folder) if leftover.fullmatch(n)]
+        for name in found:
+            with suppress(FileNotFoundError):
+                os.unlink(name)
+    except OSError as error:
+        raise io_error("delete a leftover copy", error, error.filename) from error
+    return sorted(found)
 
 
 def connect(path: str, options: str) -> sqlite3.Connection:

@@ -1,29 +1,21 @@
 """The archive as its users see it."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Self, TypeAlias
 
-from docx2md.archive import (
-    catalogue,
-    contents,
-    database,
-    events,
-    fixity,
-    ingest,
-    merge,
-    removal,
-    restore,
-)
-from docx2md.archive.database import Database
+from docx2md.archive import database, events, fixity, ingest, merge, removal, replication, restore
+from docx2md.archive.database import Actor, Database
 from docx2md.archive.handover import bag
+from docx2md.archive.ids import entries_of
+from docx2md.archive.opening import Opened
 from docx2md.archive.paths import recorded
 from docx2md.archive.repair import pages, rows
-from docx2md.archive.results import Damage, Entry, Event, Hit, Outcome
-from docx2md.archive.search import hits, index
+from docx2md.archive.results import Damage, Entry, Event, Hits, Outcome
+from docx2md.archive.search import hits
 from docx2md.document import Document
-from docx2md.errors import InvalidContainer, NotFound, Usage
+from docx2md.errors import InvalidContainer, Usage
 from docx2md.limits import Limits
 from docx2md.profile import Profile, as_profile
 from docx2md.storage import places
@@ -35,14 +27,17 @@ Progress: TypeAlias = Callable[[Outcome], object] | None
 class Archive:
     """A store of files, made at `path` if there is none and `create` allows it.
 
-    An id is a file's SHA-256, a unique prefix of that, or a recorded path. A method that works on
-    many files goes on past one that fails, and returns an outcome for each; `progress` is given
-    each as soon as it is on the disk. Nothing is held open between calls, so threads and processes
-    may share an `Archive`.
+    An id is a recorded path, `PATH@N` for its version N, a folder that ends in `/`, or a SHA-256 or
+    a unique prefix of one. A method that works on many files goes on past one that fails, and
+    returns an outcome for each; `progress` is given each as soon as it is on the disk. `operator`
+    and `note` tell the log who and why. Nothing is held open between calls, so threads and
+    processes may share an `Archive`.
     """
 
     def __init__(self, path: Path, *, create: bool = True) -> None:
         self.path = os.fspath(path)
+        if create and database.is_blank(self.path):
+            return  # It may be all that is left of a store, so only adding to it makes it one.
         if create:
             database.create(self.path)
         try:
@@ -58,27 +53,35 @@ class Archive:
         new_version: bool = False,
         checksums: Path | None = None,
         progress: Progress = None,
+        operator: str | None = None,
+        note: str | None = None,
     ) -> list[Outcome]:
         """Keep files, and every file under folders. If one file is named, its failure is raised."""
         roots = [ingest.root(path) for path in paths]
+        actor = Actor(operator, note)
         manifest = None if checksums is None else os.fspath(checksums)
         files, settled = ingest.plan(
-            self.path, roots, prefix=prefix, new_version=new_version, checksums=manifest
+            self.path, roots, actor, prefix=prefix, new_version=new_version, checksums=manifest
         )
-        added = (ingest.add_file(self.path, found, new_version) for found in files)
+        added = (ingest.add_file(self.path, found, actor, new_version) for found in files)
         is_lone = len(roots) == 1 and not places.is_folder(roots[0])
         return _collect(chain(settled, added), progress, raising=is_lone)
 
-    def entries(self) -> Iterator[Entry]:
-        """Every version of every path. If damage may have hidden some, the end raises."""
+    def entries(self, *ids: str) -> Iterator[Entry]:
+        """Every version of every path, or those named. If some may be lost, the end raises."""
+        if database.is_blank(self.path):
+            return
         with Database(self.path) as store:
-            listed, _, lost, _ = fixity.survey(store)
-        yield from listed.entries
-        if lost or not listed.is_complete:
+            survey = fixity.survey(store)
+            named = survey.find(store, _recorded(ids))
+        yield from entries_of(named)
+        if survey.losses(store, named):
             raise fixity.incomplete(store)
 
     def events(self) -> Iterator[Event]:
         """The log, oldest first. If it has gaps, the end raises."""
+        if database.is_blank(self.path):
+            return
         with Database(self.path) as store:
             log = events.read(store)
         yield from log.events.values()
@@ -99,49 +102,115 @@ class Archive:
         source = Opened(self.path, id)
         return Document(source, profile=profile, limits=limits, salvage=salvage, password=password)
 
-    def search(self, query: str, *, max_hits: int | None = None) -> list[Hit]:
-        """The paragraphs, in any story of any document, that have every word of `query`."""
+    def search(
+        self,
+        query: str,
+        *,
+        max_hits: int | None = None,
+        everywhere: bool = False,
+        regex: bool = False,
+        files: bool = False,
+    ) -> Hits:
+        """The paragraphs, in any story of any document, that have every word of `query`.
+
+        `everywhere` adds deleted text, properties, names and paths. With `regex`, the query is a
+        pattern. With `files`, each file gives only its best hit.
+        """
         if max_hits is not None and max_hits < 1:
             raise Usage(f"the number of hits must be at least 1, not {max_hits}")
+        if database.is_blank(self.path):
+            return Hits()
         with Database(self.path) as store:
-            return hits.search(store, query, max_hits)
+            return hits.search(
+                store, query, max_hits, everywhere=everywhere, regex=regex, files=files
+            )
 
-    def verify(self) -> list[Damage]:
-        """Rebuild everything, and return the damage found: nothing, if the store is sound."""
-        with Database(self.path) as store:
-            return fixity.verify(store)
+    def verify(
+        self, *ids: str, operator: str | None = None, note: str | None = None
+    ) -> list[Damage]:
+        """Rebuild everything, or what is named, and return the damage: nothing, if it is sound."""
+        if database.is_blank(self.path):
+            return [Damage("the file is empty")]
+        with Database(self.path, Actor(operator, note)) as store:
+            return fixity.verify(store, _recorded(ids))
 
-    def repair(self, source: Path | None = None) -> list[Outcome]:
-        """Mend from the store's own second copies, and from a replica or folder of originals."""
-        return rows.repair(self.path, None if source is None else os.fspath(source))
+    def repair(
+        self,
+        source: Path | None = None,
+        *,
+        accept_loss: bool = False,
+        operator: str | None = None,
+        note: str | None = None,
+    ) -> list[Outcome]:
+        """Mend from the store's own second copies, and from a replica or folder of originals.
+
+        With `accept_loss`, documents that are lost without trace are given up.
+        """
+        donor = None if source is None else os.fspath(source)
+        return rows.repair(self.path, donor, Actor(operator, note), accept_loss=accept_loss)
 
     def restore(
         self, out_dir: Path, *ids: str, overwrite: bool = False, progress: Progress = None
     ) -> list[Outcome]:
         """Write the documents named, or else the latest version of every path, under `out_dir`."""
         with Database(self.path) as store:
-            names = [recorded(id) for id in ids]
-            return _collect(restore.restore(store, names, os.fspath(out_dir), overwrite), progress)
+            outcomes = restore.restore(store, _recorded(ids), os.fspath(out_dir), overwrite)
+            return _collect(outcomes, progress)
 
-    def remove(self, *ids: str) -> list[Outcome]:
-        """Remove every version of a path, or a file under every path that it has."""
-        with Database(self.path) as store:
-            outcomes = removal.remove(store, [recorded(id) for id in ids])
-            index.forget_removed(store)
-        return outcomes
+    def remove(
+        self, *ids: str, operator: str | None = None, note: str | None = None
+    ) -> list[Outcome]:
+        """Remove all that is named: for a path, every version; for a hash, every path."""
+        with Database(self.path, Actor(operator, note)) as store:
+            return removal.remove(store, _recorded(ids))
 
     def merge(
-        self, *others: Path, new_version: bool = False, progress: Progress = None
+        self,
+        *others: Path,
+        new_version: bool = False,
+        progress: Progress = None,
+        operator: str | None = None,
+        note: str | None = None,
     ) -> list[Outcome]:
         """Take in what other stores hold. They are only read."""
-        with Database(self.path) as store:
+        if database.is_blank(self.path):
+            database.create(self.path)
+        with Database(self.path, Actor(operator, note)) as store:
             paths = [os.fspath(other) for other in others]
             return _collect(merge.merge(store, paths, new_version), progress)
 
-    def export_bagit(self, folder: Path) -> list[Outcome]:
-        """Write every version of every path, and the log, as a bag in a new or empty folder."""
-        with Database(self.path) as store:
-            return bag.export(store, os.fspath(folder))
+    def replicate(
+        self,
+        replica: Path,
+        *,
+        check: bool = False,
+        removals: bool = False,
+        progress: Progress = None,
+        operator: str | None = None,
+        note: str | None = None,
+    ) -> list[Outcome]:
+        """Make or update a second store, and mend each from the other.
+
+        Only with `removals` is anything removed from it. With `check`, nothing is written, and
+        there is an outcome for each difference.
+        """
+        other, actor = os.fspath(replica), Actor(operator, note)
+        if check:
+            return _collect(replication.check(self.path, other), progress)
+        return _collect(replication.replicate(self.path, other, actor, removals=removals), progress)
+
+    def export_bagit(
+        self,
+        folder: Path,
+        *ids: str,
+        bag_info: Mapping[str, str] | Iterable[tuple[str, str]] = (),
+        operator: str | None = None,
+        note: str | None = None,
+    ) -> list[Outcome]:
+        """Write everything, or what is named, with its log as a bag in a new or empty folder."""
+        info = list(bag_info.items() if isinstance(bag_info, Mapping) else bag_info)
+        with Database(self.path, Actor(operator, note)) as store:
+            return bag.export(store, os.fspath(folder), _recorded(ids), info)
 
     def __enter__(self) -> Self:
         return self
@@ -150,28 +219,8 @@ class Archive:
         """Every change was committed by the call that made it."""
 
 
-class Opened(contents.Stored):
-    """The stored file that `id` names, with a connection of its own."""
-
-    def __init__(self, store_path: str, id: str) -> None:
-        self._store = Database(store_path)
-        try:
-            super().__init__([self._store], *self._identify(recorded(id)))
-        except BaseException:
-            self.close()
-            raise
-
-    def _identify(self, id: str) -> tuple[str, str]:
-        try:
-            entry = catalogue.find(self._store, id)[-1]
-        except NotFound:  # Damage may have taken its name and left its bytes.
-            if catalogue.is_sha256(id) and contents.has_cover(self._store, id):
-                return id, id
-            raise
-        return entry.sha256, entry.path
-
-    def close(self) -> None:
-        self._store.close()
+def _recorded(ids: Iterable[str]) -> list[str]:
+    return [recorded(id) for id in ids]
 
 
 def _collect(

@@ -1,76 +1,128 @@
 """Finding damage. Nothing here mends it."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from docx2md.archive import catalogue, contents, events, schema
+from docx2md.archive import catalogue, contents, events, ids, schema, tally
 from docx2md.archive.database import Database, damaged
+from docx2md.archive.history import History, unlisted
+from docx2md.archive.notices import say
 from docx2md.archive.results import Damage, Entry, Outcome, declined
-from docx2md.errors import IntegrityMismatch, Io
+from docx2md.errors import IntegrityMismatch
+
+_ADVICE = "repair from a replica, or add the originals again and run `repair --accept-loss`"
 
 
 class Survey(NamedTuple):
-    """The catalogue, held against the log and the covers. No piece has been read."""
+    """The catalogue, held against the log, the covers and the tally. No piece has been read."""
 
     catalogue: catalogue.Catalogue
     log: events.Log
+    history: History
     lost: list[Damage]
     """Documents that the log or a cover knows of, and that no entry names."""
+    untraced: list[Damage]
+    """Says so, if there are lost documents that nothing knows of."""
     strays: set[str]
     """The keys of covers that nothing names, and that describe no such file: damaged keys."""
+    is_uncertain: bool
+    """Whether a document of any path may be missing, and so the latest version of any."""
 
-    def losses(self, store: Database) -> list[Outcome]:
-        """What a run over the whole catalogue has to admit that it left out."""
-        if self.lost or self.catalogue.is_complete:
-            return [unmendable(damage) for damage in self.lost]
-        return [Outcome("declined", None, error=incomplete(store))]
+    def find(self, store: Database, given: Sequence[str]) -> list[ids.Named]:
+        """No ids mean the whole store."""
+        whole = ids.Named("folder", "/", self.catalogue.entries, self.lost)
+        return [whole if id == "/" else ids.find(store, id, self.lost) for id in given or ["/"]]
+
+    def losses(self, store: Database, named: Sequence[ids.Named]) -> list[Outcome]:
+        """What a run over `named` has to admit that it left out."""
+        lost = dict.fromkeys(damage for each in named for damage in each.lost)
+        found = [unmendable(damage) for damage in lost]
+        is_said = not self.untraced and any(damage.path is None for damage in lost)
+        if self.is_uncertain and not is_said and not all(each.is_exact for each in named):
+            found.append(Outcome("declined", None, error=incomplete(store)))
+        return found
 
 
 def survey(store: Database) -> Survey:
     with store.reading():
         listed, log, covered = catalogue.read(store), events.read(store), contents.hashes(store)
-        held, _ = log.replay()
-        named = {entry.sha256 for entry in listed.entries} | {sha256 for _, sha256 in held}
-        nameless = {sha256 for sha256 in covered - named if contents.load_cover(store, sha256)}
-    unlisted = held - {(entry.path, entry.sha256) for entry in listed.entries}
-    lost = [Damage("its catalogue entry is lost", *pair) for pair in sorted(unlisted)]
+        history, expected = History(log.events.values()), tally.read(store)
+        short_by = expected - len(listed.entries) if isinstance(expected, int) else 0
+        # What a broken log still holds may have been removed, unless the tally misses it too.
+        is_short = short_by > 0 or expected == tally.UNKNOWN
+        owed = history.held if is_short else history.owed if log.is_whole else {}
+        lost = [
+            Damage("its catalogue entry is lost", path, sha256, None, version)
+            for path, sha256, version in unlisted(owed, listed.entries)
+        ]
+        named = {entry.sha256 for entry in listed.entries} | {damage.sha256 for damage in lost}
+        unnamed = {sha256 for sha256 in covered if sha256 not in named}
+        nameless = {sha256 for sha256 in unnamed if contents.load_cover(store, sha256)}
     lost += [Damage("no catalogue entry names it", None, sha256) for sha256 in sorted(nameless)]
-    return Survey(listed, log, lost, covered - named - nameless)
+    untraced = []
+    if expected == tally.UNKNOWN:
+        untraced = [Damage(f"documents may be lost without trace; {_ADVICE}")]
+    elif short_by > len(lost) and (history.has_gap or not log.is_whole):
+        untraced = [Damage(f"documents lost without trace: {short_by - len(lost)}; {_ADVICE}")]
+    is_counted = isinstance(expected, int) and not short_by
+    is_uncertain = bool(untraced or nameless) or not (listed.is_complete or lost or is_counted)
+    return Survey(listed, log, history, lost, untraced, unnamed - nameless, is_uncertain)
 
 
-def examine(store: Database) -> tuple[list[Entry], list[Damage]]:
-    """Every entry, and all the damage that there is."""
-    listed, log, lost, strays = survey(store)
-    found = [*unbuildable(store, listed.entries), *lost, *listed.faults]
+def doubts(store: Database) -> Survey | None:
+    """A survey, unless a quick look shows that no entry is lost."""
+    return None if tally.agrees(store) else survey(store)
+
+
+def examine(store: Database, found: Survey | None = None) -> list[Damage]:
+    """All the damage that there is."""
+    found = found or survey(store)
+    listed = found.catalogue
+    damage = [*unbuildable(store, listed.entries), *found.lost, *found.untraced, *listed.faults]
     if fault := store.structural_fault():
-        found.append(Damage(f"the database's structure is damaged: {fault}"))
+        damage.append(Damage(f"the database's structure is damaged: {fault}"))
     elif store.writable and not store.accepts_writes():
-        found.append(Damage("the database's header forbids writing"))
-    if strays:
-        found.append(Damage("a cover is filed under the wrong hash"))
-    if not log.is_whole:
-        found.append(Damage("the event log has damaged or missing events"))
+        damage.append(Damage("the database's header forbids writing"))
+    if found.strays:
+        damage.append(Damage("a cover is filed under the wrong hash"))
+    if not found.log.is_whole:
+        damage.append(Damage("the event log has damaged or missing events"))
     if not has_readme(store):
-        found.append(Damage("the restore script or its README is damaged"))
-    found += [
+        damage.append(Damage("the restore script or its README is damaged"))
+    return damage + [
         Damage(f"one of the two copies of the piece {digest.hex()[:12]} is damaged or missing")
         for digest in contents.weakened(store)
     ]
-    return listed.entries, found
 
 
-def verify(store: Database) -> list[Damage]:
-    entries, found = examine(store)
-    # A write to a broken tree could spread the damage, so then the findings go unlogged.
-    if store.writable and (not found or store.is_sound()):
-        with suppress(Io), store.writing():  # A full disk must not keep the findings back.
-            for damage in found:
-                events.log(store, "verify", damage.reason, damage, "failure")
-            whole = len(entries) - sum(damage.length is not None for damage in found)
-            summary = f"rebuilt {whole} of {len(entries)} documents to their recorded SHA-256"
-            events.log(store, "verify", summary, None, "failure" if found else "success")
-    return found
+def _examine_part(store: Database, found: Survey, named: list[ids.Named]) -> list[Damage]:
+    entries = ids.entries_of(named)
+    paths = {entry.path for entry in entries}
+    damage = [*unbuildable(store, entries), *(each for one in named for each in one.lost)]
+    damage += (fault for fault in found.catalogue.faults if fault.path in paths)
+    if found.is_uncertain and not all(each.is_exact for each in named):
+        damage += found.untraced or [Damage("documents may be missing from the catalogue")]
+    return list(dict.fromkeys(damage))
+
+
+def verify(store: Database, given: Sequence[str]) -> list[Damage]:
+    found = survey(store)
+    named = found.find(store, given)
+    is_whole = any(each.name == "/" for each in named)
+    damage = examine(store, found) if is_whole else _examine_part(store, found, named)
+    logged = [events.new(store, "verify", each.reason, each, failed=True) for each in damage]
+    broken = {(each.path, each.version) for each in damage if each.length is not None}
+    for subject, entries in ids.subjects(named).items():
+        whole = sum((entry.path, entry.version) not in broken for entry in entries)
+        summary = f"rebuilt {whole} of {len(entries)} documents to their recorded SHA-256"
+        has_failed = not whole if isinstance(subject, Entry) else bool(damage)
+        logged.append(events.new(store, "verify", summary, subject, failed=has_failed))
+    if store.writable and damage and not store.is_sound():
+        say(store.path, "this verification is not logged: a write could spread the damage")
+    else:
+        events.log_if_possible(store, logged, "this verification")
+    return damage
 
 
 def has_readme(store: Database) -> bool:
@@ -97,5 +149,7 @@ def unbuildable(store: Database, entries: list[Entry]) -> list[Damage]:
             with store.reading():  # Again under the lock: it may only have been removed meanwhile.
                 is_listed = entry in catalogue.versions(store, entry.path)
                 if is_listed and (reason := contents.fault(store, entry.sha256)):
-                    found.append(Damage(reason, entry.path, entry.sha256, entry.length))
+                    found.append(
+                        Damage(reason, entry.path, entry.sha256, entry.length, entry.version)
+                    )
     return found

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from docx2md.archive import catalogue, contents, events, fixity
 from docx2md.archive.database import Database
-from docx2md.archive.results import Entry, Outcome, declined, skipped, succeeded
+from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
 from docx2md.errors import IntegrityMismatch, Usage
 from docx2md.storage import files
 
@@ -17,32 +17,49 @@ def merge(store: Database, paths: Sequence[str], new_version: bool) -> Iterator[
     with ExitStack() as stack:
         files.refuse_to_replace(store.path, paths)
         others = [stack.enter_context(Database(path)) for path in paths]
-        surveys = [fixity.survey(other) for other in others]
+        own, surveys = fixity.survey(store), [fixity.survey(other) for other in others]
+        doubtful = [{damage.path for damage in survey.lost} for survey in surveys]
         histories = [
             (other, list(history))
-            for other, survey in zip(others, surveys, strict=True)
-            for _, history in groupby(survey.catalogue.entries, lambda entry: entry.path)
+            for other, survey, broken in zip(others, surveys, doubtful, strict=True)
+            for path, history in groupby(survey.catalogue.entries, lambda entry: entry.path)
+            # What is left of a path that has lost a version may not end with its latest.
+            if path not in broken
         ]
         planned: dict[str, list[Entry]] = {}
         for other, theirs in histories:  # Every clash is raised before anything is changed.
             ours = planned.get(theirs[0].path) or catalogue.versions(store, theirs[0].path)
-            planned[theirs[0].path] = ours + _wanted(ours, theirs, other, new_version)
+            wanted = _wanted(ours, theirs, other, new_version)
+            planned[theirs[0].path] = wanted + ours if _is_behind(ours, theirs) else ours + wanted
         for other, theirs in histories:
-            yield from _merge_path(store, other, theirs, new_version)
+            yield from _merge_path(store, own, other, theirs, new_version)
         for other, survey in zip(others, surveys, strict=True):
-            yield from survey.losses(other)
+            yield from survey.losses(other, survey.find(other, ()))
+
+
+def _is_behind(ours: list[Entry], theirs: list[Entry]) -> bool:
+    """Whether their latest is the very record of one of ours, so that they have nothing newer."""
+    goes_on = len(theirs) > len(ours) and _files(theirs[: len(ours)]) == _files(ours)
+    same = (replace(theirs[-1], version=entry.version) == entry for entry in ours)
+    return not goes_on and any(same)
+
+
+def _files(entries: list[Entry]) -> list[str]:
+    return [entry.sha256 for entry in entries]
 
 
 def _wanted(
     ours: list[Entry], theirs: list[Entry], other: Database, new_version: bool
 ) -> list[Entry]:
-    """Which of their versions of a path follow ours."""
-    held = {entry.sha256 for entry in ours}
-    wanted = [entry for entry in theirs if entry.sha256 not in held]
-    if [entry.sha256 for entry in theirs[: len(ours)]] == [entry.sha256 for entry in ours]:
+    """Which of their versions of a path to take."""
+    wanted = [entry for entry in theirs if entry.sha256 not in _files(ours)]
+    if _is_behind(ours, theirs):
+        return wanted
+    if _files(theirs[: len(ours)]) == _files(ours):
         wanted = theirs[len(ours) :]  # Theirs goes on from ours, perhaps back to earlier bytes.
-    elif not wanted and _goes_back(ours, theirs):
-        wanted = theirs[-1:]
+    elif not wanted and theirs[-1].sha256 != ours[-1].sha256:
+        # They have made an earlier file of ours the latest again, unless they only lag behind.
+        wanted = [] if _files(ours[: len(theirs)]) == _files(theirs) else theirs[-1:]
     if ours and wanted and not new_version:
         raise Usage(
             f"{ours[0].path} names a different file in each store; pass --new-version to let the "
@@ -53,32 +70,51 @@ def _wanted(
     return [*wanted, theirs[-1]] if wanted and wanted[-1] != theirs[-1] else wanted
 
 
-def _goes_back(ours: list[Entry], theirs: list[Entry]) -> bool:
-    """Whether they have made an earlier file of ours the latest again."""
-    our_files, their_files = ([entry.sha256 for entry in each] for each in (ours, theirs))
-    if our_files[-1] == their_files[-1] or our_files[: len(theirs)] == their_files:
-        return False
-    return not any(replace(theirs[-1], version=entry.version) == entry for entry in ours)
-
-
 def _merge_path(
-    store: Database, other: Database, theirs: list[Entry], new_version: bool
+    store: Database, own: fixity.Survey, other: Database, theirs: list[Entry], new_version: bool
 ) -> list[Outcome]:
     """One transaction for all versions: half a history would clash with the rest on a rerun."""
     with store.writing():
         ours = catalogue.versions(store, theirs[0].path)
-        wanted = _wanted(ours, theirs, other, new_version)
-        outcomes = [skipped(entry, "unchanged") for entry in theirs if entry not in wanted]
-        last = ours[-1].version if ours else 0
+        wanted, is_behind = _wanted(ours, theirs, other, new_version), _is_behind(ours, theirs)
+        outcomes = [_mended(store, other, entry) for entry in theirs if entry not in wanted]
+        faults = {entry: contents.fault(other, entry.sha256) for entry in wanted}
+        lost = [damage.version or 0 for damage in own.lost if damage.path == theirs[0].path]
+        last = max([0, *lost, *(entry.version for entry in ours)])
         for entry in wanted:
-            if fault := contents.fault(other, entry.sha256):
+            if faults[entry] or (faults[wanted[-1]] and not is_behind):
+                fault = faults[entry] or "the latest version of its path is damaged"
                 message = f"{fault} in {other.path}; repair that store and merge again"
                 outcomes.append(declined(entry, IntegrityMismatch(message, entry.path)))
                 continue
             if contents.keep(store, contents.Stored([other], entry.sha256, entry.path)):
                 events.log(store, "repair", f"mended from {other.path}", entry)
-            last = max(last + 1, entry.version)
-            catalogue.record(store, replace(entry, version=last))
-            events.log(store, "ingest", f"merged from {other.path} as version {last}", entry)
-            outcomes.append(succeeded(entry, "merged"))
+            if is_behind:
+                kept = _among_the_earlier(entry, catalogue.versions(store, entry.path), lost)
+            else:
+                kept = replace(entry, version=(last := max(last + 1, entry.version)))
+            catalogue.record(store, kept)
+            is_back = own.history.has_removed(entry) and entry.sha256 not in _files(ours)
+            remark = "; this brings back a removed record" * is_back
+            said = f"merged from {other.path} as version {kept.version}{remark}"
+            events.log(store, "ingest", said, kept)
+            outcomes.append(succeeded(entry, f"merged{remark}"))
     return outcomes
+
+
+def _among_the_earlier(entry: Entry, ours: list[Entry], lost: list[int]) -> Entry:
+    is_free = entry.version not in {*lost, *(each.version for each in ours)}
+    return (
+        entry if is_free and entry.version < ours[-1].version else catalogue.set_aside(entry, ours)
+    )
+
+
+def _mended(store: Database, other: Database, entry: Entry) -> Outcome:
+    """A file that both stores have. As `add` does, this mends our copy if it is damaged."""
+    try:
+        is_mended = contents.keep(store, contents.Stored([store, other], entry.sha256, entry.path))
+    except IntegrityMismatch as error:
+        return fixity.unmendable(Damage(error.message, entry.path, entry.sha256, entry.length))
+    if is_mended:
+        events.log(store, "repair", f"mended from {other.path}", entry)
+    return succeeded(entry, "mended") if is_mended else skipped(entry, "unchanged")

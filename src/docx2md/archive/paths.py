@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docx2md.archive import schema
-from docx2md.archive.results import Outcome
+from docx2md.archive.database import LEFTOVER
+from docx2md.archive.results import Damage, Outcome
 from docx2md.errors import Error, Io, Usage
 from docx2md.storage import files, places, urls
 from docx2md.storage import walk as tree
@@ -14,7 +15,15 @@ from docx2md.storage import walk as tree
 _NOT_FILES = {
     "device": "a pipe, socket or device is not a file",
     "link to a folder": "a link to a folder is not followed",
+    "empty folder": "an empty folder is kept only in the log",
 }
+OWN = "this belongs to the store itself"
+
+
+class Checksum(NamedTuple):
+    algorithm: str
+    digest: str
+    listed_in: str
 
 
 class Arrival(NamedTuple):
@@ -25,38 +34,47 @@ class Arrival(NamedTuple):
     path: str
     """What to record."""
     origin: str
-    digests: tuple[str, ...] | None = None
-    """What a manifest says of it, if one was given."""
+    checksums: tuple[Checksum, ...] | None = None
+    """What manifests say of it, if any should."""
+    lost: Damage | None = None
+    """The highest version of its path whose entry is lost."""
 
 
-def files_under(root: str, prefix: str | None, store: str) -> Iterator[Arrival | Outcome]:
-    """Every file at or under `root`, in order of name, and an outcome for whatever is not one."""
+def top_of(root: str, prefix: str | None) -> tree.Found:
+    """What `root` is, and the path that it will have."""
     if "\0" in root:
         raise Io("cannot read: the name holds a NUL", root)
     root, above = urls.plain(root), _prefix(prefix or "")
     name = recorded(places.own_name(root))
     if places.is_folder(root):
-        top = tree.Found("folder", root, name if prefix is None else above)
-    else:
-        is_device = os.path.exists(root) and not os.path.isfile(root)
-        top = tree.Found("device" if is_device else "file", root, f"{above}/{name}".lstrip("/"))
-    own = own_files(store)
-    for kind, file, path in tree.walk(top, rename=lambda names, _: map(recorded, names)):
+        return tree.Found("folder", root, name if prefix is None else above)
+    is_device = os.path.exists(root) and not os.path.isfile(root)
+    return tree.Found("device" if is_device else "file", root, f"{above}/{name}".lstrip("/"))
+
+
+def files_under(root: str, prefix: str | None, store: str) -> Iterator[Arrival | Outcome]:
+    """Every file at or under `root`, in order of name, and an outcome for whatever is not one."""
+    top, own = top_of(root, prefix), own_files(store)
+    if top.kind == "folder" and places.is_remote(top.path) and urls.is_file(top.path):
+        said = "a folder has this file's name too, and is what was added; add the folder above"
+        yield Outcome("declined", top.relative, error=Io(said, top.path))
+    for kind, file, path in tree.walk(top, lambda names, _: map(recorded, names)):
         folder, name = os.path.split(file)
         origin = file if places.is_remote(file) else os.path.join(os.path.realpath(folder), name)
         if isinstance(kind, Error):
             yield Outcome("declined", path, error=type(kind)(kind.message, file))
         elif kind != "file":
+            path += "/" * (kind == "empty folder")
             yield Outcome("skipped", path, note=_NOT_FILES[kind])
         elif own.fullmatch(origin) or files.is_same(file, store):
-            yield Outcome("skipped", path, note="this belongs to the store itself")
+            yield Outcome("skipped", path, note=OWN)
         else:
             yield Arrival(file, path, recorded(origin))
 
 
 def own_files(store: str) -> re.Pattern[str]:
     """Matches the real path of the store, and of each file that may stand beside it."""
-    companions = r"(\.index|\.partial-[0-9a-f]{8})?(-journal)?"
+    companions = rf"(\.index|{LEFTOVER})?(-journal)?"
     return re.compile(re.escape(os.path.realpath(store)) + companions)
 
 

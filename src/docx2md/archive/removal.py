@@ -1,43 +1,68 @@
 """Taking documents out, and freeing what only they used."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from docx2md.archive import catalogue, contents, events, fixity
-from docx2md.archive.database import Database
+from docx2md.archive import catalogue, contents, events, fixity, ids, tally
+from docx2md.archive.database import Database, delete_leftovers
+from docx2md.archive.notices import say
 from docx2md.archive.results import Damage, Entry, Outcome
+from docx2md.archive.search import index
 from docx2md.errors import NotFound
 
 _SHORTEST_PREFIX = 6
 
 
-def remove(store: Database, ids: Sequence[str]) -> list[Outcome]:
-    """All of `ids` or, if one is unknown, none."""
-    with store.writing():
-        store.require_sound()
-        listed, _, lost, _ = fixity.survey(store)
-        if listed.faults:  # Or a damaged copy of a removed entry would stay behind.
-            catalogue.rewrite(store, listed.entries)
-            events.log(store, "repair", "rewrote the catalogue from its sound entries")
-        doomed: dict[Entry | Damage, None] = {}
-        for id in ids:
-            # Giving up on a lost document is the only way to stop `verify` from reporting it.
-            missed = [damage for damage in lost if id in (damage.path, damage.sha256)]
-            named = missed or catalogue.find(store, id)
-            # A path such as 2019, given twice, must not remove what happens to hash to it.
-            if len(id) < _SHORTEST_PREFIX and named[0].path != id:
-                raise NotFound(
-                    f"no document has the path {id!r}; a SHA-256 needs {_SHORTEST_PREFIX} digits",
-                    store.path,
-                )
-            doomed |= dict.fromkeys(named)
-        for document in doomed:
-            if isinstance(document, Entry):
-                catalogue.erase(store, document)
-            events.log(store, "removal", "removed", document)
-        staying = {entry.sha256 for entry in listed.entries if entry not in doomed}
-        awaited = {damage.sha256 for damage in lost if damage not in doomed}
-        for sha256 in {document.sha256 for document in doomed} - staying - awaited:
-            contents.forget(store, sha256 or "")
-        is_freed = contents.sweep(store, staying)
+def remove(store: Database, given: Sequence[str]) -> list[Outcome]:
+    """All that is `given` or, if one is unknown, none."""
+    try:
+        with store.writing():
+            store.require_sound()
+            survey = fixity.survey(store)
+            doomed = dict.fromkeys(each for id in given for each in _named(store, id, survey))
+            kept = {(e.path, e.sha256) for e in survey.catalogue.entries if e not in doomed}
+            for document in doomed:
+                event = events.new(store, "removal", "removed", document)
+                # A recovered entry may have another number than the log knows it by.
+                is_renumbered = isinstance(document, Entry) and not survey.history.holds(document)
+                if is_renumbered and (document.path, document.sha256) not in kept:
+                    event = replace(event, version=None)
+                events.append(store, event)
+            return discard(store, doomed, survey)
+    finally:  # Also if there was nothing left to remove: the last attempt may have died here.
+        index.forget_removed(store)
+
+
+def _named(store: Database, id: str, survey: fixity.Survey) -> Sequence[Entry | Damage]:
+    named = ids.find(store, id, survey.lost)
+    # A path such as 2019, given twice, must not remove what happens to hash to it.
+    if named.by == "hash" and len(id) < _SHORTEST_PREFIX:
+        said = f"no document has the path {id!r}; a SHA-256 needs {_SHORTEST_PREFIX} digits"
+        raise NotFound(said, store.path)
+    # Giving up on a lost version does not cost the path its other versions.
+    return [*named.lost, *named.entries] if named.by == "folder" else named.lost or named.entries
+
+
+def discard(
+    store: Database, doomed: Collection[Entry | Damage], survey: fixity.Survey
+) -> list[Outcome]:
+    """Within a transaction, delete entries, and the bytes that no other document has."""
+    store.require_sound()
+    entries = survey.catalogue.entries
+    if survey.catalogue.faults:  # Or a damaged copy of a removed entry would stay behind.
+        catalogue.rewrite(store, entries)
+        events.log(store, "repair", "rewrote the catalogue from its sound entries")
+    for document in doomed:
+        if isinstance(document, Entry):
+            catalogue.erase(store, document)
+        else:
+            tally.change(store, -1)
+    staying = {entry.sha256 for entry in entries if entry not in doomed}
+    awaited = {damage.sha256 for damage in survey.lost if damage not in doomed}
+    for sha256 in {document.sha256 for document in doomed} - staying - awaited:
+        contents.forget(store, sha256 or "")
+    is_freed = contents.sweep(store, staying)
+    for name in delete_leftovers(store.path):
+        say(name, "deleted, since this copy from a repair could hold what is removed")
     note = "removed" if is_freed else "removed, but its bytes stay until the store is repaired"
     return [Outcome("ok", each.path, each.sha256, each.length, note) for each in doomed]

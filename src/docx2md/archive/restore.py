@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from docx2md.archive import catalogue, fixity
+from docx2md.archive import fixity
 from docx2md.archive.contents import Stored
 from docx2md.archive.database import Database
+from docx2md.archive.ids import Named
+from docx2md.archive.opening import sure_latest
 from docx2md.archive.paths import native, own_files
 from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
 from docx2md.errors import IntegrityMismatch, InvalidContainer, Io, Usage, io_error
@@ -17,23 +19,16 @@ _DEEPEST = 500  # The standard library makes and deletes folders by recursion.
 
 def restore(store: Database, ids: Sequence[str], folder: str, overwrite: bool) -> Iterator[Outcome]:
     survey = fixity.survey(store)
-    if ids:
-        lost = [damage for damage in survey.lost if damage.path in ids]
-        paths = {damage.path for damage in lost}
-        entries = _named(store, [id for id in ids if id not in paths])
-        losses = [fixity.unmendable(damage) for damage in lost]
-    else:
-        entries, losses = catalogue.latest(survey.catalogue.entries), survey.losses(store)
-        # What was lost may have been the latest version, and an older one must not pass for it.
-        doubtful = {damage.path for damage in survey.lost}
-        entries = [entry for entry in entries if entry.path not in doubtful]
+    named = survey.find(store, ids)
+    entries, losses = _chosen(named), survey.losses(store, named)
+    done: set[tuple[int, int]] = set()
     try:
         os.makedirs(folder, exist_ok=True)
     except OSError as error:
         raise io_error("make the folder", error, folder) from error
     for entry in entries:
         try:
-            yield _restore(store, entry, folder, overwrite)
+            yield _restore(store, entry, folder, overwrite, done)
         except IntegrityMismatch as error:
             yield fixity.unmendable(Damage(error.message, entry.path, entry.sha256, entry.length))
         except (InvalidContainer, Io, Usage) as error:
@@ -49,19 +44,23 @@ def write(store: Database, entry: Entry, target: str) -> None:
     with files.whole_file(target, durable=True) as file:
         file.writelines(source.rebuilt())
         file.flush()
-        os.utime(file.name, ns=(entry.modified_ns, entry.modified_ns))
+        if entry.modified:
+            os.utime(file.name, ns=(entry.modified_ns, entry.modified_ns))
 
 
-def _named(store: Database, ids: Sequence[str]) -> list[Entry]:
+def _chosen(named: Sequence[Named]) -> list[Entry]:
     chosen: dict[str, Entry] = {}
-    for id in ids:
-        for entry in catalogue.latest(catalogue.find(store, id)):
+    for each in named:
+        for entry in sure_latest(each):
             if chosen.setdefault(entry.path, entry).sha256 != entry.sha256:
                 raise Usage("two versions are named; restore each to its own folder", entry.path)
     return list(chosen.values())
 
 
-def _restore(store: Database, entry: Entry, folder: str, overwrite: bool) -> Outcome:
+def _restore(
+    store: Database, entry: Entry, folder: str, overwrite: bool, done: set[tuple[int, int]]
+) -> Outcome:
+    """`done` has the files of this run. A disk that ignores case gives two paths one of them."""
     target = _target(folder, entry.path)
     if own_files(store.path).fullmatch(os.path.realpath(target)):
         raise Usage("this name belongs to the store itself; choose another folder", target)
@@ -71,11 +70,21 @@ def _restore(store: Database, entry: Entry, folder: str, overwrite: bool) -> Out
         files.refuse_to_replace(target, [store.path])
         with open_source(target) as present:
             if present.length == entry.length and present.sha256 == entry.sha256:
+                done.add(_identity(target))
                 return skipped(entry, "already there")
+        if _identity(target) in done and os.stat(target).st_nlink == 1:
+            said = "this disk takes its name for that of a file just restored; use another folder"
+            raise Usage(said, target)
         if not overwrite:
             raise Usage("a different file is there; pass --overwrite to replace it", target)
     write(store, entry, target)
+    done.add(_identity(target))
     return succeeded(entry, "restored")
+
+
+def _identity(file: str) -> tuple[int, int]:
+    status = os.stat(file)
+    return status.st_dev, status.st_ino
 
 
 def _target(folder: str, path: str) -> str:

@@ -1,12 +1,15 @@
 """What the archive answers with. Plain data, which can cross between processes."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from docx2md.errors import Error
+from docx2md.model.annotations import Diagnostic
+from docx2md.storage import urls
 
-EventKind = Literal["ingest", "verify", "repair", "removal", "loss"]
+EventKind = Literal["ingest", "verify", "repair", "removal", "loss", "export", "replication"]
 
 
 @dataclass(frozen=True)
@@ -15,22 +18,28 @@ class Entry:
 
     path: str
     version: int
-    """Counted from 1 for each path. The highest is the latest."""
+    """Counted from 1 for each path. The highest is the latest. Below 1, its place is unknown."""
     sha256: str
     length: int
     modified_ns: int
-    """The file's modification time, in nanoseconds since 1970."""
+    """The file's modification time, in nanoseconds since 1970; 0 if a URL gave none."""
     added: str
     """The time of ingest, in ISO 8601."""
     origin: str
     """Where the file was when it was added."""
+
+    @property
+    def modified(self) -> str | None:
+        """In ISO 8601, if it is known."""
+        is_unknown = not self.modified_ns and urls.is_url(self.origin)
+        return None if is_unknown else iso_time(self.modified_ns)
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "schema": "docx2md.archive.entry/1",
             "source": _source(self),
             "version": self.version,
-            "modified": iso_time(self.modified_ns),
+            "modified": self.modified,
             "modified_ns": self.modified_ns,
             "added": self.added,
             "origin": self.origin,
@@ -49,6 +58,7 @@ class Outcome:
     note: str = ""
     """What was done, or why nothing was."""
     error: Error | None = None
+    warnings: tuple[Diagnostic, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return outcome_record(self)
@@ -62,6 +72,7 @@ def outcome_record(outcome: Any) -> dict[str, Any]:
         "status": outcome.status,
         "error": type(outcome.error).__name__ if outcome.error else None,
         "message": outcome.error.message if outcome.error else outcome.note or "",
+        "warnings": [warning._asdict() for warning in outcome.warnings],
     }
 
 
@@ -73,11 +84,13 @@ class Damage:
     path: str | None = None
     sha256: str | None = None
     length: int | None = None
+    version: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "schema": "docx2md.archive.damage/1",
             "source": _source(self),
+            "version": self.version,
             "reason": self.reason,
         }
 
@@ -90,6 +103,8 @@ class Hit:
     story: str
     block: str
     snippet: str
+    where: str = "text"
+    """Outside the text, such as `deleted` or `people`, `block` may be a name and `story` empty."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -99,7 +114,17 @@ class Hit:
             "story": self.story,
             "block": self.block,
             "snippet": self.snippet,
+            "where": self.where,
         }
+
+
+class Hits(list[Hit]):
+    """A search's hits, and what it could not look at."""
+
+    searched: int = 0
+    """How many files, each version counting as one."""
+    unread: Sequence[Outcome] = ()
+    """Those that are `declined` gave no text, and those that are `ok` only part of it."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +138,12 @@ class Event:
     sha256: str | None
     detail: str
     agent: str
+    # These stay out of the repr, from which PREMIS identifiers are derived.
+    operator: str | None = field(default=None, repr=False)
+    note: str | None = field(default=None, repr=False)
+    version: int | None = field(default=None, repr=False)
+    copied_from: str | None = field(default=None, repr=False, compare=False)
+    """In a replica, the store where it happened."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"schema": "docx2md.archive.event/1", **vars(self)}

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import sqlite3
+import tempfile
 from collections.abc import Iterable
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"DXMD")
@@ -36,8 +38,9 @@ STATEMENTS = (
     ),
 )
 
-_README = """\
-This is a docx2md archive, format version 1: files kept byte for byte in an SQLite database.
+MARK = "This is a docx2md archive"
+_README = f"""\
+{MARK}, format version 1: files kept byte for byte in an SQLite database.
 To get them all back with nothing but Python 3:
 
     sqlite3 STORE "SELECT text FROM readme WHERE name = 'restore.py'" > restore.py
@@ -57,25 +60,28 @@ def columns(table: str) -> list[str]:
 
 
 def readme_rows() -> list[tuple[str, str, bytes]]:
-    script = Path(__file__).with_name("restore.py.txt").read_text("utf-8")
+    script = Path(__file__).with_name("standalone.py").read_text("utf-8")
     texts = {"README": _README, "restore.py": script}
     return [(name, text, seal((name, text))) for name, text in texts.items()]
 
 
-def initialise(path: str) -> None:
-    """Make the missing or empty file `path` a store, unless another process does so first."""
+def initialise(path: str, *, count: int | str = 0) -> None:
+    """Make the missing or empty file `path` a store, unless another process does so first.
+
+    `count` is how many documents and events it should have, which a repair may not know.
+    """
     with closing(sqlite3.connect(os.path.abspath(path), isolation_level=None, timeout=60)) as new:
-        _populate(new)
+        _populate(new, count)
 
 
 def first_page() -> bytes:
     """The header and schema of a store that nothing has happened to."""
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as new:
-        _populate(new)
-        return new.serialize()[:PAGE_SIZE]
+    with tempfile.TemporaryDirectory() as folder:
+        initialise(path := os.path.join(folder, "store"))
+        return Path(path).read_bytes()[:PAGE_SIZE]
 
 
-def _populate(connection: sqlite3.Connection) -> None:
+def _populate(connection: sqlite3.Connection, count: int | str) -> None:
     connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA auto_vacuum = FULL")  # So that removal shrinks the file.
@@ -86,6 +92,10 @@ def _populate(connection: sqlite3.Connection) -> None:
         for statement in STATEMENTS:
             connection.execute(statement)
         connection.executemany("INSERT INTO readme VALUES (?, ?, ?)", readme_rows())
+        counted = ["documents", "events"] if count else ["documents"]
+        connection.executemany(
+            "INSERT INTO sqlite_sequence VALUES (?, ?)", product(counted, [count])
+        )
     connection.execute("COMMIT")
 
 

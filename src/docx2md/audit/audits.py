@@ -6,30 +6,13 @@ from typing import Any, Literal
 from docx2md import serialize
 from docx2md.audit.findings import OUTSIDE, Finding, findings
 from docx2md.audit.ledger import Ledger, ledger
-from docx2md.cover import sniff
-from docx2md.errors import Encrypted, Error, InvalidZipStructure
+from docx2md.errors import Error, InvalidZipStructure
 from docx2md.opc.package import DECLINES
+from docx2md.reading.formats import Format, identify
 from docx2md.reading.inventory import Inventory
 from docx2md.reading.layers import Reading
 
 SCHEMA = "docx2md.audit/1"
-
-_PRONOM = {
-    "docx": "fmt/412",
-    "docm": "fmt/523",
-    "dotx": "fmt/597",
-    "dotm": "fmt/599",
-    "encrypted": "fmt/494",
-    "owner file": "fmt/473",
-    "zip": "x-fmt/263",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Format:
-    name: str
-    pronom: str | None
-    conformance: Literal["strict", "transitional"] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +79,7 @@ def audit(reading: Reading) -> Audit:
     return Audit(
         source=reading.source.to_dict(),
         profile=reading.profile.to_dict(),
-        format=_format(reading),
+        format=identify(reading),
         declined=type(declined).__name__ if declined else None,
         reason=declined.message if declined else None,
         salvaged=reading.salvaged,
@@ -105,23 +88,6 @@ def audit(reading: Reading) -> Audit:
         members=members,
         regions=_regions(reading, members),
     )
-
-
-def _format(reading: Reading) -> Format:
-    try:
-        kind = reading.reader.kind
-        if not reading.package.contents.in_the_file:
-            kind = "encrypted" if isinstance(reading.cover.reason, Encrypted) else "flat opc"
-        return Format(kind, _PRONOM.get(kind), reading.reader.conformance())
-    except (*DECLINES, InvalidZipStructure):
-        name = sniff.format_name(reading.source) or "unknown"
-    if isinstance(reading.cover.reason, Encrypted):
-        name = "encrypted"
-    elif name == sniff.OWNER_FILE:
-        name = "owner file"
-    elif reading.cover.reason is None:
-        name = "zip"
-    return Format(name, _PRONOM.get(name))
 
 
 def _regions(reading: Reading, members: list[MemberStatus]) -> list[Region]:

@@ -29,6 +29,7 @@ class Batch:
     method gives a generator with a `Result` for each file, in an order that does not depend on the
     workers. The work is done as that is consumed, and stops when it is closed. A file that
     fails, kills its worker or takes more than `timeout` seconds is `declined`, and the run goes on.
+    In a folder only Word's extensions count, unless `all_files` lets each file's content decide.
     """
 
     def __init__(
@@ -43,12 +44,13 @@ class Batch:
         descriptor: bool = False,
         archive: Path | None = None,
         password: str | None = None,
+        all_files: bool = False,
     ) -> None:
         store = None if archive is None else os.fspath(archive)
         secret = None if password is None else Password(password)
         how = as_profile(profile), limits or Limits(), salvage, descriptor
         opener = tasks.Opener(*how, store, secret)
-        self._set_up(opener, workers, scheduler, timeout)
+        self._set_up(opener, workers, scheduler, timeout, all_files)
 
     def _set_up(
         self,
@@ -56,6 +58,7 @@ class Batch:
         workers: int | None,
         scheduler: str | None,
         timeout: float | None,
+        all_files: bool,
     ) -> None:
         if workers is not None and workers < 1:
             raise Usage(f"--workers is at least 1, not {workers}")
@@ -68,6 +71,12 @@ class Batch:
             opener = opener._replace(archive=places.absolute(store))
         self._opener, self._workers = opener, workers
         self._scheduler, self._timeout = scheduler, timeout
+        self._finder = documents.Finder(opener.archive, all_files)
+
+    @property
+    def passed_over(self) -> int:
+        """How many files in folders the runs so far have ignored for their names."""
+        return self._finder.passed_over
 
     def convert(
         self,
@@ -127,19 +136,22 @@ class Batch:
         prefix: str | None = None,
         new_version: bool = False,
         checksums: Path | None = None,
+        operator: str | None = None,
+        note: str | None = None,
     ) -> Stream[None]:
         """Keep every file in `store`, as `Archive.add` does. A result has the recorded path."""
         from docx2md.archive import Archive, ingest
+        from docx2md.archive.database import Actor
         from docx2md.batch import keeping
 
         roots = [ingest.root(path) for path in paths]
         places.require(*roots)
-        store = Archive(store).path
+        store, actor = Archive(store).path, Actor(operator, note)
         manifest = None if checksums is None else os.fspath(checksums)
         files, settled = ingest.plan(
-            store, roots, prefix=prefix, new_version=new_version, checksums=manifest
+            store, roots, actor, prefix=prefix, new_version=new_version, checksums=manifest
         )
-        task = keeping.Keeping(places.absolute(store), new_version)
+        task = keeping.Keeping(places.absolute(store), new_version, actor)
         return self._run(task, keeping.steps(files, settled, may_repeat=len(roots) > 1))
 
     def _given(self, sources: Sequence[Path]) -> list[str]:
@@ -149,8 +161,7 @@ class Batch:
         return given
 
     def _each(self, task: Task, sources: Sequence[Path]) -> Stream[Any]:
-        find = documents.archived if self._opener.archive else documents.under
-        return self._run(task, find(self._given(sources)))
+        return self._run(task, self._finder.find(self._given(sources)))
 
     def _mirrored(
         self, sources: list[str], rule: "Rule", out: str, *avoided: str
@@ -158,9 +169,8 @@ class Batch:
         from docx2md.batch.output_names import Namer
 
         sources, rename = list(dict.fromkeys(sources)), Namer(out, rule).name
-        if self._opener.archive:
-            return documents.archived(sources, rename)
-        return documents.sparing_inputs(documents.under(sources, rename, avoided), sources, out)
+        steps = self._finder.find(sources, rename, avoided)
+        return steps if self._opener.archive else documents.sparing_inputs(steps, sources, out)
 
     def _run(self, task: Task, steps: Iterable[Step | None]) -> Stream[Any]:
         from docx2md.batch import cluster, executors

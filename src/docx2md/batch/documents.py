@@ -4,15 +4,17 @@ The order is fixed: sources as they were given, and the names in a folder by cod
 """
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 
 from docx2md.batch.work import Item, Result, Step, declined
 from docx2md.document import DESCRIPTOR_SUFFIX
-from docx2md.errors import Error, Io, Usage
+from docx2md.errors import Error, Io, NotFound, Usage
 from docx2md.storage import files, places
 from docx2md.storage.walk import Found, Rename, unchanged, walk
 
 EXTENSIONS = (".docx", ".docm", ".dotx", ".dotm", DESCRIPTOR_SUFFIX)
+_FILES = ("file", "device")
 _NOT_DOCUMENTS = {
     "~$": "Word's owner file for an open document",
     "._": "macOS's metadata for another file",
@@ -24,50 +26,89 @@ def is_folder(source: str) -> bool:
     return not (places.is_remote(source) and _has_word_name(source)) and places.is_folder(source)
 
 
-def under(
-    sources: Sequence[str], rename: Rename = unchanged, outputs: Sequence[str] = ()
-) -> Iterator[Step]:
-    """A lone folder's content is mirrored. Several sources are like the content of one folder.
+class Finder:
+    """Finds the documents under sources: on a disk, at URLs, or in the store `archive`."""
 
-    The folders `outputs` are not entered.
-    """
-    avoided = set(map(places.real, outputs))
-    folders = {at for at, source in enumerate(sources) if is_folder(source)}
-    names = ["_" if n in ("", ".", "..") else n for n in map(places.own_name, sources)]
-    outs = [""] if folders and len(sources) == 1 else rename(names, folders)
-    for at, (source, out) in enumerate(zip(sources, outs, strict=True)):
-        if at not in folders:
-            yield Item(source, places.absolute(source), out)
-            continue
-        top = Found("folder", source, out)
-        yield from map(
-            _step, walk(top, _has_word_name, rename, lambda f: places.real(f) not in avoided)
-        )
+    def __init__(self, archive: str | None, all_files: bool) -> None:
+        self._archive, self._all_files = archive, all_files
+        self.passed_over = 0
+
+    def is_folder(self, source: str) -> bool:
+        return source.endswith("/") if self._archive else is_folder(source)
+
+    def find(
+        self, sources: Sequence[str], rename: Rename = unchanged, outputs: Sequence[str] = ()
+    ) -> Iterator[Step]:
+        """A lone folder's content is mirrored. Several sources are like the content of one folder.
+
+        The folders `outputs` are not entered.
+        """
+        avoided = set() if self._archive else set(map(places.real, outputs))
+
+        def is_wanted(found: Found) -> bool:
+            if found.kind == "folder":
+                return not avoided or places.real(found.path) not in avoided
+            is_named = self._all_files or _has_word_name(found.path) or found.kind not in _FILES
+            self.passed_over += not is_named
+            return is_named
+
+        folders = {at for at, source in enumerate(sources) if self.is_folder(source)}
+        names = map(_last_name if self._archive else places.own_name, sources)
+        safe = ["_" if name in ("", ".", "..") else name for name in names]
+        outs = [""] if folders and len(sources) == 1 else rename(safe, folders)
+        for at, (source, out) in enumerate(zip(sources, outs, strict=True)):
+            top = Found("folder", source, out)
+            if at not in folders:
+                yield Item(source, source if self._archive else places.absolute(source), out)
+            elif self._archive:
+                yield from self._in_store(self._archive, top, rename, is_wanted)
+            else:
+                found = walk(top, rename, is_wanted)
+                yield from (self._step(each) for each in found if each.kind != "empty folder")
+
+    def _in_store(
+        self, archive: str, top: Found, rename: Rename, is_wanted: Callable[[Found], bool]
+    ) -> Iterator[Step]:
+        from docx2md.archive import opening
+
+        try:
+            latest, listings, losses = opening.as_tree(archive, top.path)
+        except (NotFound, Usage) as error:
+            yield declined(top.path, error)
+            return
+        for found in walk(top._replace(path=""), rename, is_wanted, listings.__getitem__):
+            if found.kind == "file":
+                entry = latest[found.path]
+                step = self._step(found._replace(path=entry.path))
+                yield step._replace(detail=entry) if isinstance(step, Item) else step
+        yield from (declined(each.path or top.path, each.error) for each in losses if each.error)
+
+    def _step(self, found: Found) -> Step:
+        kind, path, output = found
+        if not self._all_files and (reason := _NOT_DOCUMENTS.get(os.path.basename(path)[:2])):
+            return Result("skipped", path, note=reason)
+        if kind == "link to a folder":
+            return Result("skipped", path, note="a link to a folder is not followed")
+        if kind == "device":
+            kind = Io("cannot read: a pipe, socket or device is not a file")
+        if isinstance(kind, Error):
+            return declined(path, kind)
+        is_any_file = self._all_files and not _is_a_documents(path)
+        return Item(path, places.absolute(path), output, is_any_file=is_any_file)
+
+    def count(self, sources: Sequence[str]) -> int | None:
+        """How many results there will be; None if finding out would list a store twice."""
+        if self._archive or any(map(places.is_remote, sources)):
+            return None
+        return sum(1 for _ in Finder(None, self._all_files).find(sources))
 
 
-def _step(found: Found) -> Step:
-    kind, path, output = found
-    if reason := _NOT_DOCUMENTS.get(os.path.basename(path)[:2]):
-        return Result("skipped", path, note=reason)
-    if kind == "link to a folder":
-        return Result("skipped", path, note="a link to a folder is not followed")
-    if kind == "device":
-        kind = Io("cannot read: a pipe, socket or device is not a file")
-    return (
-        declined(path, kind)
-        if isinstance(kind, Error)
-        else Item(path, places.absolute(path), output)
-    )
+def _last_name(id: str) -> str:
+    return re.sub(r"(\.\w+)(@\d+)$", r"\2\1", os.path.basename(id.rstrip("/"))).strip(".")
 
 
-def count(sources: Sequence[str]) -> int | None:
-    """How many results there will be; None if finding out would list an object store twice."""
-    return None if any(map(places.is_remote, sources)) else sum(1 for _ in under(sources))
-
-
-def archived(ids: Sequence[str], rename: Rename = unchanged) -> Iterator[Step]:
-    """Documents in a store. Each output is named for the last part of its id."""
-    return map(Item, ids, ids, rename([os.path.basename(id).strip(".") or "_" for id in ids], ()))
+def _is_a_documents(path: str) -> bool:
+    return _has_word_name(path) and os.path.basename(path)[:2] not in _NOT_DOCUMENTS
 
 
 def _has_word_name(name: str) -> bool:

@@ -37,9 +37,9 @@ class Opener(NamedTuple):
     def own_bytes(self, item: Item) -> Source:
         """The file itself, even if it is a descriptor."""
         if self.archive is not None:
-            from docx2md.archive.facade import Opened
+            from docx2md.archive.opening import Opened
 
-            return Opened(self.archive, item.path)
+            return Opened(self.archive, item.detail or item.path)
         if item.path == "-" and self.standard_input:
             if sys.stdin is None:
                 raise Io("cannot read: standard input is closed")

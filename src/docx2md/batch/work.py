@@ -68,6 +68,8 @@ class Item(NamedTuple):
     """Where its output goes, from the output folder, with `/` between names."""
     detail: Any = None
     """Whatever else the task needs to know of it."""
+    is_any_file: bool = False
+    """Nothing says that it is a document, so it is no failure if it is not."""
 
 
 Step: TypeAlias = Item | Result[Any]

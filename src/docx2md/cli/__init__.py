@@ -2,13 +2,14 @@
 
 import importlib
 import os
+import signal
 import sys
 from typing import NoReturn
 
 import typer
 
 from docx2md.cli import console
-from docx2md.errors import Error, Usage, io_error
+from docx2md.errors import Error, ResourceLimit, Usage, io_error
 from docx2md.version import VERSION
 
 COMMANDS = {
@@ -21,10 +22,13 @@ COMMANDS = {
     "archive": "Keep files in an exact, de-duplicated, searchable store.",
     "capabilities": "List selectors, formats, profiles, limits and exit codes as JSON.",
 }
-_INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+# What a shell reports for SIGINT, SIGPIPE and SIGTERM.
+_INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 
 
 def main() -> NoReturn:
+    # A job scheduler stops a run with SIGTERM, which should leave no more behind than Ctrl-C.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     try:
         try:
             code = _dispatch(sys.argv[1:])
@@ -35,6 +39,8 @@ def main() -> NoReturn:
             raise
         except OSError as error:
             raise io_error("go on", error, error.filename) from error
+        except MemoryError:
+            raise ResourceLimit("there is not enough memory") from None
     except Error as error:
         console.error(error)
         code = error.exit_code

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 import typer
 
 from docx2md.archive import Archive, ingest
+from docx2md.archive.database import is_blank
 from docx2md.batch import documents
 from docx2md.cli import flags, options
 from docx2md.cli.archive_output import Printer
 from docx2md.cli.console import counted
 from docx2md.cli.run import Run
-from docx2md.errors import IntegrityMismatch
+from docx2md.errors import IntegrityMismatch, Usage
 from docx2md.storage import files
 
 app = options.new_app()
@@ -22,7 +23,13 @@ NewVersion = Annotated[
     bool,
     typer.Option("--new-version", help="Let a different file succeed the one that has its path."),
 ]
-_IDS = "A SHA-256, a unique prefix of one, or a recorded path."
+Operator = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Who does this, for the log; by default, your login."),
+]
+Note = Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the log.")]
+_IDS = "A recorded path, PATH@N for a version, a FOLDER/, or a SHA-256 or the start of one."
+Ids = Annotated[list[str] | None, typer.Argument(metavar="ID", help=_IDS)]
 
 
 @app.command()
@@ -38,8 +45,10 @@ def add(
     new_version: NewVersion = False,
     checksums: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Check against a sha256sum list or BagIt manifest."),
+        typer.Option(metavar="FILE", help="Check against a list: sha256sum, BagIt, CSV, hashdeep."),
     ] = None,
+    operator: Operator = None,
+    note: Note = None,
     format: Format = "text",
 ) -> int:
     """Keep files, and every file under folders. Makes the store if need be."""
@@ -49,6 +58,7 @@ def add(
         files.refuse_to_replace(given.report, [store, checksums or store])
         documents.refuse_to_replace(given.report, paths, any_name=True)
     how: dict[str, Any] = {"prefix": prefix, "new_version": new_version, "checksums": checksums}
+    how |= {"operator": operator, "note": note}
     with Run(given, paths, "kept") as run, Printer(format, given.quiet) as printer:
         results = run.batch.add(store, *run.sources, **how)
         for result in run.follow(results, prints=True, keeps=True):
@@ -57,10 +67,12 @@ def add(
 
 
 @app.command("list")
-def list_(store: Store, format: Format = "text", quiet: options.Quiet = False) -> None:
-    """List every version of every path."""
+def list_(
+    store: Store, ids: Ids = None, format: Format = "text", quiet: options.Quiet = False
+) -> None:
+    """List every version of every path, or those named."""
     with Printer(format, quiet) as printer:
-        for entry in Archive(store, create=False).entries():
+        for entry in Archive(store, create=False).entries(*ids or ()):
             printer.record(entry)
 
 
@@ -69,24 +81,43 @@ def search(
     store: Store,
     query: Annotated[str, typer.Argument(metavar="QUERY", help="Words. Punctuation is text.")],
     max_hits: Annotated[int | None, typer.Option(metavar="N", help="Only the best N.")] = None,
+    everywhere: Annotated[
+        bool, typer.Option("--everywhere", help="Also deleted text, properties, names and paths.")
+    ] = False,
+    regex: Annotated[bool, typer.Option("--regex", help="QUERY is a regular expression.")] = False,
+    files: Annotated[
+        bool, typer.Option("--files", help="One line for each file with a hit.")
+    ] = False,
+    unread: Annotated[
+        bool, typer.Option("--unread", help="Name each file that was not searched in full.")
+    ] = False,
     format: Format = "text",
     quiet: Annotated[bool, typer.Option("--quiet", help="Print no messages but errors.")] = False,
 ) -> None:
     """Find the paragraphs that have every word of a query."""
     with Printer(format, quiet) as printer:
-        hits = Archive(store, create=False).search(query, max_hits=max_hits)
+        how = {"everywhere": everywhere, "regex": regex, "files": files}
+        hits = Archive(store, create=False).search(query, max_hits=max_hits, **how)
         for hit in hits:
-            printer.record(hit)
+            printer.record(hit.entry if files and format == "text" else hit)
     if not hits:
         printer.message("no paragraph matches")
+    printer.coverage(hits, unread)
 
 
 @app.command()
-def verify(store: Store, format: Format = "text", quiet: options.Quiet = False) -> None:
-    """Rebuild every document, and name each that is damaged."""
+def verify(
+    store: Store,
+    ids: Ids = None,
+    operator: Operator = None,
+    note: Note = None,
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> None:
+    """Rebuild every document, or those named, and name each that is damaged."""
     with Printer(format, quiet) as printer:
         archive = Archive(store, create=False)
-        found = archive.verify()
+        found = archive.verify(*ids or (), operator=operator, note=note)
         documents = [damage for damage in found if damage.sha256 or damage.path]
         for damage in documents:
             printer.record(damage)
@@ -96,7 +127,7 @@ def verify(store: Store, format: Format = "text", quiet: options.Quiet = False) 
             printer.message(fault)
         summary = "; ".join([f"{counted(len(documents), 'document')} damaged", *faults[:1]])
         raise IntegrityMismatch(f"{summary}; run `archive repair`", store)
-    printer.message(f"{counted(sum(1 for _ in archive.entries()), 'document')} verified")
+    printer.message(f"{counted(sum(1 for _ in archive.entries(*ids or ())), 'document')} verified")
 
 
 @app.command()
@@ -106,15 +137,22 @@ def repair(
         str | None,
         typer.Option("--from", metavar="STORE_OR_FOLDER", help="A replica, or the originals."),
     ] = None,
+    accept_loss: Annotated[
+        bool, typer.Option("--accept-loss", help="Give up what is lost without trace.")
+    ] = False,
+    operator: Operator = None,
+    note: Note = None,
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Mend damage, from the store's own second copies and from another source."""
     with Printer(format, quiet) as printer:
-        outcomes = printer.outcomes(Archive(store, create=False).repair(source))
-    if any(outcome.error for outcome in outcomes):
+        archive = Archive(store, create=is_blank(store))
+        done = archive.repair(source, accept_loss=accept_loss, operator=operator, note=note)
+        printer.outcomes(done)
+    if any(outcome.error for outcome in done):
         return IntegrityMismatch.exit_code
-    printer.message("the store is sound" if outcomes else "nothing needed mending")
+    printer.message("the store is sound" if done else "nothing needed mending")
     return 0
 
 
@@ -122,7 +160,7 @@ def repair(
 def restore(
     store: Store,
     out_dir: Annotated[str, typer.Option(metavar="DIR", help="The folder to write under.")],
-    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help=_IDS)] = None,
+    ids: Ids = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace files that differ.")
     ] = False,
@@ -142,12 +180,15 @@ def restore(
 def remove(
     store: Store,
     ids: Annotated[list[str], typer.Argument(metavar="ID", help=_IDS)],
+    operator: Operator = None,
+    note: Note = None,
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Remove documents, and free what no other uses. A path means all its versions."""
     with Printer(format, quiet) as printer:
-        outcomes = printer.outcomes(Archive(store, create=False).remove(*ids))
+        outcomes = Archive(store, create=False).remove(*ids, operator=operator, note=note)
+        printer.outcomes(outcomes)
     return printer.conclude(outcomes, "removed")
 
 
@@ -156,6 +197,8 @@ def merge(
     store: Store,
     others: Annotated[list[str], typer.Argument(metavar="OTHER", help="Stores to read.")],
     new_version: NewVersion = False,
+    operator: Operator = None,
+    note: Note = None,
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
@@ -164,26 +207,77 @@ def merge(
         others = options.expanded(others)
         for other in others:  # So that a mistyped name leaves no empty store behind.
             Archive(other, create=False)
-        outcomes = Archive(store).merge(*others, new_version=new_version, progress=printer.outcome)
+        outcomes = Archive(store).merge(
+            *others, new_version=new_version, progress=printer.outcome, operator=operator, note=note
+        )
     return printer.conclude(outcomes, "merged")
+
+
+@app.command()
+def replicate(
+    store: Store,
+    replica: Annotated[str, typer.Argument(metavar="REPLICA", help="The second store.")],
+    check: Annotated[
+        bool, typer.Option("--check", help="Only list the differences; exit with 7 if any.")
+    ] = False,
+    removals: Annotated[
+        bool, typer.Option("--removals", help="Remove from the replica what the store has removed.")
+    ] = False,
+    operator: Operator = None,
+    note: Note = None,
+    format: Format = "text",
+    quiet: options.Quiet = False,
+) -> int:
+    """Make or update a second store with every version and the log. Each mends the other."""
+    with Printer(format, quiet) as printer:
+        outcomes = Archive(store, create=is_blank(store)).replicate(
+            replica,
+            check=check,
+            removals=removals,
+            progress=printer.record if check else printer.outcome,
+            operator=operator,
+            note=note,
+        )
+    if check and outcomes:
+        raise IntegrityMismatch(f"{counted(len(outcomes), 'difference')} from {store}", replica)
+    if any(outcome.error for outcome in outcomes):
+        raise IntegrityMismatch("there is damage that neither store can mend", store)
+    copied = counted(sum(outcome.note == "copied" for outcome in outcomes), "file") + " copied"
+    left = sum(outcome.status == "skipped" for outcome in outcomes)
+    verdict = f"{counted(left, 'difference')} left" if left else "the two stores hold the same"
+    printer.message(verdict if check else f"{copied}; {verdict}")
+    return 0
 
 
 @app.command()
 def export(
     store: Store,
     bagit: Annotated[str, typer.Option(metavar="DIR", help="A new or empty folder for the bag.")],
+    ids: Ids = None,
+    bag_info: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A line for bag-info.txt. May be repeated."),
+    ] = None,
+    operator: Operator = None,
+    note: Note = None,
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Write everything as a BagIt bag, with the log as PREMIS."""
+    """Write everything, or what is named, as a BagIt bag with its log as PREMIS."""
+    for line in (line for line in bag_info or () if "=" not in line):
+        raise Usage(f"--bag-info needs NAME=VALUE, not {line!r}")
+    info = [line.partition("=")[::2] for line in bag_info or ()]
     with Printer(format, quiet) as printer:
-        outcomes = printer.outcomes(Archive(store, create=False).export_bagit(bagit))
+        outcomes = Archive(store, create=False).export_bagit(
+            bagit, *ids or (), bag_info=info, operator=operator, note=note
+        )
+        printer.outcomes(outcomes)
     return printer.conclude(outcomes, "exported")
 
 
 @app.command()
 def log(store: Store, format: Format = "text", quiet: options.Quiet = False) -> None:
-    """List every ingest, verification, repair and removal."""
+    """List all that was done to the store, by whom and why."""
     with Printer(format, quiet) as printer:
         for event in Archive(store, create=False).events():
             printer.record(event)

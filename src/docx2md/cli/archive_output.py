@@ -1,10 +1,12 @@
 """How the archive's results are printed. Paths and text are users', so all of it is made safe."""
 
+import logging
 from collections import Counter
 from typing import Self, TypeAlias
 
 from docx2md import terminal
-from docx2md.archive import Damage, Entry, Event, Hit, Outcome
+from docx2md.archive import Damage, Entry, Event, Hit, Hits, Outcome
+from docx2md.archive.notices import LOGGER
 from docx2md.archive.results import outcome_record
 from docx2md.batch import Result
 from docx2md.cli import console, options
@@ -12,6 +14,18 @@ from docx2md.cli import console, options
 Record: TypeAlias = Damage | Entry | Event | Hit | Outcome | Result[None]
 
 _SHORT = 12
+_WHY = {
+    "Encrypted": "encrypted",
+    "ResourceLimit": "past a limit of size or memory",
+    "UnsupportedFeature": "in another format",
+    "InvalidPackageStructure": "in another format or damaged",
+    "InvalidZipStructure": "in another format or damaged",
+}
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        console.message(f"note: {record.getMessage()}")
 
 
 class Printer:
@@ -21,6 +35,8 @@ class Printer:
         self._format = options.choice("--format", format, ("text", "json", "jsonl"))
         self._quiet = quiet
         self._printed = 0
+        LOGGER.handlers, LOGGER.propagate = [_Messages()], False
+        LOGGER.setLevel(logging.ERROR if quiet else logging.WARNING)
 
     def record(self, record: Record) -> None:
         if self._format == "text":
@@ -54,6 +70,21 @@ class Printer:
             console.flush()
             console.message(text)
 
+    def coverage(self, hits: Hits, in_full: bool) -> None:
+        """Say what a search could not look at."""
+        errors = [outcome.error for outcome in hits.unread if outcome.error]
+        kinds = Counter(_WHY.get(type(e).__name__, "damaged") for e in errors).most_common()
+        said = f"{console.counted(hits.searched, 'file')} searched; {len(errors)} could not be read"
+        said += f" ({', '.join(f'{count} {why}' for why, count in kinds)})" * bool(kinds)
+        said += f"; {len(hits.unread) - len(errors)} read in part" * (
+            len(hits.unread) > len(errors)
+        )
+        for each in hits.unread if in_full else ():
+            console.error(each.error) if each.error else console.message(
+                f"{each.path}: {each.note}"
+            )
+        self.message(said + "; --unread names them" * bool(hits.unread and not in_full))
+
     def conclude(self, outcomes: list[Outcome], verb: str) -> int:
         """Sum up a run over many files, and return its exit code."""
         tally = Counter[str](outcome.status for outcome in outcomes)
@@ -72,13 +103,18 @@ class Printer:
 def _columns(record: Record) -> tuple[str | None, ...]:
     match record:
         case Entry():
-            modified = record.to_dict()["modified"]
+            modified = record.modified or f"{'time unknown':<20}"
             size, version = f"{record.length:>10}", f"v{record.version}"
             return record.sha256[:_SHORT], size, modified, version, record.path
         case Hit(entry=entry):
-            return entry.sha256[:_SHORT], entry.path, record.story, record.block, record.snippet
+            where = f"[{record.where}]" * (record.where != "text")
+            place = record.story, record.block, where
+            return entry.sha256[:_SHORT], entry.path, *place, record.snippet
         case Event():
-            return record.time, f"{record.kind:<7}", record.outcome, record.path, record.detail
+            who = ": ".join(filter(None, [record.operator, record.note]))
+            where = f"[in {record.copied_from}]" * bool(record.copied_from)
+            said = record.path, record.detail, who and f"({who})", where
+            return record.time, f"{record.kind:<7}", record.outcome, *said
         case Damage():
             return record.sha256, record.path, record.reason
         case Outcome() | Result():

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from docx2md.audit.audits import Audit, Format
+from docx2md.audit.audits import Audit
 from docx2md.audit.reports import REPORTS
 from docx2md.batch import Result
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import Run
 from docx2md.profile import Profile
+from docx2md.reading.formats import Format
 
 app = options.new_app()
 

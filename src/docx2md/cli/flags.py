@@ -26,6 +26,7 @@ class Flags(NamedTuple):
     scheduler: str | None
     timeout: float | None
     report: str | None
+    all_files: bool
 
 
 def _switch(name: str, said: str) -> Any:
@@ -102,7 +103,13 @@ def running(
 def _speaking(quiet: options.Quiet) -> None: ...
 
 
-_DEFAULTS = {"profile": "default", "salvage": False, "descriptor": False, "quiet": False}
+_DEFAULTS = {
+    "profile": "default",
+    "salvage": False,
+    "descriptor": False,
+    "quiet": False,
+    "all_files": False,
+}
 """Every other flag is None unless it is given."""
 
 
@@ -129,7 +136,9 @@ def _gathered(given: dict[str, Any]) -> Flags:
     profile, limits = Profile(take("profile"), **changed), options.parse_limits(take("limit"))
     opener = Opener(profile, limits, *map(take, ("salvage", "descriptor", "archive")))
     opener = opener._replace(password=_password(take("password_file")))
-    return Flags(opener, *map(take, ("quiet", "workers", "scheduler", "timeout", "report")))
+    return Flags(
+        opener, *map(take, ("quiet", "workers", "scheduler", "timeout", "report", "all_files"))
+    )
 
 
 def with_flags(*groups: _Command) -> Callable[[_Command], _Command]:

@@ -18,7 +18,7 @@ OutDir = Annotated[
 ]
 Archive = Annotated[
     str | None,
-    typer.Option(metavar="STORE", help="The source is a SHA-256 or recorded path in STORE."),
+    typer.Option(metavar="STORE", help="Sources are paths, folder/, path@N or hashes in STORE."),
 ]
 Out = Annotated[
     str | None,

@@ -3,7 +3,6 @@
 One file is a batch of one, which is done in this process unless a flag calls for a worker.
 """
 
-import signal
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -23,7 +22,6 @@ from docx2md.storage import files
 
 T = TypeVar("T")
 
-_TERMINATED = 143  # What a shell reports for SIGTERM.
 # Elements with no text are traced by --debug and listed by `audit`; a warning for each is noise.
 _UNSAID = ("unsupported_element",)
 _MOST_WARNINGS = 10
@@ -35,8 +33,9 @@ class Run:
     def __init__(self, flags: Flags, sources: list[str], verb: str, *outputs: str | None) -> None:
         store = flags.opener.archive
         self.sources = sources if store else options.expanded(sources)
+        self._finder = documents.Finder(store, flags.all_files)
         self.is_many = len(self.sources) > 1 or (
-            not store and sources != ["-"] and documents.is_folder(self.sources[0])
+            sources != ["-"] and self._finder.is_folder(self.sources[0])
         )
         is_here = not self.is_many and flags.scheduler is None and flags.timeout is None
         if not is_here and any(
@@ -50,7 +49,9 @@ class Run:
             if path != "-":
                 documents.refuse_to_replace(path, [store] if store else self.sources)
         opener = flags.opener._replace(standard_input=True)
-        self.batch = CommandBatch(opener, is_here, flags.workers, flags.scheduler, flags.timeout)
+        self.batch = CommandBatch(
+            opener, is_here, flags.workers, flags.scheduler, flags.timeout, flags.all_files
+        )
         self.exit_code = 0
         self._flags, self._verb = flags, verb
         self._tally, self._left_out = Counter[str](), Counter[tuple[str, str]]()
@@ -58,9 +59,6 @@ class Run:
         self._stack, self._keeps = ExitStack(), False
 
     def __enter__(self) -> Self:
-        # A job scheduler stops a run with SIGTERM, which should leave no more behind than Ctrl-C.
-        before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
-        self._stack.callback(signal.signal, signal.SIGTERM, before)
         if self._flags.scheduler:  # Dask logs tracebacks for failures that get our one line too.
             import logging
 
@@ -83,8 +81,8 @@ class Run:
         progress = Progress(is_shown and not (prints and _is_terminal(sys.stdout)))
         self._stack.enter_context(progress)
         self._keeps = keeps
-        if not keeps and flags.opener.archive is None:
-            progress.expect(lambda: documents.count(self.sources))
+        if not keeps:
+            progress.expect(lambda: self._finder.count(self.sources))
         self._stack.enter_context(closing(results))
         accounted = self._accounted(results, report, progress)
         # One file's failure comes before any output has begun.

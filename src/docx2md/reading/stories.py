@@ -1,12 +1,13 @@
 """Stories by id. Text boxes and drawings are numbered by their place in one fixed order."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from docx2md.errors import NotFound, Usage
+from docx2md.errors import Error, NotFound, Usage
 from docx2md.model.blocks import NoteMark, Story, paragraphs, with_attachments
 from docx2md.model.selection import Selection
+from docx2md.opc.package import DECLINES
 from docx2md.profile import Profile, is_shown
 from docx2md.wml.reader import Reader
 from docx2md.wml.sections import PAGE_KINDS
@@ -65,11 +66,36 @@ def _of_kind(reader: Reader, kind: str) -> Iterator[Story]:
             yield from document.notes(kind).values()
 
 
-def _all(reader: Reader) -> Iterator[Story]:
+def each_once(reader: Reader, faults: list[Error]) -> Iterator[Story]:
+    """Like `all`, but a shared header comes once, and a fault costs only its kind of story."""
+
+    def of_kind(reader: Reader, kind: str) -> Iterator[Story]:
+        try:
+            is_furniture = kind in ("header", "footer")
+            yield from (
+                _first_uses(furniture(reader, kind)) if is_furniture else _of_kind(reader, kind)
+            )
+        except DECLINES as fault:
+            faults.append(fault)
+
+    reader.main  # noqa: B018 - without it there is nothing
+    return _all(reader, of_kind)
+
+
+def _first_uses(uses: Iterable[tuple[str, Story]]) -> list[Story]:
+    first: dict[Story, str] = {}
+    for story_id, story in uses:
+        first.setdefault(story, story_id)
+    return [replace(story, id=story_id) for story, story_id in first.items()]
+
+
+def _all(
+    reader: Reader, of_kind: Callable[[Reader, str], Iterator[Story]] = _of_kind
+) -> Iterator[Story]:
     numbers: Counter[str] = Counter()
     seen: set[Story] = set()
     for kind in _TOP:
-        for top in _of_kind(reader, kind):
+        for top in of_kind(reader, kind):
             yield top
             for story in with_attachments(top):
                 if story is not top and story not in seen:
@@ -83,10 +109,7 @@ def selection(reader: Reader) -> Selection:
     chosen = Selection([], reader.main, [], {}, {}, [])
     if reader.profile.headers:
         for kind, found in (("header", chosen.headers), ("footer", chosen.footers)):
-            first_use: dict[Story, str] = {}
-            for story_id, story in furniture(reader, kind, in_use=True):
-                first_use.setdefault(story, story_id)
-            found += [replace(story, id=story_id) for story, story_id in first_use.items()]
+            found += _first_uses(furniture(reader, kind, in_use=True))
     return with_notes(reader, chosen)
 
 

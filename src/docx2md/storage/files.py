@@ -5,7 +5,7 @@ import stat
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 from docx2md.errors import Io, Usage, io_error
@@ -38,23 +38,48 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
                 yield device
             return
         target = os.path.realpath(path)
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        file = _new_partial(target)
-        with file:  # It stays locked until it has its name, or none.
+        folder = existing = os.path.dirname(target)
+        while durable and not os.path.isdir(existing) and existing != os.path.dirname(existing):
+            existing = os.path.dirname(existing)
+        os.makedirs(folder, exist_ok=True)
+        with _partial(target) as file:
+            if mode is not None:
+                os.chmod(file.name, stat.S_IMODE(mode))
+            yield file
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+            os.replace(_released(file), target)
+        while durable and len(target) > len(existing):
+            sync_folder(target := os.path.dirname(target))
+    except OSError as error:
+        raise io_error("write", error, path) from error
+
+
+def sync_folder(folder: str) -> None:
+    """A new name survives a power cut only once its folder is on the disk."""
+    with suppress(OSError):  # Windows and some shares cannot be asked.
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+@contextmanager
+def _partial(target: str) -> Iterator[IO[bytes]]:
+    """It stays locked until it has its name, or none."""
+    try:
+        with _new_partial(target) as file:
             try:
-                if mode is not None:
-                    os.chmod(file.name, stat.S_IMODE(mode))
                 yield file
-                file.flush()
-                if durable:
-                    os.fsync(file.fileno())
-                os.replace(_released(file), target)
             except BaseException:
                 with suppress(OSError):
                     os.unlink(_released(file))
                 raise
-    except OSError as error:
-        raise io_error("write", error, path) from error
+    except (KeyboardInterrupt, SystemExit):  # A signal can come just as the file is made.
+        remove_partial(target)
+        raise
 
 
 def _new_partial(target: str) -> IO[bytes]:
@@ -67,11 +92,13 @@ def _new_partial(target: str) -> IO[bytes]:
             if not _remove_if_abandoned(path):
                 path = os.path.join(os.path.dirname(target), PARTIAL.format(os.urandom(8).hex()))
             continue
-        with suppress(OSError):  # On a share without locks, no one else can take it either.
-            _lock(file, wait=True)
-        if _still_has_its_name(file):
-            return file
-        file.close()
+        with ExitStack() as closing:
+            closing.enter_context(file)
+            with suppress(OSError):  # On a share without locks, no one else can take it either.
+                _lock(file, wait=True)
+            if _still_has_its_name(file):
+                closing.pop_all()
+                return file
 
 
 def _lock(file: IO[bytes], *, wait: bool) -> None:

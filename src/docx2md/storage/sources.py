@@ -19,6 +19,9 @@ PIECE = 1 << 20
 class Source(ABC):
     """The bytes of one file. `path` is what the user calls it, if it has a name."""
 
+    modified_ns: int | None = None
+    """When the file last changed, if that is known."""
+
     def __init__(self, path: str | None, length: int) -> None:
         self.path = path
         self.length = length

@@ -14,23 +14,29 @@ from docx2md.errors import Error, Io, Usage
 # A scheme of one letter would be a Windows drive. fsspec chains file systems with "::".
 _URL = re.compile(r"(?:\w+::)*([A-Za-z][A-Za-z0-9+.-]+)://")
 _CHAIN = "::"
+_FILE = "file:/"
 _WEB = ("http", "https")
 _PIECE = 1 << 20
 _PACKAGES = {"s3": "fsspec s3fs", "s3a": "fsspec s3fs"} | dict.fromkeys(_WEB, "fsspec aiohttp")
 
 
 def is_url(path: str) -> bool:
-    return "://" in path and bool(_URL.match(path))
+    return path.startswith(_FILE) or ("://" in path and bool(_URL.match(path)))
 
 
 def plain(path: str) -> str:
     """A `file://` URL as the path that it is, so that one file has one name."""
-    if not path.startswith("file://"):
+    if not path.startswith(_FILE):
         return path
-    return re.sub("^file://(/(?=[A-Za-z]:))?", "", path)
+    from urllib.parse import unquote
+
+    bare = re.sub("^file:(//(localhost(?=/))?)?(/(?=[A-Za-z]:))?", "", path)
+    return unquote(bare, errors="surrogateescape")
 
 
 def join(folder: str, name: str) -> str:
+    if folder.startswith(_FILE):
+        return f"{folder.removesuffix('/')}/{name.replace('%', '%25')}"
     if _CHAIN in name:  # fsspec would take the rest of the name for another URL, and open that.
         raise Io(f"cannot use {name!r}: a name in a URL cannot hold {_CHAIN!r}", folder)
     above, own, below = _links(folder)
@@ -60,21 +66,34 @@ def is_folder(url: str) -> bool:
         return bool(system.isdir(path))
 
 
+def is_file(url: str) -> bool:
+    """In an object store, a name may be a file's and a folder's at once."""
+    with _file_system(url, "read") as (system, path):
+        return not url.endswith("/") and bool(system.isfile(path))
+
+
 def listing(url: str) -> tuple[list[str], list[str]]:
-    """The names of the files, and of the folders, directly under `url`."""
+    """The names of the files, and of the folders, directly under `url`.
+
+    A key with `//` in it, or `/` at either end, has an empty name, which `name_fault` declines.
+    """
     files: list[str] = []
     folders: list[str] = []
     with _file_system(url, "list") as (system, path):
         for entry in system.ls(path, detail=True):
-            if (inner := entry["name"].strip("/")) != path.strip("/"):  # Else a folder's marker.
-                is_inner_folder = entry["type"] == "directory"
-                (folders if is_inner_folder else files).append(inner.rpartition("/")[2])
+            name, is_inner_folder = entry["name"], entry["type"] == "directory"
+            if name.strip("/") != path.strip("/"):
+                (folders if is_inner_folder else files).append(name.strip("/").rpartition("/")[2])
+            elif name.endswith("/") and (is_inner_folder or entry["size"]):  # Else a mere marker.
+                files.append("")
     return files, folders
 
 
 def name_fault(name: str) -> Io | None:
     """A key is any string, and some would lead out of an output folder or to another URL."""
-    if name in ("", ".", "..") or _CHAIN in name or os.path.basename(name) != name:
+    if not name:
+        return Io("cannot read the keys here that have `//` in them, or `/` at either end")
+    if name in (".", "..") or _CHAIN in name or os.path.basename(name) != name:
         return Io("cannot read: this name is not safe as part of a path or URL")
     return None
 
@@ -127,7 +146,17 @@ def upload(file: IO[bytes], url: str, partial_name: str) -> None:
             raise
         remote.close()
         if target != path:
-            system.mv(target, path)
+            _rename(system, target, path)
+
+
+def _rename(system: Any, old: str, new: str) -> None:
+    import fsspec
+
+    if type(system).mv is not fsspec.AbstractFileSystem.mv:
+        system.mv(old, new)
+    else:  # That one takes brackets in a name for a pattern.
+        system.cp_file(old, new)
+        system.rm_file(old)
 
 
 @contextmanager
@@ -150,7 +179,10 @@ def _file_system(url: str, action: str) -> Iterator[tuple[Any, str]]:
     except Error:
         raise
     except FileNotFoundError as error:
-        raise Io(f"cannot {action}: no such file, folder or bucket", url) from error
+        # fsspec raises this for whatever went wrong on the web, even a refused connection.
+        cause = error.__cause__ if _scheme(url) in _WEB else None
+        said = f"{type(cause).__name__}: {cause}" if cause else "no such file, folder or bucket"
+        raise Io(f"cannot {action}: {said}", url) from error
     except Exception as error:  # Each store's client has exceptions of its own, with no base.
         raise Io(f"cannot {action}: {type(error).__name__}: {error}", url) from error
 

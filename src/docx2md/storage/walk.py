@@ -1,15 +1,17 @@
 """The one walk over a folder, on a disk or in an object store: by name, a folder at a time."""
 
 import os
-from collections.abc import Callable, Container, Iterator, Sequence
+import posixpath
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from docx2md.errors import Error, io_error
 from docx2md.storage import places, urls
 
-Kind: TypeAlias = Literal["file", "folder", "link to a folder", "device"]
+Kind: TypeAlias = Literal["file", "folder", "empty folder", "link to a folder", "device"]
 Rename: TypeAlias = Callable[[Sequence[str], Container[int]], Iterator[str]]
 """New names for one folder's files and folders. The second argument has the folders' indices."""
+Lister: TypeAlias = Callable[[str], Iterable[tuple[str, Kind]]]
 
 
 class Found(NamedTuple):
@@ -27,11 +29,14 @@ def unchanged(names: Sequence[str], _: Container[int]) -> Iterator[str]:
 
 def walk(
     top: Found,
-    wanted: Callable[[str], bool] = lambda _: True,
     rename: Rename = unchanged,
-    is_entered: Callable[[str], bool] = lambda _: True,
+    wanted: Callable[[Found], bool] = lambda _: True,
+    lister: Lister | None = None,
 ) -> Iterator[Found]:
-    """`top`, or if it is a folder, all under it but folders. `wanted` chooses files by name."""
+    """`top`, or if it is a folder, all under it but the folders that hold something.
+
+    What is not `wanted` is not given, entered or renamed. A `lister` stands in for the disk.
+    """
     pending = [iter([top])]  # A stack, since folders nest without limit.
     while pending:
         found = next(pending[-1], None)
@@ -39,25 +44,31 @@ def walk(
             pending.pop()
         elif found.kind != "folder":
             yield found
-        elif found is top or is_entered(found.path):
-            pending.append(_content(found, wanted, rename))
+        else:
+            pending.append(_content(found, rename, wanted, lister))
 
 
-def _content(folder: Found, wanted: Callable[[str], bool], rename: Rename) -> Iterator[Found]:
-    is_remote = places.is_remote(folder.path)
+def _content(
+    folder: Found, rename: Rename, wanted: Callable[[Found], bool], lister: Lister | None
+) -> Iterator[Found]:
+    is_remote = not lister and places.is_remote(folder.path)
+
+    def found(name: str, kind: Kind, new: str = "") -> Found:
+        fault = urls.name_fault(name) if is_remote else None
+        path = (posixpath.join if fault or lister else places.join)(folder.path, name)
+        return Found(fault or kind, path, f"{folder.relative}/{new}".lstrip("/"))
+
     try:
-        listed = (_remote if is_remote else _local)(folder.path)
-        entries = sorted(e for e in listed if e[1].endswith("folder") or wanted(e[0]))
+        listed = sorted((lister or (_remote if is_remote else _local))(folder.path))
     except Error as error:
         yield folder._replace(kind=type(error)(error.message))
         return
-    folders = {at for at, (_, kind) in enumerate(entries) if kind == "folder"}
-    for (name, kind), new in zip(
-        entries, rename([name for name, _ in entries], folders), strict=True
-    ):
-        fault = urls.name_fault(name) if is_remote else None
-        path = (os.path.join if fault else places.join)(folder.path, name)
-        yield Found(fault or kind, path, f"{folder.relative}/{new}".lstrip("/"))
+    if not listed:
+        yield folder._replace(kind="empty folder")
+    listed = [entry for entry in listed if wanted(found(*entry))]
+    folders = {at for at, (_, kind) in enumerate(listed) if kind == "folder"}
+    for entry, new in zip(listed, rename([name for name, _ in listed], folders), strict=True):
+        yield found(*entry, new)
 
 
 def _local(folder: str) -> Iterator[tuple[str, Kind]]:

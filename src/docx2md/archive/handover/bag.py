@@ -1,18 +1,20 @@
-"""The whole store as a BagIt bag, with its log as PREMIS."""
+"""A store, or part of one, as a BagIt bag with its log as PREMIS."""
 
 import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from docx2md import terminal
-from docx2md.archive import catalogue, events, fixity, restore
+from docx2md.archive import catalogue, events, fixity, ids, restore
 from docx2md.archive.database import Database, damaged
-from docx2md.archive.handover import premis
+from docx2md.archive.handover import excerpt, premis
 from docx2md.archive.paths import native
-from docx2md.archive.results import Entry, Outcome, succeeded
-from docx2md.errors import Usage, io_error
+from docx2md.archive.results import Entry, Event, Outcome, succeeded
+from docx2md.document import Document, viewed
+from docx2md.errors import IntegrityMismatch, Io, Usage, io_error
+from docx2md.reading.formats import Format, identify
 from docx2md.storage import files
 from docx2md.storage.sources import open_source
 from docx2md.version import VERSION
@@ -20,38 +22,71 @@ from docx2md.version import VERSION
 # Not 1.0, which wants "%" in a manifest as "%25": the Library of Congress's validator, which most
 # receivers run, would then miss every file with "%" in its name.
 _DECLARATION = "BagIt-Version: 0.97\nTag-File-Character-Encoding: UTF-8\n"
+_LABEL = re.compile(r"[!-9;-~]([ -9;-~]*[!-9;-~])?")
 _EARLIER, _LOG = "earlier-versions", "metadata/premis.xml"
 # What a validator would trim, decode or take for a separator, in an otherwise printable name.
 _MISREAD = re.compile(r"\\|%(?=0[AaDd])|\s$|^\.{1,2}$|^$")
 
 
-def export(store: Database, folder: str) -> list[Outcome]:
+def export(
+    store: Database, folder: str, given: Sequence[str], info: Sequence[tuple[str, str]]
+) -> list[Outcome]:
+    for label, _ in info:
+        if not _LABEL.fullmatch(label) or label.lower() == "payload-oxum":
+            raise Usage(f"{label!r} cannot be a name in bag-info.txt")
+    survey = fixity.survey(store)
+    named = survey.find(store, given)
+    place = os.path.abspath(folder)
+    done = [
+        events.new(store, "export", f"exported to the bag {place}; files: {len(entries)}", subject)
+        for subject, entries in ids.subjects(named).items()
+    ]
+    try:
+        for loss in survey.losses(store, named):
+            raise loss.error or fixity.incomplete(store)
+        if not survey.log.is_whole:
+            raise damaged("its log is not whole", store.path)
+        names = _payload_names(ids.entries_of(named))
+        log = survey.log.events | dict(enumerate(done, len(survey.log.events) + 1))
+        _write_bag(store, folder, names, excerpt.of(log, named), info)
+    except (Io, IntegrityMismatch) as error:
+        said = f"the export to {place} failed: {error}"
+        if store.writable and store.is_sound():
+            done = [events.new(store, "export", said, failed=True)]
+            events.log_if_possible(store, done, "this failure")
+        raise
+    events.log_if_possible(store, done, "this export")
+    return [succeeded(entry, _note(entry, name)) for entry, name in names.items()]
+
+
+def _write_bag(
+    store: Database,
+    folder: str,
+    names: dict[Entry, str],
+    log: dict[int, Event],
+    info: Sequence[tuple[str, str]],
+) -> None:
     """The bag appears whole or not at all: one that silently lacked a document would validate."""
     target = os.path.realpath(folder)
     partial = f"{target}.partial-{os.urandom(4).hex()}"
     try:
         if os.path.exists(target) and os.listdir(target):
             raise Usage("this folder is not empty; a bag needs one of its own", folder)
-        survey = fixity.survey(store)
-        for loss in survey.losses(store):
-            raise loss.error or fixity.incomplete(store)
-        if not survey.log.is_whole:
-            raise damaged("its log is not whole", store.path)
-        names = _payload_names(survey.catalogue.entries)
         os.makedirs(os.path.join(partial, "data"))
         for entry, name in names.items():
             restore.write(store, entry, os.path.join(partial, native(name)))
-        _write_tags(partial, names, survey.log)
+        _write_tags(partial, names, log, info)
         if os.path.exists(target):  # Filled, not replaced: it may be a mount point or the cwd.
             for name in sorted(os.listdir(partial), key=lambda name: name == "bagit.txt"):
                 shutil.move(os.path.join(partial, name), target)
         else:
             os.rename(partial, target)
+        files.sync_folder(target)
+        files.sync_folder(os.path.dirname(target))
     except OSError as error:
         raise io_error("write the bag", error, folder) from error
     finally:
         shutil.rmtree(partial, ignore_errors=True)
-    return [succeeded(entry, _note(entry, name)) for entry, name in names.items()]
 
 
 def _note(entry: Entry, name: str) -> str:
@@ -93,22 +128,31 @@ def _portable(name: str) -> str:
     return portable.encode()[-240:].decode(errors="ignore") if portable != name else name
 
 
-def _write_tags(bag: str, names: dict[Entry, str], log: events.Log) -> None:
-    info = {
+def _write_tags(
+    bag: str, names: dict[Entry, str], log: dict[int, Event], given: Sequence[tuple[str, str]]
+) -> None:
+    own = {
         "Bag-Software-Agent": f"docx2md {VERSION}",
         "Bagging-Date": events.now()[:10],
         "Payload-Oxum": f"{sum(entry.length for entry in names)}.{len(names)}",
     }
+    labels = {label.lower() for label, _ in given}
+    info = [*(pair for pair in own.items() if pair[0].lower() not in labels), *given]
     tags: dict[str, Iterable[str]] = {
         "bagit.txt": [_DECLARATION],
-        "bag-info.txt": (f"{label}: {value}\n" for label, value in info.items()),
+        "bag-info.txt": (f"{label}: {terminal.one_line(value)}\n" for label, value in info),
         "manifest-sha256.txt": (f"{entry.sha256}  {name}\n" for entry, name in names.items()),
     }
     for name, lines in tags.items():
         _write(bag, name, lines)
     with files.whole_file(os.path.join(bag, _LOG), durable=True) as file:
-        premis.write(file, names, log.events)
+        premis.write(file, names, log, lambda name: _format(os.path.join(bag, native(name))))
     _write(bag, "tagmanifest-sha256.txt", (f"{_sha256(bag, n)}  {n}\n" for n in (*tags, _LOG)))
+
+
+def _format(file: str) -> Format:
+    with Document(open_source(file)) as document:
+        return viewed(document, identify)
 
 
 def _write(bag: str, name: str, lines: Iterable[str]) -> None:

@@ -3,38 +3,46 @@
 import re
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Callable, Iterator
+from typing import IO, TypeAlias
 
 from lxml import etree
 from lxml.builder import ElementMaker
 
 from docx2md import terminal
-from docx2md.archive.results import Entry, Event, iso_time
+from docx2md.archive.results import Entry, Event
 from docx2md.opc.xml import Element
+from docx2md.reading.formats import Format
 
 _PREMIS, _XSI = "http://www.loc.gov/premis/v3", "http://www.w3.org/2001/XMLSchema-instance"
 _PREFIXES = {"premis": _PREMIS, "xsi": _XSI}
 _element = ElementMaker(namespace=_PREMIS, nsmap=_PREFIXES)
+_Identify: TypeAlias = Callable[[str], Format]
 _EVENT_TYPES = {
     "ingest": "ingestion",
     "verify": "fixity check",
     "repair": "recovery",
     "removal": "deletion",
     "loss": "metadata modification",
+    "export": "dissemination",
+    "replication": "replication",
 }
 
 
-def write(file: IO[bytes], names: dict[Entry, str], events: dict[int, Event]) -> None:
-    """`names` has each entry's place in the bag."""
+def write(
+    file: IO[bytes], names: dict[Entry, str], events: dict[int, Event], identify: _Identify
+) -> None:
+    """`names` has each entry's place in the bag, by which `identify` gives its format."""
     with etree.xmlfile(file, encoding="UTF-8") as out:
         out.write_declaration()
         with out.element(f"{{{_PREMIS}}}premis", {"version": "3.0"}, _PREFIXES):
-            for element in _elements(names, events):
+            for element in _elements(names, events, identify):
                 out.write(element, pretty_print=True)
 
 
-def _elements(names: dict[Entry, str], events: dict[int, Event]) -> Iterator[Element]:
+def _elements(
+    names: dict[Entry, str], events: dict[int, Event], identify: _Identify
+) -> Iterator[Element]:
     objects = defaultdict(list)
     for entry in names:
         objects[entry.path, entry.sha256].append(_uuid(entry))
@@ -46,19 +54,23 @@ def _elements(names: dict[Entry, str], events: dict[int, Event]) -> Iterator[Ele
     store = _uuid(*list(events.values())[:1])
     yield _object("intellectualEntity", _identifier("object", "UUID", store))
     for entry, name in names.items():
-        yield _file(entry, name, linked[entry.path, entry.sha256])
+        yield _file(entry, name, identify(name), linked[entry.path, entry.sha256])
     for number, event in events.items():
         yield _event(number, event, objects.get((event.path or "", event.sha256 or ""), [store]))
-    for agent in sorted({event.agent for event in events.values()}):
-        described = _leaf("agentName", agent), _leaf("agentType", "software")
-        yield _element("agent", _identifier("agent", "software", agent), *described)
+    for kind, agent in sorted({each for event in events.values() for each in _agents(event)}):
+        described = _leaf("agentName", agent), _leaf("agentType", kind)
+        yield _element("agent", _identifier("agent", kind, agent), *described)
 
 
-def _file(entry: Entry, name: str, event_ids: list[str]) -> Element:
+def _agents(event: Event) -> list[tuple[str, str]]:
+    return [("software", event.agent), *([("person", event.operator)] if event.operator else [])]
+
+
+def _file(entry: Entry, name: str, format: Format, event_ids: list[str]) -> Element:
     facts = {
         "recorded path": entry.path,
         "version": str(entry.version),
-        "modified": iso_time(entry.modified_ns),
+        "modified": entry.modified,
         "origin": entry.origin,
     }
     properties = (
@@ -68,13 +80,14 @@ def _file(entry: Entry, name: str, event_ids: list[str]) -> Element:
             _leaf("significantPropertiesValue", value),
         )
         for kind, value in facts.items()
+        if value
     )
     digest = _leaf("messageDigestAlgorithm", "SHA-256"), _leaf("messageDigest", entry.sha256)
     characteristics = _element(
         "objectCharacteristics",
         _element("fixity", *digest),
         _leaf("size", str(entry.length)),
-        _element("format", _element("formatDesignation", _leaf("formatName", "unknown"))),
+        _format(format),
     )
     return _object(
         "file",
@@ -86,16 +99,28 @@ def _file(entry: Entry, name: str, event_ids: list[str]) -> Element:
     )
 
 
+def _format(format: Format) -> Element:
+    found = _element("format", _element("formatDesignation", _leaf("formatName", format.name)))
+    if format.pronom:
+        key = _leaf("formatRegistryName", "PRONOM"), _leaf("formatRegistryKey", format.pronom)
+        found.append(_element("formatRegistry", *key))
+    return found
+
+
 def _event(number: int, event: Event, object_ids: list[str]) -> Element:
-    subject = f"{event.path or ''} (SHA-256 {event.sha256}): " if event.sha256 else ""
+    subject = " ".join(filter(None, [event.path, event.sha256 and f"(SHA-256 {event.sha256})"]))
+    details = [
+        f"{subject}: {event.detail}" if subject else event.detail,
+        *filter(None, [event.note]),
+    ]
     return _element(
         "event",
         _identifier("event", "UUID", _uuid(number, event)),
         _leaf("eventType", _EVENT_TYPES[event.kind]),
         _leaf("eventDateTime", event.time),
-        _element("eventDetailInformation", _leaf("eventDetail", subject + event.detail)),
+        *(_element("eventDetailInformation", _leaf("eventDetail", each)) for each in details),
         _element("eventOutcomeInformation", _leaf("eventOutcome", event.outcome)),
-        _identifier("linkingAgent", "software", event.agent),
+        *(_identifier("linkingAgent", *agent) for agent in _agents(event)),
         *(_identifier("linkingObject", "UUID", id) for id in object_ids),
     )
 

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 from contextlib import closing, suppress
 
-from docx2md.archive import contents, schema
+from docx2md.archive import catalogue, contents, events, schema, tally
 from docx2md.archive.database import Database, Row, scratch_beside, translated
 from docx2md.cover.descriptor import PackedCover
 from docx2md.errors import IntegrityMismatch, InvalidContainer
@@ -14,43 +14,61 @@ from docx2md.errors import IntegrityMismatch, InvalidContainer
 # Of the header: the change counter, the schema's counter, and the last writer's version.
 _FREE_TO_DIFFER = (slice(24, 28), slice(40, 44), slice(92, 100))
 _PAGE_COUNT = slice(28, 32)
-# A first page that is further from ours than this is taken for another program's.
+# A first page that is further from ours than this is taken for another program's, unless it has
+# lost a sector and the store's README follows.
 _MOST_BAD_BITS = 8
+_SECTOR, _FIRST_PAGES = 512, 32
 
 
 def has_mendable_first_page(path: str) -> bool:
     with suppress(OSError):
-        return _true_first_page(path) is not None
+        return os.path.isfile(path) and _true_first_page(path) is not None
     return False
 
 
 def _true_first_page(path: str) -> bytes | None:
-    """What the first page should be, if it is only a few bits from that.
+    """What the first page should be, if it is a damaged one of ours.
 
     It holds the schema and little else, so it is the same in every store. That matters because one
     bad bit in it makes SQLite refuse the whole file.
     """
     with open(path, "rb") as file:
-        page = file.read(schema.PAGE_SIZE)
+        page, following = file.read(schema.PAGE_SIZE), file.read(_FIRST_PAGES * schema.PAGE_SIZE)
     true = bytearray(schema.first_page())
+    true[_PAGE_COUNT] = (os.path.getsize(path) // schema.PAGE_SIZE % (1 << 32)).to_bytes(4)
+    sectors = (slice(at, at + _SECTOR) for at in range(0, schema.PAGE_SIZE, _SECTOR))
+    is_wiped = any(len(set(page[each])) == 1 and any(true[each]) for each in sectors)
+    if (is_wiped or page[:16] != true[:16]) and schema.MARK.encode() in following:
+        return bytes(true)
     for field in _FREE_TO_DIFFER:
         true[field] = page[field].ljust(field.stop - field.start)
-    true[_PAGE_COUNT] = (os.path.getsize(path) // schema.PAGE_SIZE % (1 << 32)).to_bytes(4)
     distance = (int.from_bytes(page) ^ int.from_bytes(true)).bit_count()
     return bytes(true) if 0 < distance <= _MOST_BAD_BITS else None
 
 
 def mend_first_page(path: str) -> bool:
-    """True if that page was all that was wrong, which is tried on a copy first."""
+    """True if that made the store sound, or let it open at all. It is tried on a copy first."""
     if not (page := _true_first_page(path)):
         return False
     with scratch_beside(path) as trial:
         shutil.copyfile(path, trial)
         _overwrite(trial, page)
-        if not is_sound(trial):
+        if not (is_sound(trial) or (not opens(path) and _has_sealed_rows(trial))):
             return False
     _overwrite(path, page)
     return True
+
+
+def opens(path: str) -> bool:
+    with suppress(InvalidContainer, IntegrityMismatch), Database(path):
+        return True
+    return False
+
+
+def _has_sealed_rows(path: str) -> bool:
+    with suppress(InvalidContainer, IntegrityMismatch), Database(path) as store:
+        return bool(catalogue.read(store).entries or events.read(store).events)
+    return False
 
 
 def is_sound(path: str) -> bool:
@@ -65,7 +83,7 @@ def rebuild(store: Database) -> str:
     Returns the name of a copy of the old pages, where a specialist might yet find more. The file
     stays the same file throughout, so other processes only wait, and a crash is rolled back.
     """
-    aside = f"{store.path}.damaged-{os.urandom(4).hex()}"
+    aside = f"{os.path.realpath(store.path)}.damaged-{os.urandom(4).hex()}"
     store.run("PRAGMA locking_mode = EXCLUSIVE")
     store.run("BEGIN EXCLUSIVE")
     store.run("ROLLBACK")
@@ -89,7 +107,14 @@ def _copy_rows(store: Database, fresh: Database) -> None:
     fresh.run("DELETE FROM sqlite_sequence")
     for count in store.scan("sqlite_sequence"):
         # With that count lost, an empty log must not pass for a whole one.
-        fresh.insert("sqlite_sequence", *(count[1:] if count else ("events", "unknown")))
+        fresh.insert("sqlite_sequence", *(count[1:] if count else ("events", tally.UNKNOWN)))
+    doubt_the_tally(store, fresh)
+
+
+def doubt_the_tally(store: Database, mended: Database) -> None:
+    """Once it is mended, a catalogue looks whole. If nothing vouches for that, leave word."""
+    if tally.read(store) is None and not catalogue.read(store).is_complete:
+        tally.write(mended, tally.UNKNOWN)
 
 
 def _keyed(table: str, row: Row) -> Row:

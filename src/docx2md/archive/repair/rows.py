@@ -1,140 +1,79 @@
-"""Mending a store from its own second copies, a replica, or a folder of originals.
-
-Only what was lost is taken from the donor, and only once it has matched the recorded hash.
-"""
+"""Mending a store's rows. Only what was lost is taken, and only once it has matched its hash."""
 
 import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import replace
-from typing import NamedTuple
 
-from docx2md.archive import catalogue, contents, events, fixity, schema
-from docx2md.archive.database import Database, is_writable
-from docx2md.archive.paths import Arrival, files_under
-from docx2md.archive.repair import pages
+from docx2md.archive import catalogue, contents, database, events, fixity, schema, tally
+from docx2md.archive.database import Actor, Database
+from docx2md.archive.repair import gaps, pages
+from docx2md.archive.repair.donors import Donor, Originals, Replica
 from docx2md.archive.results import Damage, Entry, Outcome
 from docx2md.errors import IntegrityMismatch, Io, io_error
-from docx2md.storage import places
-from docx2md.storage.sources import Source, open_source
 
 
-class _Surgery(NamedTuple):
-    """What was done to the database itself, before its rows could be looked at."""
-
-    notes: list[str]
-    aside: str | None = None
-    """A copy of the file as it was."""
-    had_catalogue: bool = True
-    """Whether a whole copy of the catalogue came through."""
-
-
-class _Donor:
-    """Gives nothing, which leaves the store to its own second copies."""
-
-    name = "the store's own copies"
-    log: events.Log | None = None
-
-    def open(self, store: Database, sha256: str) -> Source:
-        return contents.Stored([store], sha256)
-
-    def entries(self, survey: fixity.Survey) -> list[Entry]:
-        """Entries to stand in for those that `survey` finds lost."""
-        return []
-
-
-class _Replica(_Donor):
-    def __init__(self, replica: Database) -> None:
-        self.name, self.log, self._replica = replica.path, events.read(replica), replica
-
-    def open(self, store: Database, sha256: str) -> Source:
-        return contents.Stored([store, self._replica], sha256)  # Each may lack a different piece.
-
-    def entries(self, survey: fixity.Survey) -> list[Entry]:
-        theirs = catalogue.read(self._replica).entries
-        # A document can vanish without trace only if the log has lost rows too.
-        if survey.log.is_short:
-            return theirs
-        lost = {(damage.path, damage.sha256) for damage in survey.lost}
-        return [e for e in theirs if (e.path, e.sha256) in lost or (None, e.sha256) in lost]
-
-
-class _Originals(_Donor):
-    """Files are known by their bytes, so they may have been moved or renamed."""
-
-    def __init__(self, folder: str, store: Database) -> None:
-        self.name = folder
-        self._unread = (
-            item for item in files_under(folder, None, store.path) if isinstance(item, Arrival)
-        )
-        self._found: dict[str, Arrival] = {}
-
-    def _find(self, sha256: str) -> Arrival | None:
-        while sha256 not in self._found and (found := next(self._unread, None)):
-            with suppress(Io), open_source(found.file) as source:
-                self._found.setdefault(source.sha256, found)
-        return self._found.get(sha256)
-
-    def open(self, store: Database, sha256: str) -> Source:
-        found = self._find(sha256)
-        return open_source(found.file) if found else super().open(store, sha256)
-
-    def entries(self, survey: fixity.Survey) -> list[Entry]:
-        entries = []
-        ingests = defaultdict(list)
-        for event in survey.log.events.values():
-            if event.kind == "ingest":
-                ingests[event.path].append(event.sha256)
-        for damage in survey.lost:
-            if damage.sha256 and (found := self._find(damage.sha256)):
-                times = places.modified_ns(found.file), events.now()
-                length = os.path.getsize(found.file)
-                path = damage.path or found.path
-                version = {sha: n for n, sha in enumerate(ingests[path], 1)}.get(damage.sha256, 1)
-                entries.append(Entry(path, version, damage.sha256, length, *times, found.origin))
-        return entries
-
-
-def repair(path: str, donor_path: str | None) -> list[Outcome]:
+def repair(
+    path: str, donor_path: str | None, actor: Actor, *, accept_loss: bool = False
+) -> list[Outcome]:
     """An `ok` outcome for each thing mended, and a `declined` one for each that stays damaged."""
     try:
         with ExitStack() as stack:
-            donor = _Donor()
+            donor = Donor()
             if donor_path is not None and not os.path.isdir(donor_path):
-                donor = _Replica(stack.enter_context(Database(donor_path)))
-            surgery = _mend_database(path)
-            store = stack.enter_context(Database(path))
+                donor = Replica(stack.enter_context(Database(donor_path)))
+            notes, aside = _mend_database(path)
+            store = stack.enter_context(Database(path, actor))
             if donor_path is not None and os.path.isdir(donor_path):
-                donor = _Originals(donor_path, store)
-            outcomes = _mend_rows(store, donor, surgery)
-            if surgery.aside and any(outcome.error for outcome in outcomes):
-                outcomes.append(Outcome("ok", None, note=f"old pages kept as {surgery.aside}"))
-            elif surgery.aside:
-                os.unlink(surgery.aside)
+                donor = Originals(donor_path, store)
+            outcomes = _mend_rows(store, donor, notes, accept_loss)
+            if not any(outcome.error for outcome in outcomes):
+                with store.writing():
+                    database.delete_leftovers(path)
+            elif aside:
+                said = f"old pages kept as {aside}, until the next removal or full repair"
+                outcomes.append(Outcome("ok", None, note=said))
             return outcomes
     except OSError as error:
         raise io_error("repair", error, path) from error
 
 
-def _mend_database(path: str) -> _Surgery:
-    if not is_writable(path):
+def _mend_database(path: str) -> tuple[list[str], str | None]:
+    """What was done before the rows could be looked at, and any copy of the file as it was."""
+    if not database.is_writable(path):
         raise Io("cannot write: the store or its folder is read-only; repair a copy", path)
+    if database.is_blank(path):
+        schema.initialise(path, count=tally.UNKNOWN)
+        return ["began the database again, since the file was empty"], None
     if pages.is_sound(path):
-        return _Surgery([])
-    if pages.mend_first_page(path):
-        return _Surgery(["rewrote the database's first page"])
+        return [], None
+    notes = ["rewrote the database's first page"] * pages.mend_first_page(path)
+    if notes and pages.is_sound(path):
+        return notes, None
     with Database(path) as store:
-        had_catalogue = catalogue.read(store).is_complete
         aside = pages.rebuild(store)
-    return _Surgery(["rebuilt the database from its readable rows"], aside, had_catalogue)
+    return [*notes, "rebuilt the database from its readable rows"], aside
 
 
-def _mend_rows(store: Database, donor: _Donor, surgery: _Surgery) -> list[Outcome]:
+def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: bool) -> list[Outcome]:
     with store.writing():
+        pages.doubt_the_tally(store, store)
         survey = fixity.survey(store)
+        # A whole log names all that should be there, so the tally can be had from it again.
+        was_logged = survey.log.is_whole and not survey.history.has_gap
+        if not survey.log.is_whole:
+            if tally.read(store) is None:
+                tally.change(store, 0)
+            was_logged = gaps.mend(store, survey.log, donor.log, donor.name)
+            notes.append("mended the log" if was_logged else "closed a gap in the log")
+            survey = fixity.survey(store)
+            was_logged = was_logged and not survey.history.has_gap
+        if was_logged:
+            tally.write(store, len(survey.catalogue.entries) + len(survey.lost))
+            survey = survey._replace(untraced=[])
         found_again = _mend_catalogue(store, survey, donor)
-        notes = [*surgery.notes, *_mend_bookkeeping(store, survey, donor)]
+        notes += _mend_bookkeeping(store, survey)
+        notes += _settle_untraced(store, donor, accept_loss)
         for note in notes:
             events.log(store, "repair", note)
     unbuildable = fixity.unbuildable(store, catalogue.read(store).entries)
@@ -144,10 +83,7 @@ def _mend_rows(store: Database, donor: _Donor, surgery: _Surgery) -> list[Outcom
     if not any(contents.fault(store, damage.sha256 or "") for damage in unbuildable):
         _tidy(store)
 
-    _, remaining = fixity.examine(store)
-    had_catalogue = surgery.had_catalogue and survey.catalogue.is_complete
-    if survey.log.is_short and not had_catalogue and not donor.log:
-        remaining.append(Damage("documents may be lost without trace; add the originals again"))
+    remaining = fixity.examine(store)
     left = {(damage.path, damage.sha256) for damage in remaining}
     tried: list[Entry | Damage] = [*found_again, *unbuildable]
     mended = {(d.path, d.sha256): d for d in tried if (d.path, d.sha256) not in left}.values()
@@ -155,7 +91,7 @@ def _mend_rows(store: Database, donor: _Donor, surgery: _Surgery) -> list[Outcom
         for document in mended:
             events.log(store, "repair", f"mended from {donor.name}", document)
         for damage in remaining:
-            events.log(store, "repair", damage.reason, damage, "failure")
+            events.log(store, "repair", damage.reason, damage, failed=True)
     return [
         *(Outcome("ok", None, note=note) for note in notes),
         *(Outcome("ok", each.path, each.sha256, each.length, "mended") for each in mended),
@@ -166,20 +102,29 @@ def _mend_rows(store: Database, donor: _Donor, surgery: _Surgery) -> list[Outcom
 def _tidy(store: Database) -> None:
     """Delete the debris of damage. Only once all is mended, since till then it may be of use."""
     with store.writing():
-        listed, _, lost, strays = fixity.survey(store)
-        if not lost:
-            for key in strays:
+        survey = fixity.survey(store)
+        if not (survey.lost or survey.untraced):
+            for key in survey.strays:
                 contents.forget(store, key)
-            contents.sweep(store, {entry.sha256 for entry in listed.entries})
+            contents.sweep(store, {entry.sha256 for entry in survey.catalogue.entries})
 
 
-def _mend_bookkeeping(store: Database, survey: fixity.Survey, donor: _Donor) -> Iterator[str]:
+def _settle_untraced(store: Database, donor: Donor, accept_loss: bool) -> Iterator[str]:
+    """With the tally lost too, only a replica or the operator can say that nothing is missing."""
+    survey = fixity.survey(store)
+    is_vouched = tally.read(store) == tally.UNKNOWN and donor.vouches()
+    if survey.untraced and (is_vouched or accept_loss):
+        tally.write(store, len(survey.catalogue.entries) + len(survey.lost))
+        if is_vouched:
+            yield f"took the catalogue of {donor.name}; add again whatever came after that was made"
+        else:
+            yield "accepted that documents are lost without trace"
+
+
+def _mend_bookkeeping(store: Database, survey: fixity.Survey) -> Iterator[str]:
     """Mend what belongs to no one document, and say what that was."""
     if survey.catalogue.faults:
         yield "rewrote the catalogue from its sound entries"
-    if not survey.log.is_whole:
-        is_whole = events.mend(store, survey.log, donor.log)
-        yield "mended the log" if is_whole else "closed a gap in the log"
     if not fixity.has_readme(store):
         store.run("DELETE FROM readme")
         for row in schema.readme_rows():
@@ -189,18 +134,21 @@ def _mend_bookkeeping(store: Database, survey: fixity.Survey, donor: _Donor) -> 
         yield "rewrote a shared piece from its other copy"
 
 
-def _mend_catalogue(store: Database, survey: fixity.Survey, donor: _Donor) -> list[Entry]:
+def _mend_catalogue(store: Database, survey: fixity.Survey, donor: Donor) -> list[Entry]:
     """Make both copies sound, and return the entries that had to come from the donor."""
-    entries = survey.catalogue.entries
-    _, removed = survey.log.replay()
-    settled = removed | {(entry.path, entry.sha256) for entry in entries}
-    taken = {(entry.path, entry.version) for entry in entries}
-    found_again = [
-        # Where its place in the path's history is unknown, it must not hide a known version.
-        replace(entry, version=0) if (entry.path, entry.version) in taken else entry
-        for entry in donor.entries(survey)
-        if (entry.path, entry.sha256) not in settled
-    ]
+    entries, found_again = survey.catalogue.entries, []
+    histories, newest = defaultdict[str, list[Entry]](list), {e.path: e for e in entries}
+    for entry in entries:
+        histories[entry.path].append(entry)
+    for entry in donor.entries(survey):
+        history, latest = histories[entry.path], newest.get(entry.path)
+        # Where its place in the path's history is in doubt, it must not hide a known version.
+        is_taken = any(other.version == entry.version for other in history)
+        is_stale = latest and latest.version < entry.version and latest.added > entry.added
+        if is_taken or (is_stale and not survey.history.holds(entry)):
+            entry = catalogue.set_aside(entry, history)
+        history.append(entry)
+        found_again.append(entry)
     if found_again or survey.catalogue.faults:
         catalogue.rewrite(store, entries + found_again)
     return found_again

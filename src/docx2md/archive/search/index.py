@@ -1,6 +1,7 @@
 """The search index: a second, disposable database, which each search brings up to date.
 
 Keeping a file never waits for its text to be read, and nothing here is the only copy of anything.
+Rows are sealed and the word lists have a checksum, so a damaged index is made again, not believed.
 """
 
 import os
@@ -12,81 +13,128 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
-from docx2md.archive import catalogue, contents
-from docx2md.archive.database import SQLITE_FAILURES, Database, connect, is_writable, result_code
-from docx2md.archive.search import words
-from docx2md.document import Document
-from docx2md.errors import Error, Io, io_error
-from docx2md.profile import Profile
+from docx2md.archive import contents, schema
+from docx2md.archive.database import (
+    SQLITE_FAILURES,
+    Database,
+    Row,
+    connect,
+    is_writable,
+    result_code,
+)
+from docx2md.archive.notices import say
+from docx2md.archive.search import texts, words
+from docx2md.archive.search.texts import Block, Shortfall
+from docx2md.errors import Io, io_error
+from docx2md.terminal import one_line
 from docx2md.version import VERSION
 
-SUFFIX = ".index"
-
+_SUFFIX = ".index"
 _APPLICATION_ID = int.from_bytes(b"DXMI")
 # Another release may read documents or fold words differently, so it starts afresh.
-_MAKER = zlib.crc32(f"{VERSION} {unicodedata.unidata_version}".encode()) >> 1
+_MAKER = zlib.crc32(f"sealed {VERSION} {unicodedata.unidata_version}".encode()) >> 1
 _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {_MAKER}",
-    "CREATE TABLE files (id INTEGER PRIMARY KEY, sha256 TEXT UNIQUE)",
-    "CREATE TABLE blocks (id INTEGER PRIMARY KEY, file INTEGER, story TEXT, block TEXT, text TEXT)",
+    "CREATE TABLE files (id INTEGER PRIMARY KEY, sha256 TEXT, blocks INTEGER, error TEXT, "
+    "message TEXT, seal BLOB)",
+    "CREATE TABLE blocks (id INTEGER PRIMARY KEY, file INTEGER, place TEXT, story TEXT, "
+    "block TEXT, text TEXT, seal BLOB)",
+    "CREATE TABLE checksum (crc INTEGER)",
+    "CREATE UNIQUE INDEX files_sha256 ON files (sha256)",
     "CREATE INDEX blocks_file ON blocks (file)",
     f"""CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize="{words.TOKENIZER}")""",
 )
-_BLOCKS = "SELECT sha256, story, block, blocks.text FROM blocks JOIN files ON files.id = file"
-_MATCHING = f"{_BLOCKS} JOIN words ON words.rowid = blocks.id WHERE words MATCH ? ORDER BY rank"
+_MATCHING = (
+    "SELECT blocks.* FROM words LEFT JOIN blocks ON blocks.id = words.rowid "
+    "WHERE words MATCH ? ORDER BY rank"
+)
 _ANY_TABLE = "SELECT 1 FROM sqlite_master"
 _BATCH = 100
-_WAIT_MILLISECONDS = 30_000
-# With deletions shown too, a replaced word would run into its replacement, and neither be found.
-_PROFILE = Profile("full", tracked="final")
+_WAITS = (3_000, 30_000)  # Milliseconds before the wait is announced, and after.
 
 
-class Block(NamedTuple):
+class _File(NamedTuple):
+    id: int
     sha256: str
-    story: str
-    id: str
-    text: str
+    blocks: int
+    error: str | None
+    message: str | None
 
 
-def find(store: Database, expression: str | None, wanted: Callable[[str], bool]) -> list[Block]:
-    """Of the blocks that match an FTS5 `expression`, or of all, those whose text is `wanted`."""
+class Found(NamedTuple):
+    blocks: list[Block]
+    shortfalls: dict[str, Shortfall]
+    """By SHA-256."""
 
-    def ask(index: sqlite3.Connection) -> list[Block]:
-        with closing(index):
-            _update(index, store)
-            rows = index.execute(_MATCHING, [expression]) if expression else index.execute(_BLOCKS)
-            return [block for block in map(_block, rows) if wanted(block.text)]
 
-    path = store.path + SUFFIX
+def find(store: Database, terms: list[str], wanted: Callable[[Block], bool]) -> Found:
+    """Of the blocks that have all the words of `terms`, best first, those that are `wanted`."""
+
+    def ask(opener: Callable[[], sqlite3.Connection], wait: int = _WAITS[0]) -> Found:
+        with closing(opener()) as index:
+            _prepare(index, wait)
+            passing = _update(index, store, lambda b: wanted(b) and words.has_all(b.text, terms))
+            blocks, shortfalls = _ask(index, words.expression(terms), wanted)
+            return Found(blocks + passing.blocks, shortfalls | passing.shortfalls)
+
+    path, *strays = _names(store)
+    for stray in strays:
+        with suppress(OSError):
+            _delete(stray)
     if _is_anothers(path) or not is_writable(path):
         attempts = [partial(_private, path)]
     else:
         attempts = [partial(connect, path, "mode=rwc"), partial(_afresh, path)]
     for attempt in attempts:
         try:
-            return ask(attempt())
+            return ask(attempt)
         except (*SQLITE_FAILURES, OSError) as failure:
             if result_code(failure) == sqlite3.SQLITE_BUSY:
+                say(path, "waiting for a lock: another search is using it")
+                with suppress(*SQLITE_FAILURES):
+                    return ask(attempts[0], _WAITS[1])
                 break
     try:  # Whatever is wrong with that file, an index of our own gives the same answer.
-        return ask(_private(None))
+        return ask(partial(_private, None))
     except SQLITE_FAILURES as failure:
-        raise Io(f"cannot build a search index: {failure}", store.path) from failure
+        said = str(failure) or "there is not enough memory"
+        raise Io(f"cannot build a search index: {said}", store.path) from failure
 
 
 def forget_removed(store: Database) -> None:
     """Take the text of removed documents out of the index, if there is one."""
-    path = store.path + SUFFIX
-    if os.path.isfile(path) and not _is_anothers(path):
-        try:
-            with closing(connect(path, "mode=rw")) as index:
-                _prune(index, _indexed(index) - contents.hashes(store))
-        except SQLITE_FAILURES:
+    path, *strays = _names(store)
+    try:
+        if os.path.isfile(path) and not _is_anothers(path):
             try:
-                os.unlink(path)
-            except OSError as error:
-                raise io_error("delete the removed text", error, path) from error
+                with closing(connect(path, "mode=rw")) as index:
+                    _prepare(index, _WAITS[0])
+                    _prune(index, _files(index).keys() - contents.hashes(store))
+                    _sum_up(index)
+            except SQLITE_FAILURES:
+                strays.append(path)
+        for stray in strays:
+            _delete(stray)
+    except OSError as error:
+        raise io_error("delete the removed text", error, error.filename) from error
+
+
+def _names(store: Database) -> list[str]:
+    """The index lies beside the store's real name. The first release put it beside a link."""
+    names = [os.path.realpath(store.path), *[store.path] * os.path.islink(store.path)]
+    return [name + _SUFFIX for name in names]
+
+
+def _delete(path: str) -> None:
+    for name in () if _is_anothers(path) else (f"{path}-journal", path):
+        with suppress(FileNotFoundError):
+            os.unlink(name)
+
+
+def _afresh(path: str) -> sqlite3.Connection:
+    _delete(path)
+    return connect(path, "mode=rwc")
 
 
 def _is_anothers(path: str) -> bool:
@@ -99,13 +147,6 @@ def _is_anothers(path: str) -> bool:
     return False
 
 
-def _afresh(path: str) -> sqlite3.Connection:
-    for name in (f"{path}-journal", path):
-        with suppress(FileNotFoundError):
-            os.unlink(name)
-    return connect(path, "mode=rwc")
-
-
 def _private(seed: str | None) -> sqlite3.Connection:
     """An index that vanishes when it is closed. It starts from `seed`, if that can be read."""
     index = sqlite3.connect("", isolation_level=None)
@@ -115,9 +156,8 @@ def _private(seed: str | None) -> sqlite3.Connection:
     return index
 
 
-def _indexed(index: sqlite3.Connection) -> set[str]:
-    """Make `index` ready for use, and return the SHA-256 of each file in it."""
-    index.execute(f"PRAGMA busy_timeout = {_WAIT_MILLISECONDS}")
+def _prepare(index: sqlite3.Connection, wait: int) -> None:
+    index.execute(f"PRAGMA busy_timeout = {wait}")
     index.execute("PRAGMA secure_delete = ON")
     if not index.execute(_ANY_TABLE).fetchall():
         with _transaction(index):
@@ -126,77 +166,114 @@ def _indexed(index: sqlite3.Connection) -> set[str]:
     has_code = index.execute("SELECT 1 FROM sqlite_master WHERE type IN ('view', 'trigger')")
     if has_code.fetchall() or index.execute("PRAGMA user_version").fetchall() != [(_MAKER,)]:
         raise sqlite3.DatabaseError("the index was made by another program or release")
-    hashes = {sha256 for (sha256,) in index.execute("SELECT sha256 FROM files")}
-    if not all(map(catalogue.is_sha256, hashes)):
+    with _transaction(index, "DEFERRED"):
+        _require(all(crc == _crc(index) for (crc,) in index.execute("SELECT crc FROM checksum")))
+
+
+def _crc(index: sqlite3.Connection) -> int:
+    crc = 0
+    for row in index.execute("SELECT id, block FROM words_data"):
+        crc = zlib.crc32(row[1] if isinstance(row[1], bytes) else b"", crc ^ row[0] % (1 << 32))
+    return zlib.crc32(repr(index.execute("SELECT * FROM words_idx").fetchall()).encode(), crc)
+
+
+def _sum_up(index: sqlite3.Connection) -> None:
+    """Each change drops the checksum, and the last of a run is followed by a new one."""
+    if not index.execute("SELECT 1 FROM checksum").fetchall():
+        with _transaction(index):
+            index.execute("DELETE FROM checksum")
+            index.execute("INSERT INTO checksum VALUES (?)", [_crc(index)])
+
+
+def _require(is_sound: bool) -> None:
+    if not is_sound:
         raise sqlite3.DatabaseError("the index is damaged")
-    return hashes
 
 
-def _update(index: sqlite3.Connection, store: Database) -> None:
-    indexed = _indexed(index)  # First: what another search indexes meanwhile must not look removed.
+def _unsealed(row: Row) -> Row:
+    _require(row[-1] == schema.seal(row[:-1]))
+    return row[:-1]
+
+
+def _insert(index: sqlite3.Connection, table: str, *values: object) -> int:
+    (id,) = index.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table}").fetchone()
+    row = [id, *values, schema.seal([id, *values])]
+    index.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+    return int(id)
+
+
+def _files(index: sqlite3.Connection) -> dict[str, _File]:
+    return {row[1]: _File(*_unsealed(row)) for row in index.execute("SELECT * FROM files")}
+
+
+def _ask(index: sqlite3.Connection, expression: str, wanted: Callable[[Block], bool]) -> Found:
+    with _transaction(index, "DEFERRED"):
+        files = {file.id: file for file in _files(index).values()}
+        (count,) = index.execute("SELECT count(*) FROM blocks").fetchone()
+        _require(count == sum(file.blocks for file in files.values()))
+        query = (_MATCHING, [expression]) if expression else ("SELECT * FROM blocks", [])
+        blocks: list[Block] = []
+        for _, file, *rest in map(_unsealed, index.execute(*query)):
+            _require(file in files)
+            blocks += filter(wanted, [Block(files[file].sha256, *rest)])
+    short = (file for file in files.values() if file.message)
+    return Found(blocks, {f.sha256: Shortfall(f.error or "", f.message or "") for f in short})
+
+
+def _update(index: sqlite3.Connection, store: Database, wanted: Callable[[Block], bool]) -> Found:
+    """Gives what is `wanted` of the files that failed in a way that may pass, and are not kept."""
+    indexed = _files(index).keys()  # First: what another search adds must not look removed.
     stored = contents.hashes(store)
     _prune(index, indexed - stored)
-    missing = sorted(stored - indexed)
+    missing, passing = sorted(stored - indexed), Found([], {})
     for start in range(0, len(missing), _BATCH):
         with _transaction(index):
             for sha256 in missing[start : start + _BATCH]:
-                if not index.execute("SELECT 1 FROM files WHERE sha256 = ?", [sha256]).fetchall():
-                    _add(index, store, sha256)
+                if index.execute("SELECT 1 FROM files WHERE sha256 = ?", [sha256]).fetchall():
+                    continue
+                text = texts.read(store, sha256)
+                if text.is_lasting:
+                    _add(index, sha256, text)
+                elif text.shortfall:
+                    passing.blocks.extend(filter(wanted, text.blocks))
+                    passing.shortfalls[sha256] = text.shortfall
+    _sum_up(index)
+    return passing
 
 
-def _add(index: sqlite3.Connection, store: Database, sha256: str) -> None:
-    blocks = _read(store, sha256)
-    if blocks is None:
-        return
-    file = index.execute("INSERT INTO files (sha256) VALUES (?)", [sha256]).lastrowid
-    for block in blocks:
-        row = index.execute("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?)", [file, *block[1:]])
+def _add(index: sqlite3.Connection, sha256: str, text: texts.Text) -> None:
+    index.execute("DELETE FROM checksum")
+    error, message = text.shortfall or (None, None)
+    file = _insert(index, "files", sha256, len(text.blocks), error, message and one_line(message))
+    for block in text.blocks:
+        id = _insert(index, "blocks", file, block.where, *map(one_line, block[2:4]), block.text)
         index.execute(
-            "INSERT INTO words (rowid, text) VALUES (?, ?)",
-            [row.lastrowid, words.tokens(block.text)],
+            "INSERT INTO words (rowid, text) VALUES (?, ?)", [id, words.tokens(block.text)]
         )
-
-
-def _read(store: Database, sha256: str) -> list[Block] | None:
-    """A file's paragraphs; none if it is no document. None if it is worth trying again later."""
-    for story in ("all", "main"):  # A broken header should not hide the body.
-        try:
-            with Document(contents.Stored([store], sha256), profile=_PROFILE) as document:
-                items = document.observe("text", story=story).items
-            return [Block(sha256, i.story, i.block, i.text) for i in items if i.text.strip()]
-        except Io:
-            raise
-        except Error:
-            if contents.fault(store, sha256):
-                return None
-    return []
 
 
 def _prune(index: sqlite3.Connection, hashes: set[str]) -> None:
     if not hashes:
         return
     with _transaction(index):
-        for sha256 in hashes:
-            own = "FROM blocks WHERE file = (SELECT id FROM files WHERE sha256 = ?)"
-            for id, text in index.execute(f"SELECT id, text {own}", [sha256]).fetchall():
+        index.execute("DELETE FROM checksum")
+        files = _files(index)
+        for file in (files[sha256] for sha256 in hashes & files.keys()):
+            rows = index.execute("SELECT * FROM blocks WHERE file = ?", [file.id]).fetchall()
+            _require(len(rows) == file.blocks)
+            for id, *_, text in map(_unsealed, rows):
                 index.execute(
                     "INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)",
-                    [id, words.tokens(str(text))],
+                    [id, words.tokens(text)],
                 )
-            index.execute(f"DELETE {own}", [sha256])
-            index.execute("DELETE FROM files WHERE sha256 = ?", [sha256])
+            index.execute("DELETE FROM blocks WHERE file = ?", [file.id])
+            index.execute("DELETE FROM files WHERE id = ?", [file.id])
         # Until its segments are merged, FTS5 only marks a word as deleted.
         index.execute("INSERT INTO words (words) VALUES ('optimize')")
 
 
-def _block(row: tuple[str, str, str, str]) -> Block:
-    if not all(isinstance(value, str) for value in row):
-        raise sqlite3.DatabaseError("the index is damaged")
-    return Block(*row)
-
-
 @contextmanager
-def _transaction(index: sqlite3.Connection) -> Iterator[None]:
-    index.execute("BEGIN IMMEDIATE")
+def _transaction(index: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
+    index.execute(f"BEGIN {mode}")
     with index:
         yield

@@ -21,7 +21,11 @@ _IGNORED = re.compile(
 _PLAIN = str.maketrans("øłđħı‘’“”‐–—", "oldhi''\"\"---")
 _CONTEXT = 60
 
-TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* M* Co'"
+_SIGN = re.compile(r"[^\w\x00-\x7f]")
+_ASCII_SIGNS = re.compile(r"[\x00-/:-@\[-`{-\x7f]+")
+
+TOKENIZER = "ascii"
+"""It cuts only at ASCII signs. SQLite's Unicode tables are of 2012, so `tokens` does the rest."""
 
 
 def fold(text: str) -> str:
@@ -34,15 +38,32 @@ def fold(text: str) -> str:
 
 def tokens(text: str) -> str:
     """`text` as the tokenizer is to see it."""
-    # "™" would fold to letters, and join the word before it.
-    spaced = text if text.isascii() else re.sub("[™℠]", " ", text)
-    return _UNSPACED.sub(r" \g<0> ", fold(spaced))
+    if text.isascii():
+        return text.lower()
+    # "№" folds to letters, which must not join the word beside it. "™" is no word at all.
+    spaced = _SIGN.sub(lambda sign: _apart(sign[0], f" {sign[0]} "), re.sub("[™℠]", " ", text))
+    return _UNSPACED.sub(r" \g<0> ", _SIGN.sub(lambda sign: _apart(sign[0], " "), fold(spaced)))
+
+
+def _apart(character: str, otherwise: str) -> str:
+    is_in_word = unicodedata.category(character) in ("Mn", "Mc", "Me", "Co")
+    return character if is_in_word or _IGNORED.match(character) else otherwise
+
+
+def _phrases(terms: list[str]) -> list[str]:
+    found = (_ASCII_SIGNS.sub(" ", tokens(term)).strip() for term in terms)
+    return [phrase for phrase in found if phrase]
+
+
+def has_all(text: str, terms: list[str]) -> bool:
+    """What the index would answer, for a text that is not in it."""
+    spaced = f" {' '.join(_phrases([text]))} "
+    return all(f" {phrase} " in spaced for phrase in _phrases(terms))
 
 
 def expression(terms: list[str]) -> str:
     """An FTS5 query for all of `terms`. Each is quoted, so nothing in it is syntax."""
-    quoted = (tokens(term).replace('"', " ") for term in terms if any(map(str.isalnum, term)))
-    return " ".join(f'"{term}"' for term in quoted)
+    return " ".join(f'"{phrase}"' for phrase in _phrases(terms))
 
 
 def snippet(text: str, terms: list[str]) -> str:
@@ -56,5 +77,9 @@ def snippet(text: str, terms: list[str]) -> str:
         bisect_left(range(len(text)), offset, key=lambda index: len(fold(text[:index])))
         for offset in (match.span() if match else (0, 0))
     )
+    return around(text, first, last)
+
+
+def around(text: str, first: int, last: int) -> str:
     start, end = max(0, first - _CONTEXT), last + _CONTEXT
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))

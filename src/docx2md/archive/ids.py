@@ -1,0 +1,121 @@
+"""From an id to the documents that it names: a hash, a path, `PATH@N`, or a folder."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from docx2md.archive import catalogue
+from docx2md.archive.database import Database
+from docx2md.archive.results import Damage, Entry
+from docx2md.errors import NotFound, Usage
+
+_NUMBERED = re.compile(r"(.+)@(-?[0-9]{1,18})", re.DOTALL)
+
+
+class Named(NamedTuple):
+    by: Literal["hash", "version", "path", "folder"]
+    name: str
+    """The id, with its path as the store spells it."""
+    entries: list[Entry]
+    """Every version that it names, by path and then oldest first."""
+    lost: list[Damage]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it names its bytes without asking which version is the latest."""
+        return self.by in ("hash", "version")
+
+
+def is_folder(id: str) -> bool:
+    return id.endswith("/")
+
+
+def find(store: Database, id: str, lost: Sequence[Damage] = ()) -> Named:
+    """`lost` are documents that have no entry any more, and can be named all the same."""
+    digits = id.lower() if re.fullmatch("[0-9a-fA-F]{1,64}", id) else ""
+    numbered = _NUMBERED.fullmatch(id)
+
+    def by_hash() -> Named:
+        gone = [damage for damage in lost if damage.sha256 == digits]
+        entries = catalogue.holding(store, digits)
+        if len(hashes := {entry.sha256 for entry in entries}) > 1:
+            raise Usage(f"{len(hashes)} documents have a SHA-256 that starts {id}; give more of it")
+        return Named("hash", digits, entries, gone)
+
+    def by_path(path: str) -> Named:
+        gone = [damage for damage in lost if damage.path == path]
+        return Named("path", path, catalogue.versions(store, path), gone)
+
+    def by_version(path: str, number: int) -> Named:
+        _, _, entries, gone = by_path(path)
+        entries = [entry for entry in entries if entry.version == number]
+        return Named(
+            "version", f"{path}@{number}", entries, [d for d in gone if d.version == number]
+        )
+
+    def attempts() -> Iterable[Named]:
+        if is_folder(id):
+            yield _folder(catalogue.read(store).entries, lost, id)
+            return
+        yield from [by_hash()] if len(digits) == 64 else []
+        yield by_path(id)
+        yield from [by_version(numbered[1], int(numbered[2]))] if numbered else []
+        if not id.isascii():
+            paths = _paths(catalogue.read(store).entries, lost)
+            yield by_path(_spelling(id, paths))
+            if numbered:
+                yield by_version(_spelling(numbered[1], paths), int(numbered[2]))
+        yield from [by_hash()] if digits else []
+
+    with store.reading():
+        for named in attempts():
+            if named.entries or named.lost or id == "/":
+                return named
+        if numbered and (others := catalogue.versions(store, numbered[1])):
+            said = f"{numbered[1]} has no version {numbered[2]}; its latest is {others[-1].version}"
+            raise NotFound(said, store.path)
+    if is_folder(id):
+        raise NotFound(f"no document lies under {id!r}; see `archive list`", store.path)
+    advice = "see `archive list`, and end a folder's name with /"
+    raise NotFound(f"no document has the path or SHA-256 {id!r}; {advice}", store.path)
+
+
+def _folder(entries: list[Entry], lost: Sequence[Damage], id: str) -> Named:
+    if id == "/":
+        return Named("folder", id, entries, [*lost])
+    depth = id.count("/")
+    paths = _paths(entries, lost)
+    folder = _spelling(id, {"/".join(path.split("/")[:depth]) + "/" for path in paths})
+    under = [entry for entry in entries if entry.path.startswith(folder)]
+    return Named("folder", folder, under, [d for d in lost if (d.path or "").startswith(folder)])
+
+
+def _paths(entries: list[Entry], lost: Sequence[Damage]) -> set[str]:
+    return {entry.path for entry in entries} | {damage.path or "" for damage in lost}
+
+
+def _spelling(name: str, known: set[str]) -> str:
+    """macOS stores accents decomposed, and a keyboard types them composed."""
+    if name in known:
+        return name
+    wanted = unicodedata.normalize("NFC", name)
+    alike = [other for other in known if unicodedata.normalize("NFC", other) == wanted]
+    if len(alike) > 1:
+        raise Usage(f"{len(alike)} paths look like {name}; copy one from `archive list`")
+    return alike[0] if alike else name
+
+
+def entries_of(named: Iterable[Named]) -> list[Entry]:
+    return catalogue.in_order(entry for each in named for entry in each.entries)
+
+
+def subjects(named: Sequence[Named]) -> dict[Entry | str | None, list[Entry]]:
+    """What to log a deed under, with the entries of each: a folder, a document, or the store."""
+    found: dict[Entry | str | None, list[Entry]] = {}
+    for each in named:
+        if each.by == "folder":
+            found[None if each.name == "/" else each.name] = each.entries
+        else:
+            found |= {entry: [entry] for entry in each.entries}
+    return found

@@ -1,0 +1,97 @@
+"""All that can be searched in one stored file, and why the rest cannot."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docx2md.archive import contents
+from docx2md.archive.database import Database
+from docx2md.document import Document, viewed
+from docx2md.errors import (
+    Encrypted,
+    Error,
+    InvalidPackageStructure,
+    InvalidZipStructure,
+    Io,
+    UnsupportedFeature,
+)
+from docx2md.model.blocks import Picture, Story, paragraphs
+from docx2md.profile import Profile
+from docx2md.reading import stories
+from docx2md.reading.layers import Reading
+from docx2md.reading.particulars import particulars
+
+TEXT = "text"
+
+# With deletions shown too, a replaced word would run into its replacement, and neither be found.
+_PROFILE, _BEFORE = Profile("full", tracked="final"), Profile("full", tracked="original")
+# These are the file's own doing. Any other failure may be that of the machine, such as its memory.
+_LASTING = (Encrypted, InvalidPackageStructure, InvalidZipStructure, UnsupportedFeature)
+_LOSSES = ("faulty_part", "unread_object", "unsupported_import", "unsupported_text")
+
+
+class Block(NamedTuple):
+    sha256: str
+    where: str
+    story: str
+    id: str
+    text: str
+
+
+class Shortfall(NamedTuple):
+    error: str
+    """The class of the error that left the file unread, or nothing if it was read in part."""
+    message: str
+
+
+class Text(NamedTuple):
+    blocks: list[Block]
+    shortfall: Shortfall | None
+    is_lasting: bool
+    """Whether another attempt would give the same."""
+
+
+def read(store: Database, sha256: str) -> Text:
+    try:
+        with Document(contents.Stored([store], sha256), profile=_PROFILE) as document:
+            faults: list[Error] = []
+            blocks = viewed(document, lambda reading: list(_blocks(reading, faults)))
+    except Io:
+        raise
+    except Error as error:
+        is_lasting = isinstance(error, _LASTING) and not contents.fault(store, sha256)
+        return Text([], Shortfall(type(error).__name__, error.message), is_lasting)
+    lost = [warning for warning in document.warnings if warning.reason in _LOSSES]
+    said = [*(fault.message for fault in faults), *map(str, lost)]
+    is_lasting = not faults and all(warning.reason != "faulty_part" for warning in lost)
+    return Text(blocks, Shortfall("", said[0]) if said else None, is_lasting)
+
+
+def _blocks(reading: Reading, faults: list[Error]) -> Iterator[Block]:
+    sha256 = reading.source.sha256
+    found = list(stories.each_once(reading.reader, faults))
+    shown = set()
+    for story in found:
+        for where, id, text in _in_story(story):
+            if text.strip():
+                shown.add(text)
+                yield Block(sha256, where, story.id, id, text)
+    if any(story.annotations.revisions for story in found):
+        for story in stories.each_once(reading.afresh(_BEFORE).reader, []):
+            before = [(each.id, each.text) for each in paragraphs(story.blocks)]
+            # What one author inserted and another deleted is in neither reading.
+            changes = [(str(each.block), each.text) for each in story.annotations.revisions]
+            for id, text in (*before, *changes):
+                if text.strip() and text not in shown:
+                    shown.add(text)
+                    yield Block(sha256, "deleted", story.id, id, text)
+    for kind, name, value in particulars(reading.reader, found):
+        yield Block(sha256, kind, "", name, value)
+
+
+def _in_story(story: Story) -> Iterator[tuple[str, str, str]]:
+    for paragraph in paragraphs(story.blocks):
+        yield TEXT, paragraph.id, paragraph.text
+        targets = (run.link.target for run in paragraph.runs if run.link and not run.link.internal)
+        yield "links", paragraph.id, " ".join(target[:2000] for target in dict.fromkeys(targets))
+        pictures = (run.item for run in paragraph.runs if isinstance(run.item, Picture))
+        yield "alt_text", paragraph.id, " ".join(picture.alt for picture in pictures)
