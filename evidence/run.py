@@ -15,7 +15,7 @@ import chart
 
 HERE = Path(__file__).parent
 PARTS = ("fidelity", "speed", "robustness", "storage", "collections")
-RESULT = re.compile(r"(<!-- (\w+\.py) -->\n).*?(<!-- end -->)", re.DOTALL)
+RESULT = re.compile(r"(<!-- ([\w/]+\.py) -->\n).*?(<!-- end -->)", re.DOTALL)
 WITHOUT_CORPUS = ("refusals.py", "scaling.py")
 
 

@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 
 from build_docx import zipped
 from docx2md.archive import Archive, ingest
+from docx2md.archive.database import NO_ONE
 from docx2md.errors import Io, NotFound, Usage
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and raw names")
@@ -103,9 +104,9 @@ def test_two_folders_of_one_run_may_not_clash(tmp_path, letters):
 def test_a_clash_that_arises_after_planning_is_still_refused(tmp_path, letters):
     archive = Archive(tmp_path / "store.db")
     other = write_tree(tmp_path / "2020" / "letters", {"notes.txt": b"other"})
-    (found,), _ = ingest.plan(archive.path, [str(other)])
+    (found,), _ = ingest.plan(archive.path, [str(other)], NO_ONE)
     archive.add(letters)
-    assert isinstance(ingest.add_file(archive.path, found).error, Usage)
+    assert isinstance(ingest.add_file(archive.path, found, NO_ONE).error, Usage)
 
 
 def test_the_same_bytes_from_another_place_are_already_there(archive, tmp_path):

@@ -3,7 +3,17 @@ import sys
 
 import bagit
 import pytest
-from archive.stores import KEPT, LETTERS, PHOTO, read_tree, record_as, sha256, spoil, write_tree
+from archive.stores import (
+    KEPT,
+    LETTERS,
+    PHOTO,
+    read_tree,
+    record_as,
+    records,
+    sha256,
+    spoil,
+    write_tree,
+)
 from lxml import etree
 
 from docx2md.archive import Archive
@@ -30,7 +40,10 @@ def test_a_bag_holds_every_version_and_the_events(archive, letters, tmp_path):
         "letters/notes.txt": b"later",
         "earlier-versions/1/letters/notes.txt": LETTERS["notes.txt"],
     }
-    assert premis(bag, "//p:eventType/text()") == ["ingestion"] * 5 + ["fixity check"]
+    assert premis(bag, "//p:eventType/text()") == ["ingestion"] * 5 + [
+        "fixity check",
+        "dissemination",
+    ]
     (file,) = premis(bag, "//p:object[p:originalName='data/letters/a.docx']")
     assert file.findtext(".//{*}messageDigest") == sha256(LETTERS["a.docx"])
     for kind in ("Object", "Event", "Agent"):
@@ -80,3 +93,35 @@ def test_the_folder_must_be_empty(archive, letters, tmp_path):
         archive.export_bagit(letters)
     (tmp_path / "empty").mkdir()
     assert exported(archive, tmp_path / "empty") == KEPT
+
+
+def test_premis_names_the_operator_and_each_format(archive, tmp_path):
+    bag = tmp_path / "bag"
+    info = "--bag-info", "Source-Organization=Port=Office", "--bag-info", "Contact-Name=a\nB: b"
+    records("export", archive.path, "--bagit", bag, "--operator", "Clerk", "--note", "Asked", *info)
+    assert "Clerk" in premis(bag, "//p:agent[p:agentType='person']/p:agentName/text()")
+    assert premis(bag, "//p:event[last()]//p:eventDetail/text()")[-1] == "Asked"
+    assert premis(bag, "//p:formatRegistryKey/text()") == ["fmt/412"] * 3
+    assert "text" in premis(bag, "//p:formatName/text()")
+    said = bagit.Bag(str(bag)).info
+    assert said["Source-Organization"] == "Port=Office" and "B" not in said
+
+
+def test_a_bag_of_some_records_tells_nothing_of_the_others(archive, letters, tmp_path):
+    secrets = write_tree(tmp_path / "secret", {"twin.docx": LETTERS["sub/c.docx"], "x": b"x"})
+    archive.add(secrets, note="secret reason")
+    archive.add(write_tree(letters, {"sub/secret.txt": b"gone"}))
+    archive.remove("letters/sub/secret.txt")
+    spoil(archive, PHOTO)
+    archive.repair(secrets)
+    archive.verify(note="secret audit")
+    archive.export_bagit(tmp_path / "other", "secret/")
+    archive.export_bagit(tmp_path / "bag", "letters/sub/")
+    bagit.Bag(str(tmp_path / "bag")).validate()
+    written = read_tree(tmp_path / "bag")
+    assert [name for name in written if name.startswith("data/")] == ["data/letters/sub/c.docx"]
+    tags = b"".join(data for name, data in written.items() if not name.startswith("data/"))
+    tags = tags.replace(bytes(tmp_path), b"")
+    assert not any(word in tags for word in (b"secret", b"a.docx", b" of 6"))
+    kinds = premis(tmp_path / "bag", "//p:eventType/text()")
+    assert kinds == ["ingestion", "recovery", "fixity check", "dissemination"]

@@ -64,7 +64,10 @@ def test_stores_are_joined_pruned_and_handed_over(archive, tmp_path):
     assert len(records("merge", store, archive.path)) == len(KEPT)
     assert paths(records("remove", store, "letters/a.docx")) == ["letters/a.docx"]
     assert len(records("export", store, "--bagit", tmp_path / "bag")) == len(KEPT) - 1
-    assert [event["kind"] for event in records("log", store)] == ["ingest"] * 4 + ["removal"]
+    assert [event["kind"] for event in records("log", store)] == ["ingest"] * 4 + [
+        "removal",
+        "export",
+    ]
 
 
 def test_one_bad_file_is_one_line_and_exit_code_one(tmp_path, letters):

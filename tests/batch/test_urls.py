@@ -166,3 +166,50 @@ def test_a_file_url_is_the_file_itself(tmp_path):
 def test_an_unknown_scheme_is_named():
     with pytest.raises(docx2md.Usage, match="no URLs that start nonesuch://"):
         docx2md.open("nonesuch://a.docx")
+
+
+def test_no_odd_key_is_passed_over(bucket, tmp_path):
+    keys = ["/lead", "in/a", "in/a/b", "in/d//y", "in/tail/"]
+    bucket.put(dict.fromkeys(keys, b"data") | {"in/marker/": b""})
+    outcomes = Archive(tmp_path / "store.db").add(bucket.url, prefix="s3")
+    assert {each.path: each.status for each in outcomes} == {
+        **dict.fromkeys(["s3/", "s3/in/d/", "s3/in/tail/"], "declined"),
+        **dict.fromkeys(["s3/in/a", "s3/in/a/b"], "ok"),
+        "s3/in/marker/": "skipped",
+    }
+    both = Archive(tmp_path / "other.db").add(f"{bucket.url}/in/a")
+    assert [each.status for each in both] == ["declined", "ok"]
+
+
+def test_a_web_error_keeps_its_cause_and_an_unknown_time_is_not_1970(tmp_path):
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def send_head(self):
+            return self.send_error(403) if "closed" in self.path else super().send_head()
+
+    folder(tmp_path, {"a[1].docx": "Alpha"})
+    handler = functools.partial(Handler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        site, archive = f"http://127.0.0.1:{server.server_port}", Archive(tmp_path / "store.db")
+        try:
+            archive.add(f"{site}/a[1].docx")
+            with pytest.raises(docx2md.Io, match="403"):
+                docx2md.open(f"{site}/closed.docx")
+        finally:
+            server.shutdown()
+    assert [entry.to_dict()["modified"] for entry in archive.entries()] == [None]
+    archive.restore(tmp_path / "out")
+    assert os.stat(tmp_path / "out/a[1].docx").st_mtime > 0
+
+
+def test_a_file_url_is_percent_decoded(tmp_path):
+    inside = folder(tmp_path / "a b", {"100%41 é.docx": "Alpha"})
+    assert docx2md.to_markdown((inside / "100%41 é.docx").as_uri()) == "Alpha\n"
+    assert statuses(Batch(workers=1).chunks(inside.as_uri())) == ["ok"]
+
+
+def test_brackets_in_a_url_are_no_pattern():
+    place = f"memory://{uuid.uuid4().hex}/[new]"
+    with files.whole_file(f"{place}/a[1].docx") as file:
+        file.write(ALPHA)
+    assert urls.listing(place) == (["a[1].docx"], [])

@@ -7,8 +7,8 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from storage_common import copy, setting, sha256, table
-from storage_common import docx2md as command
+from common import copy, setting, sha256, table
+from common import docx2md as command
 
 import docx2md
 from docx2md.cover.descriptor import encode

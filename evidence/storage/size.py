@@ -4,7 +4,7 @@ import os
 import subprocess
 import zipfile
 
-from storage_common import copy, docx2md, setting, table
+from common import copy, docx2md, setting, table
 
 SAVES = 30
 TOOLS = {

@@ -6,7 +6,7 @@ import subprocess
 import time
 import zipfile
 
-from storage_common import COMMAND, setting, sha256, table
+from common import COMMAND, setting, sha256, table
 
 
 def write_large(document, target, mebibytes):

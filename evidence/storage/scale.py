@@ -7,7 +7,7 @@ import statistics
 import time
 import zipfile
 
-from storage_common import setting, table
+from common import setting, table
 
 import docx2md
 

@@ -1,0 +1,94 @@
+"""Damage a store of corpus documents; then list, restore and verify it, and replicate to mend it.
+
+The library is called directly, so any exception but a `docx2md.Error` ends the run.
+"""
+
+import random
+import shutil
+from collections import Counter
+from contextlib import suppress
+
+from common import copy, setting, table, tree
+
+import docx2md
+
+FAULTS = (
+    "gave wrong bytes",
+    "lost a file that `verify` did not report",
+    "not whole after `replicate`",
+)
+
+
+def restored(store, out):
+    shutil.rmtree(out, ignore_errors=True)
+    docx2md.Archive(store, create=False).restore(out)
+    return tree(out)
+
+
+def trial(store, replica, originals, out):
+    """The names of what happened."""
+    try:
+        files = restored(store, out)
+        archive = docx2md.Archive(store, create=False)
+        with suppress(docx2md.IntegrityMismatch):
+            list(archive.entries())
+        damage = archive.verify()
+    except (docx2md.InvalidContainer, docx2md.UnsupportedVersion):
+        yield "refused until repaired"
+    else:
+        lost = originals.keys() - files.keys()
+        yield "cost documents" if lost else "found, at no cost" if damage else "changed nothing"
+        if not files.items() <= originals.items():
+            yield FAULTS[0]
+        if lost - {each.path for each in damage} and not any("trace" in d.reason for d in damage):
+            yield FAULTS[1]
+    try:
+        archive = docx2md.Archive(store)
+        archive.replicate(replica)
+        if (
+            archive.verify()
+            or archive.replicate(replica, check=True)
+            or restored(store, out) != originals
+        ):
+            yield FAULTS[2]
+    except docx2md.Error:
+        yield FAULTS[2]
+
+
+with setting(__doc__, flips=300, documents=20, seed=1) as (arguments, scratch):
+    choose = random.Random(arguments.seed)
+    originals = copy(choose.sample(arguments.files, arguments.documents), scratch / "in")
+    store, replica = scratch / "store.db", scratch / "replica.db"
+    docx2md.Archive(store).add(scratch / "in")
+    docx2md.Archive(store).replicate(replica)
+    sound, copied = store.read_bytes(), replica.read_bytes()
+    # Nearly all of a store is pieces, so some series aim at SQLite's own bookkeeping.
+    trees = [at for at in range(0, len(sound), 4096) if sound[at] in (2, 5, 10, 13)] + [0]
+
+    def flipped(at):
+        return sound[:at] + bytes([sound[at] ^ 1 << choose.randrange(8)]) + sound[at + 1 :]
+
+    def zeroed(at):
+        return sound[:at] + bytes(512) + sound[at + 512 :]
+
+    harms = {
+        "A bit anywhere": lambda: flipped(choose.randrange(len(sound))),
+        "A bit in a tree page's header": lambda: flipped(
+            choose.choice(trees) + choose.randrange(32)
+        ),
+        "A sector anywhere": lambda: zeroed(choose.randrange(0, len(sound), 512)),
+        "A tree page's first sector": lambda: zeroed(choose.choice(trees)),
+        "Cut short": lambda: sound[: choose.randrange(4096, len(sound))],
+    }
+    tallies = {name: Counter() for name in harms}
+    for name, harm in harms.items():
+        for _ in range(arguments.flips):
+            store.write_bytes(harm())
+            replica.write_bytes(copied)
+            tallies[name].update(trial(store, replica, originals, scratch / "out"))
+    outcomes = ("changed nothing", "found, at no cost", "cost documents", "refused until repaired")
+    table(
+        [f"{arguments.flips} times each, in {len(sound) / 1e6:.1f} MB", *tallies],
+        *([row, *(tally[row] for tally in tallies.values())] for row in (*outcomes, *FAULTS)),
+    )
+    raise SystemExit(any(tally[fault] for tally in tallies.values() for fault in FAULTS))
