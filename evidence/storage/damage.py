@@ -3,6 +3,7 @@
 The library is called directly, so any exception but a `docx2md.Error` ends the run.
 """
 
+import logging
 import random
 import shutil
 from collections import Counter
@@ -12,6 +13,7 @@ from common import copy, setting, table, tree
 
 import docx2md
 
+logging.disable()  # Each trial would say that its verification is not logged.
 FAULTS = (
     "gave wrong bytes",
     "lost a file that `verify` did not report",

@@ -5,6 +5,7 @@ import dataclasses
 import io
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
 from typing import Any
 
 from docx2md import terminal
@@ -26,6 +27,13 @@ def plain(value: object) -> Any:
     if "origin" in record:  # Last, after what it is the origin of.
         record["origin"] = record.pop("origin")
     return {k: v for k, v in record.items() if v is not None or k not in _ONLY_IF_KNOWN}
+
+
+def iso_time(nanoseconds: int) -> str:
+    # Not `fromtimestamp`, which refuses times before 1970 on Windows.
+    seconds = max(-(10**10), min(nanoseconds // 10**9, 10**11))  # A disk may claim any time.
+    moment = datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    return moment.isoformat(timespec="seconds") + "Z"
 
 
 def json_line(record: object) -> str:

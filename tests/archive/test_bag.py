@@ -115,7 +115,7 @@ def test_a_bag_of_some_records_tells_nothing_of_the_others(archive, letters, tmp
     spoil(archive, PHOTO)
     archive.repair(secrets)
     archive.verify(note="secret audit")
-    archive.export_bagit(tmp_path / "other", "secret/")
+    archive.export_bagit(tmp_path / "secret bag", "secret/", "letters/sub/", note="secret")
     archive.export_bagit(tmp_path / "bag", "letters/sub/")
     bagit.Bag(str(tmp_path / "bag")).validate()
     written = read_tree(tmp_path / "bag")
@@ -124,4 +124,10 @@ def test_a_bag_of_some_records_tells_nothing_of_the_others(archive, letters, tmp
     tags = tags.replace(bytes(tmp_path), b"")
     assert not any(word in tags for word in (b"secret", b"a.docx", b" of 6"))
     kinds = premis(tmp_path / "bag", "//p:eventType/text()")
-    assert kinds == ["ingestion", "recovery", "fixity check", "dissemination"]
+    assert kinds == [
+        "ingestion",
+        "fixity check",
+        "recovery",
+        "fixity check",
+        *["dissemination"] * 2,
+    ]

@@ -58,7 +58,8 @@ def test_every_user_of_a_damaged_span_is_named_and_mended(archive, donor):
     logged = [
         (event.kind, event.outcome) for event in archive.events() if "b.docx" in str(event.path)
     ]
-    assert logged == [("ingest", "success"), ("verify", "failure"), ("repair", "success")]
+    found = [("verify", "failure")] * 2  # By `verify`, and again by `repair`.
+    assert logged == [("ingest", "success"), *found, ("repair", "success")]
 
 
 def test_adding_a_sound_file_mends_the_span_it_shares(archive, tmp_path):

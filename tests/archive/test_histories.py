@@ -101,6 +101,7 @@ class Histories(RuleBasedStateMachine):
 
     def merge(self, other):
         records = {(e.path, e.sha256, e.modified_ns) for e in self.store.entries()}
+        removed = {(e.path, e.sha256) for e in self.store.events() if e.kind == "removal"}
         their_latest = {e.path: (e.path, e.sha256, e.modified_ns) for e in other.entries()}
         assert not any(each.error for each in self.store.merge(other.path, new_version=True))
         after = versions(self.store)
@@ -108,7 +109,11 @@ class Histories(RuleBasedStateMachine):
             ours = self.model.get(path, [])
             goes_on = len(theirs) > len(ours) and theirs[: len(ours)] == ours
             lags = not goes_on and (their_latest[path] in records or ours[: len(theirs)] == theirs)
-            assert after[path][-1] == (ours if lags else theirs)[-1]
+            # A record that was removed here is older than what was added after it.
+            was_ours = ours and not lags and (path, sha256(theirs[-1])) in removed
+            assert after[path][-1] in (
+                [ours[-1], theirs[-1]] if was_ours else (ours if lags else theirs)[-1:]
+            )
             assert set(after[path]) == {*ours, *theirs}
             self.model[path] = after[path]
         self.is_replicated = False

@@ -7,7 +7,7 @@ import pytest
 from archive.stores import KEPT, LOGO, PHOTO, records, restored, spoil, sql, write_tree
 
 from build_docx import run
-from docx2md import Archive, Usage
+from docx2md import Archive, IntegrityMismatch, Usage
 
 NOTES = "letters/notes.txt"
 
@@ -119,8 +119,7 @@ def test_verify_fails_until_a_loss_without_trace_is_accepted(archive, letters):
 
 def test_a_stale_replica_does_not_hide_what_came_after_it(archive, replica, letters):
     archive.add(write_tree(letters, {"new.txt": b"new"}))
-    for table in ("documents", "documents_copy", "events", "covers"):
-        sql(archive, f"DELETE FROM {table}")
+    wipe(archive)
     archive.repair(replica.path)
     assert restored(archive) == KEPT
     assert "without trace: 1" in archive.verify()[0].reason
@@ -132,3 +131,27 @@ def test_an_empty_file_becomes_a_store_but_does_not_verify_as_one(tmp_path, lett
     assert archive.verify() and not list(archive.entries())
     archive.add(letters)
     assert archive.verify() == []
+
+
+def wipe(archive):
+    for table in ("documents", "documents_copy", "events", "covers"):
+        sql(archive, f"DELETE FROM {table}")
+
+
+def test_a_record_that_comes_back_does_not_make_up_for_one_that_is_lost(archive, replica, letters):
+    archive.add(write_tree(letters, {"notes.txt": b"later"}))
+    archive.remove("letters/a.docx")
+    wipe(archive)
+    archive.repair(replica.path)
+    assert "without trace" in archive.verify()[0].reason
+    with pytest.raises(IntegrityMismatch):
+        archive.open(NOTES)
+
+
+def test_a_stranger_does_not_stand_in_for_what_is_lost(archive, tmp_path):
+    stranger = Archive(tmp_path / "stranger.db")
+    stranger.add(write_tree(tmp_path / "other", {str(n): bytes([n]) for n in range(4)}))
+    for table in ("documents", "documents_copy", "events"):
+        sql(archive, f"DELETE FROM {table}")
+    archive.repair(stranger.path)
+    assert archive.verify() and not sql(archive, "SELECT 1 FROM documents")

@@ -125,3 +125,18 @@ def test_one_restored_file_does_not_replace_another(tmp_path):
     (tmp_path / "out/d/two").symlink_to("one")  # As on a disk that ignores case.
     outcomes = archive.restore(tmp_path / "out", overwrite=True)
     assert [outcome.status for outcome in outcomes] == ["ok", "declined"]
+
+
+def test_an_old_copy_does_not_displace_what_followed_a_removed_version(archive, letters, tmp_path):
+    old = shutil.copy(archive.path, tmp_path / "old.db")
+    drafts(archive, letters, b"second")
+    archive.remove(f"{NOTES}@1")
+    archive.merge(old, new_version=True)
+    assert restored(archive)[NOTES] == b"second"
+
+
+def test_a_folder_without_its_slash_is_not_the_start_of_a_hash(archive, letters):
+    name = sha256(LETTERS["a.docx"])[:4]
+    archive.add(letters / "notes.txt", prefix=name)
+    with pytest.raises(NotFound):
+        list(archive.entries(name))

@@ -22,6 +22,7 @@ from batch.runs import (
 
 from build_docx import docx, p, run
 from docx2md import Archive, Batch, Error, ResourceLimit
+from docx2md.archive.database import NO_ONE
 from docx2md.batch import documents, output_names
 from docx2md.batch.keeping import Keeping
 from docx2md.batch.pool import Pool
@@ -61,7 +62,7 @@ def test_a_file_that_runs_past_the_timeout_costs_only_itself(stuck, tmp_path):
 def test_a_death_or_a_bug_within_a_bundle_spares_the_rest_and_leaves_no_partial_file(tmp_path):
     contents = dict.fromkeys(("a.docx", "bug.docx", "c.docx", "fatal.docx", "z.docx"), "Text")
     out = str(tmp_path / "out")
-    items = documents.under(
+    items = documents.Finder(None, False).find(
         [str(folder(tmp_path / "in", contents))],
         output_names.Namer(out, output_names.MARKDOWN).name,
     )
@@ -118,7 +119,7 @@ def test_a_writer_killed_in_a_transaction_leaves_no_journal(tmp_path):
     )
     subprocess.run([sys.executable, "-c", code, store])
     assert set(tree(tmp_path)) == {"store.db", "store.db-journal"}
-    Keeping(store, False).tidy(Item("a", "a"))
+    Keeping(store, False, NO_ONE).tidy(Item("a", "a"))
     assert set(tree(tmp_path)) == {"store.db"} and Archive(store).verify() == []
 
 

@@ -22,7 +22,7 @@ def test_the_tree_is_mirrored_and_only_documents_are_taken(tmp_path):
     source = folder(tmp_path / "in", contents | {"a/~$b.docx": b"owner", "._t.Dotm": b"fork"})
     done = run("convert", source, "--out-dir", tmp_path / "out", "--report", tmp_path / "r")
     assert (done.returncode, done.stdout) == (0, "")
-    assert done.stderr == "docx2md: 3 files converted, 2 skipped\n"
+    assert done.stderr.startswith("docx2md: 3 files converted, 2 skipped, 1 passed over by name")
     assert texts(tmp_path / "out") == {"a/b.md": "B", "LOUD.md": "Loud", "t.md": "T"}
     assert list(verdicts(tmp_path / "r").items()) == [
         ("._t.Dotm", "skipped"),

@@ -55,7 +55,7 @@ def test_changed_options_are_noticed(again, tmp_path):
 def test_another_version_is_noticed(tmp_path, monkeypatch):
     opener = Batch()._opener
     task = mirroring.Converting(opener, str(tmp_path / "out"), None, False, False, False)
-    (item,) = documents.under([str(folder(tmp_path / "in", {"a.docx": "A"}))])
+    (item,) = documents.Finder(None, False).find([str(folder(tmp_path / "in", {"a.docx": "A"}))])
     assert statuses([task.run(item), task.run(item)]) == ["ok", "skipped"]
     monkeypatch.setattr(mirroring, "VERSION", "99")
     assert task.run(item).status == "ok"

@@ -153,7 +153,7 @@ def test_text_and_csv_keep_names_as_text(folder):
         csv.DictReader(io.StringIO(run("audit", *names, "--format=csv", cwd=folder).stdout))
     )
     assert [(row["path"][:3], row["declined"], row["hidden_text"]) for row in rows] == [
-        *(("'=1", "", "0"), ("cut", "InvalidZipStructure", "0"), ("har", "", "33"))
+        *(("'=1", "", "0"), ("cut", "InvalidZipStructure", ""), ("har", "", "33"))
     ]
 
 
@@ -199,14 +199,16 @@ def test_the_page_in_chromium_with_one_file_and_with_six_hundred(folder, browser
     run("audit", folder, "--format=html", "--out", page)
     browser.get(page.as_uri())
     assert visible_files() == 600
-    assert evaluate("[...document.querySelectorAll('.map i')].every(i => i.offsetWidth > 0)")
+    assert "gradient" in evaluate("document.querySelector('.map').style.backgroundImage")
     assert evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert evaluate("document.querySelectorAll('script, img, a, link').length") == 0
+    assert (
+        evaluate("document.querySelectorAll('script, img, link, a:not([href^=\"#\"])').length") == 0
+    )
     assert evaluate("performance.getEntriesByType('resource').length") == 0
-    browser.find_element("id", "declined").click()
+    browser.find_element("id", "not_examined").click()
     assert visible_files() == 1
-    browser.find_element("css selector", ".has-declined summary").click()
-    assert "cut short" in browser.find_element("css selector", ".has-declined .facts").text
+    browser.find_element("css selector", ".has-not_examined summary").click()
+    assert "cut short" in browser.find_element("css selector", ".has-not_examined .facts").text
 
 
 def test_findings_cover_what_the_profile_removes():

@@ -105,3 +105,12 @@ def test_it_is_kept_with_a_warning_or_left_out_for_its_reason(tmp_path):
 def test_a_reference_does_not_bring_back_what_is_left_out():
     body = p(bookmark("s", SECRET)) + p(r("see ") + field("REF s"))
     assert "secret" not in docx2md.to_markdown(docx(body), docx2md.Profile(concealed=False))
+
+
+def test_a_header_row_wins_its_first_cell_from_the_first_column():
+    regions = (
+        f'<w:tblStylePr w:type="firstRow"><w:rPr>{WHITE}</w:rPr><w:tcPr>{FILL(NAVY)}</w:tcPr></w:tblStylePr>'
+        f'<w:tblStylePr w:type="firstCol"><w:tcPr>{FILL("FFFFFF")}</w:tcPr></w:tblStylePr>'
+    )
+    body = tbl([tc("Port"), tc("Dues")], properties=DARK + '<w:tblLook w:val="04A0"/>')
+    assert not story(body, styles=style("Dark", regions, kind="table")).annotations.concealed

@@ -65,6 +65,11 @@ def holding(store: Database, prefix: str) -> list[Entry]:
     return in_order(entry for entry in entries if entry and entry.sha256.startswith(prefix))
 
 
+def has_folder(store: Database, name: str) -> bool:
+    under = "documents WHERE path >= CAST(? AS TEXT) AND path < CAST(? AS TEXT) LIMIT 1"
+    return any(_select(store, under, *(schema.to_bytes(name + end) for end in "/0")))
+
+
 def latest(entries: Iterable[Entry]) -> list[Entry]:
     """The last version of each path, of entries that are in order."""
     return list({entry.path: entry for entry in entries}.values())
@@ -76,7 +81,7 @@ def set_aside(entry: Entry, history: Iterable[Entry]) -> Entry:
 
 
 def record(store: Database, entry: Entry) -> None:
-    tally.change(store, 1)
+    tally.change(store, 1, [entry])
     _insert(store, entry)
 
 
@@ -87,7 +92,7 @@ def _insert(store: Database, entry: Entry) -> None:
 
 
 def erase(store: Database, entry: Entry) -> None:
-    tally.change(store, -1)
+    tally.change(store, -1, [entry])
     key = schema.to_bytes(entry.path), schema.seal(_values(entry))
     for table in schema.CATALOGUES:
         store.run(f"DELETE FROM {table} WHERE path = CAST(? AS TEXT) AND seal = ?", *key)
@@ -100,8 +105,6 @@ def rewrite(store: Database, entries: list[Entry]) -> None:
         store.run(f"DELETE FROM {table}")
     for entry in entries:
         _insert(store, entry)
-    if isinstance(number := tally.read(store), int) and number < len(entries):
-        tally.write(store, len(entries))
 
 
 def is_sha256(value: object) -> bool:

@@ -225,7 +225,7 @@ def create(path: str) -> None:
         with translated(path):
             if os.path.exists(path):
                 if is_blank(path):
-                    schema.initialise(path)
+                    schema.initialise(path, was_blank=True)
                 return
             target = os.path.realpath(path)
             os.makedirs(os.path.dirname(target), exist_ok=True)

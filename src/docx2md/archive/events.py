@@ -11,8 +11,9 @@ from docx2md import terminal
 from docx2md.archive import catalogue, schema
 from docx2md.archive.database import Database, Row
 from docx2md.archive.notices import say
-from docx2md.archive.results import Damage, Entry, Event, EventKind, Outcome, iso_time
+from docx2md.archive.results import Damage, Entry, Event, EventKind, Outcome
 from docx2md.errors import IntegrityMismatch, Io
+from docx2md.serialize import iso_time
 from docx2md.version import VERSION
 
 _COLUMNS = schema.columns("events")[1:-1]  # Between the number and the seal.

@@ -36,8 +36,6 @@ class Archive:
 
     def __init__(self, path: Path, *, create: bool = True) -> None:
         self.path = os.fspath(path)
-        if create and database.is_blank(self.path):
-            return  # It may be all that is left of a store, so only adding to it makes it one.
         if create:
             database.create(self.path)
         try:
@@ -69,8 +67,6 @@ class Archive:
 
     def entries(self, *ids: str) -> Iterator[Entry]:
         """Every version of every path, or those named. If some may be lost, the end raises."""
-        if database.is_blank(self.path):
-            return
         with Database(self.path) as store:
             survey = fixity.survey(store)
             named = survey.find(store, _recorded(ids))
@@ -80,8 +76,6 @@ class Archive:
 
     def events(self) -> Iterator[Event]:
         """The log, oldest first. If it has gaps, the end raises."""
-        if database.is_blank(self.path):
-            return
         with Database(self.path) as store:
             log = events.read(store)
         yield from log.events.values()
@@ -118,8 +112,6 @@ class Archive:
         """
         if max_hits is not None and max_hits < 1:
             raise Usage(f"the number of hits must be at least 1, not {max_hits}")
-        if database.is_blank(self.path):
-            return Hits()
         with Database(self.path) as store:
             return hits.search(
                 store, query, max_hits, everywhere=everywhere, regex=regex, files=files
@@ -129,8 +121,6 @@ class Archive:
         self, *ids: str, operator: str | None = None, note: str | None = None
     ) -> list[Damage]:
         """Rebuild everything, or what is named, and return the damage: nothing, if it is sound."""
-        if database.is_blank(self.path):
-            return [Damage("the file is empty")]
         with Database(self.path, Actor(operator, note)) as store:
             return fixity.verify(store, _recorded(ids))
 
@@ -173,8 +163,6 @@ class Archive:
         note: str | None = None,
     ) -> list[Outcome]:
         """Take in what other stores hold. They are only read."""
-        if database.is_blank(self.path):
-            database.create(self.path)
         with Database(self.path, Actor(operator, note)) as store:
             paths = [os.fspath(other) for other in others]
             return _collect(merge.merge(store, paths, new_version), progress)

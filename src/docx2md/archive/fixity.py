@@ -9,6 +9,7 @@ from docx2md.archive.database import Database, damaged
 from docx2md.archive.history import History, unlisted
 from docx2md.archive.notices import say
 from docx2md.archive.results import Damage, Entry, Outcome, declined
+from docx2md.archive.tally import Tally
 from docx2md.errors import IntegrityMismatch
 
 _ADVICE = "repair from a replica, or add the originals again and run `repair --accept-loss`"
@@ -48,9 +49,10 @@ def survey(store: Database) -> Survey:
     with store.reading():
         listed, log, covered = catalogue.read(store), events.read(store), contents.hashes(store)
         history, expected = History(log.events.values()), tally.read(store)
-        short_by = expected - len(listed.entries) if isinstance(expected, int) else 0
+        short_by = expected.number - len(listed.entries) if isinstance(expected, Tally) else 0
         # What a broken log still holds may have been removed, unless the tally misses it too.
-        is_short = short_by > 0 or expected == tally.UNKNOWN
+        is_counted = expected == tally.of(listed.entries)
+        is_short = expected is not None and not is_counted
         owed = history.held if is_short else history.owed if log.is_whole else {}
         lost = [
             Damage("its catalogue entry is lost", path, sha256, None, version)
@@ -63,9 +65,12 @@ def survey(store: Database) -> Survey:
     untraced = []
     if expected == tally.UNKNOWN:
         untraced = [Damage(f"documents may be lost without trace; {_ADVICE}")]
-    elif short_by > len(lost) and (history.has_gap or not log.is_whole):
-        untraced = [Damage(f"documents lost without trace: {short_by - len(lost)}; {_ADVICE}")]
-    is_counted = isinstance(expected, int) and not short_by
+    elif isinstance(expected, Tally) and (history.has_gap or not log.is_whole):
+        if short_by > len(lost):
+            untraced = [Damage(f"documents lost without trace: {short_by - len(lost)}; {_ADVICE}")]
+        elif not lost and not is_counted:
+            said = "documents are lost without trace, or removed ones have come back"
+            untraced = [Damage(f"{said}; {_ADVICE}")]
     is_uncertain = bool(untraced or nameless) or not (listed.is_complete or lost or is_counted)
     return Survey(listed, log, history, lost, untraced, unnamed - nameless, is_uncertain)
 
@@ -84,6 +89,8 @@ def examine(store: Database, found: Survey | None = None) -> list[Damage]:
         damage.append(Damage(f"the database's structure is damaged: {fault}"))
     elif store.writable and not store.accepts_writes():
         damage.append(Damage("the database's header forbids writing"))
+    if tally.read(store) == schema.BLANK:
+        damage.append(Damage("the file was empty, and nothing has been added to it since"))
     if found.strays:
         damage.append(Damage("a cover is filed under the wrong hash"))
     if not found.log.is_whole:

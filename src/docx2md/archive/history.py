@@ -20,7 +20,10 @@ class History:
         """Those added since the last gap in the log, in which a removal may have been lost."""
         self.has_gap = False
         self._removed: set[tuple[str, str]] = set()
-        for event in events:
+        self._arrivals: dict[tuple[str, str, int], int] = {}
+        for number, event in enumerate(events):
+            if event.kind == "ingest" and event.path and event.sha256:
+                self._arrivals[event.path, event.sha256, _version(event)] = number
             if event.kind == "loss":
                 self.has_gap, self.owed = True, {}
             elif event.path and event.sha256:
@@ -37,6 +40,10 @@ class History:
 
     def holds(self, entry: Entry) -> bool:
         return entry.version in self.held.get((entry.path, entry.sha256), ())
+
+    def came_before(self, one: Entry, other: Entry) -> bool:
+        first, second = (self._arrivals.get((e.path, e.sha256, e.version)) for e in (one, other))
+        return first is not None and second is not None and first < second
 
     def has_removed(self, entry: Entry) -> bool:
         return (entry.path, entry.sha256) in self._removed and not self.holds(entry)

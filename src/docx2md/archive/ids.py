@@ -66,7 +66,7 @@ def find(store: Database, id: str, lost: Sequence[Damage] = ()) -> Named:
             yield by_path(_spelling(id, paths))
             if numbered:
                 yield by_version(_spelling(numbered[1], paths), int(numbered[2]))
-        yield from [by_hash()] if digits else []
+        yield from [by_hash()] if digits and not catalogue.has_folder(store, id) else []
 
     with store.reading():
         for named in attempts():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from docx2md.archive import catalogue, contents, database, events, fixity, manifest, paths, tally
+from docx2md.archive import catalogue, contents, events, fixity, manifest, paths, tally
 from docx2md.archive.database import Actor, Database
 from docx2md.archive.paths import Arrival
 from docx2md.archive.results import Entry, Event, Outcome, skipped, succeeded
@@ -37,8 +37,6 @@ def plan(
 
     A clash of paths is raised here, so that two folders are not half mixed before it is noticed.
     """
-    if database.is_blank(store_path):
-        database.create(store_path)
     with Database(store_path, actor) as store:
         store.require_writable()
         survey = fixity.doubts(store)
@@ -137,7 +135,7 @@ def _ingest(
     entry = replace(entry, version=version, added=events.now())
     catalogue.record(store, entry)
     if found.lost and found.lost.version == version:  # It was counted when it first came.
-        tally.change(store, -1)
+        tally.change(store, -1, [entry])
     remarks = ["matched the supplied checksum"] * bool(found.checksums)
     remarks += ["the checksums omit it"] * (found.checksums == ())
     warnings: tuple[Diagnostic, ...] = ()

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from docx2md.archive import catalogue, contents, events, fixity
 from docx2md.archive.database import Database
+from docx2md.archive.history import History
 from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
 from docx2md.errors import IntegrityMismatch, Usage
 from docx2md.storage import files
@@ -26,19 +27,23 @@ def merge(store: Database, paths: Sequence[str], new_version: bool) -> Iterator[
             # What is left of a path that has lost a version may not end with its latest.
             if path not in broken
         ]
+        logs = {other: survey.history for other, survey in zip(others, surveys, strict=True)}
         planned: dict[str, list[Entry]] = {}
         for other, theirs in histories:  # Every clash is raised before anything is changed.
             ours = planned.get(theirs[0].path) or catalogue.versions(store, theirs[0].path)
-            wanted = _wanted(ours, theirs, other, new_version)
-            planned[theirs[0].path] = wanted + ours if _is_behind(ours, theirs) else ours + wanted
+            is_behind = _is_behind(ours, theirs, own.history)
+            wanted = _wanted(ours, theirs, other, new_version, is_behind)
+            planned[theirs[0].path] = wanted + ours if is_behind else ours + wanted
         for other, theirs in histories:
-            yield from _merge_path(store, own, other, theirs, new_version)
+            yield from _merge_path(store, own, other, logs[other], theirs, new_version)
         for other, survey in zip(others, surveys, strict=True):
             yield from survey.losses(other, survey.find(other, ()))
 
 
-def _is_behind(ours: list[Entry], theirs: list[Entry]) -> bool:
-    """Whether their latest is the very record of one of ours, so that they have nothing newer."""
+def _is_behind(ours: list[Entry], theirs: list[Entry], log: History) -> bool:
+    """Whether their latest is a record that we have, or once had, so that nothing is newer."""
+    if ours and log.has_removed(theirs[-1]) and log.came_before(theirs[-1], ours[-1]):
+        return theirs[-1].added <= ours[-1].added
     goes_on = len(theirs) > len(ours) and _files(theirs[: len(ours)]) == _files(ours)
     same = (replace(theirs[-1], version=entry.version) == entry for entry in ours)
     return not goes_on and any(same)
@@ -49,11 +54,11 @@ def _files(entries: list[Entry]) -> list[str]:
 
 
 def _wanted(
-    ours: list[Entry], theirs: list[Entry], other: Database, new_version: bool
+    ours: list[Entry], theirs: list[Entry], other: Database, new_version: bool, is_behind: bool
 ) -> list[Entry]:
     """Which of their versions of a path to take."""
     wanted = [entry for entry in theirs if entry.sha256 not in _files(ours)]
-    if _is_behind(ours, theirs):
+    if is_behind:
         return wanted
     if _files(theirs[: len(ours)]) == _files(ours):
         wanted = theirs[len(ours) :]  # Theirs goes on from ours, perhaps back to earlier bytes.
@@ -71,12 +76,18 @@ def _wanted(
 
 
 def _merge_path(
-    store: Database, own: fixity.Survey, other: Database, theirs: list[Entry], new_version: bool
+    store: Database,
+    own: fixity.Survey,
+    other: Database,
+    their_log: History,
+    theirs: list[Entry],
+    new_version: bool,
 ) -> list[Outcome]:
     """One transaction for all versions: half a history would clash with the rest on a rerun."""
     with store.writing():
         ours = catalogue.versions(store, theirs[0].path)
-        wanted, is_behind = _wanted(ours, theirs, other, new_version), _is_behind(ours, theirs)
+        is_behind = _is_behind(ours, theirs, own.history)
+        wanted = _wanted(ours, theirs, other, new_version, is_behind)
         outcomes = [_mended(store, other, entry) for entry in theirs if entry not in wanted]
         faults = {entry: contents.fault(other, entry.sha256) for entry in wanted}
         lost = [damage.version or 0 for damage in own.lost if damage.path == theirs[0].path]
@@ -85,6 +96,7 @@ def _merge_path(
             if faults[entry] or (faults[wanted[-1]] and not is_behind):
                 fault = faults[entry] or "the latest version of its path is damaged"
                 message = f"{fault} in {other.path}; repair that store and merge again"
+                events.log(store, "ingest", message, entry.path, failed=True)
                 outcomes.append(declined(entry, IntegrityMismatch(message, entry.path)))
                 continue
             if contents.keep(store, contents.Stored([other], entry.sha256, entry.path)):
@@ -94,7 +106,7 @@ def _merge_path(
             else:
                 kept = replace(entry, version=(last := max(last + 1, entry.version)))
             catalogue.record(store, kept)
-            is_back = own.history.has_removed(entry) and entry.sha256 not in _files(ours)
+            is_back = own.history.has_removed(entry) or their_log.has_removed(entry)
             remark = "; this brings back a removed record" * is_back
             said = f"merged from {other.path} as version {kept.version}{remark}"
             events.log(store, "ingest", said, kept)

@@ -56,7 +56,7 @@ def discard(
         if isinstance(document, Entry):
             catalogue.erase(store, document)
         else:
-            tally.change(store, -1)
+            tally.change(store, -1, [document])
     staying = {entry.sha256 for entry in entries if entry not in doomed}
     awaited = {damage.sha256 for damage in survey.lost if damage not in doomed}
     for sha256 in {document.sha256 for document in doomed} - staying - awaited:
@@ -65,4 +65,10 @@ def discard(
     for name in delete_leftovers(store.path):
         say(name, "deleted, since this copy from a repair could hold what is removed")
     note = "removed" if is_freed else "removed, but its bytes stay until the store is repaired"
-    return [Outcome("ok", each.path, each.sha256, each.length, note) for each in doomed]
+    paths = {entry.path for entry in entries if entry not in doomed}
+    given_up = "given up as lost; the other versions of its path stay"
+    return [
+        Outcome("ok", each.path, each.sha256, each.length, given_up if is_part else note)
+        for each in doomed
+        for is_part in [isinstance(each, Damage) and each.path in paths]
+    ]

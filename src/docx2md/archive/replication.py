@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby
 
-from docx2md.archive import catalogue, contents, database, events, fixity, removal
+from docx2md.archive import catalogue, contents, database, events, fixity, removal, schema, tally
 from docx2md.archive.database import Actor, Database
 from docx2md.archive.history import History, unknown_to
 from docx2md.archive.notices import say
@@ -99,7 +99,13 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
     if not os.path.exists(replica_path) or database.is_blank(replica_path):
         Database(path).close()  # So that nothing is made for a store that is none.
         database.create(replica_path)
-    yield from _mend_both(path, replica_path, actor)
+    if pages.opens(replica_path):
+        with Database(replica_path) as replica:
+            if tally.read(replica) == schema.BLANK:
+                with replica.writing():
+                    tally.change(replica, 1, ())
+    mending = list(_mend_both(path, replica_path, actor))
+    yield from mending
     with Database(path, actor) as store, Database(replica_path, actor) as replica:
         replica.require_writable()
         differences = _Differences(store, replica)
@@ -111,6 +117,8 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
                 copied, failed = copied + (not outcome.error), failed + bool(outcome.error)
                 yield outcome
         said = f"replicated to {os.path.abspath(replica_path)}; documents copied: {copied}"
+        said += f"; faults found in the two: {len(mending)}" * bool(mending)
+        failed += any(outcome.error for outcome in mending)
         done = events.new(store, "replication", said, failed=bool(failed))
         yield from _conclude(store, replica, differences, done, removals)
         events.log_if_possible(store, [done], "this replication")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from docx2md.errors import Error
 from docx2md.model.annotations import Diagnostic
+from docx2md.serialize import iso_time
 from docx2md.storage import urls
 
 EventKind = Literal["ingest", "verify", "repair", "removal", "loss", "export", "replication"]
@@ -159,12 +159,6 @@ def skipped(entry: Entry, note: str) -> Outcome:
 
 def declined(subject: Entry | Damage, error: Error) -> Outcome:
     return Outcome("declined", subject.path, subject.sha256, subject.length, error=error)
-
-
-def iso_time(nanoseconds: int) -> str:
-    # Not `fromtimestamp`, which refuses times before 1970 on Windows.
-    moment = datetime(1970, 1, 1) + timedelta(microseconds=nanoseconds // 1000)
-    return moment.isoformat(timespec="seconds") + "Z"
 
 
 def _source(subject: Entry | Outcome | Damage) -> dict[str, Any]:

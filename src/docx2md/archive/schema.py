@@ -6,12 +6,13 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import product
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"DXMD")
 VERSION = 1
 PAGE_SIZE = 4096
+BLANK = "blank"
+"""The tally of a store that was an empty file, until something is added to it."""
 
 CATALOGUES = ("documents", "documents_copy")
 _CATALOGUE = (
@@ -65,13 +66,10 @@ def readme_rows() -> list[tuple[str, str, bytes]]:
     return [(name, text, seal((name, text))) for name, text in texts.items()]
 
 
-def initialise(path: str, *, count: int | str = 0) -> None:
-    """Make the missing or empty file `path` a store, unless another process does so first.
-
-    `count` is how many documents and events it should have, which a repair may not know.
-    """
+def initialise(path: str, *, was_blank: bool = False) -> None:
+    """Make the missing or empty file `path` a store, unless another process does so first."""
     with closing(sqlite3.connect(os.path.abspath(path), isolation_level=None, timeout=60)) as new:
-        _populate(new, count)
+        _populate(new, was_blank)
 
 
 def first_page() -> bytes:
@@ -81,7 +79,7 @@ def first_page() -> bytes:
         return Path(path).read_bytes()[:PAGE_SIZE]
 
 
-def _populate(connection: sqlite3.Connection, count: int | str) -> None:
+def _populate(connection: sqlite3.Connection, was_blank: bool) -> None:
     connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA auto_vacuum = FULL")  # So that removal shrinks the file.
@@ -92,10 +90,8 @@ def _populate(connection: sqlite3.Connection, count: int | str) -> None:
         for statement in STATEMENTS:
             connection.execute(statement)
         connection.executemany("INSERT INTO readme VALUES (?, ?, ?)", readme_rows())
-        counted = ["documents", "events"] if count else ["documents"]
-        connection.executemany(
-            "INSERT INTO sqlite_sequence VALUES (?, ?)", product(counted, [count])
-        )
+        tally = [("documents", BLANK if was_blank else 0), ("documents_sum", 0)]
+        connection.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", tally)
     connection.execute("COMMIT")
 
 

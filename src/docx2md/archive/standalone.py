@@ -98,6 +98,12 @@ def main(store_path: str, folder_path: str) -> int | str:
         except FAULTS as fault:
             print(f"{row[0]!a}: {fault!a}", file=sys.stderr)
             exit_code = 1
+    with contextlib.suppress(*FAULTS):
+        for (expected,) in store.execute(
+            "SELECT seq FROM sqlite_sequence WHERE name = 'documents'"
+        ):
+            if expected == b"unknown" or expected > len(rows):
+                return "entries are lost, so a file that came back may not be its latest version"
     return exit_code
 
 

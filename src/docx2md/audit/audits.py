@@ -1,5 +1,8 @@
 """One file's audit: its format, each member's fate, the findings and the text ledger."""
 
+import hashlib
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -7,12 +10,17 @@ from docx2md import serialize
 from docx2md.audit.findings import OUTSIDE, Finding, findings
 from docx2md.audit.ledger import Ledger, ledger
 from docx2md.errors import Error, InvalidZipStructure
+from docx2md.model.blocks import paragraphs
 from docx2md.opc.package import DECLINES
 from docx2md.reading.formats import Format, identify
 from docx2md.reading.inventory import Inventory
 from docx2md.reading.layers import Reading
+from docx2md.wml import metadata
 
 SCHEMA = "docx2md.audit/1"
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Word counts each such character as a word.
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +55,15 @@ class Audit:
     text: Ledger | None
     members: list[MemberStatus]
     regions: list[Region]
+    examined: bool = False
+    """Whether its content was looked at. If not, the lack of a finding means nothing."""
+    modified: str | None = None
+    """The file's own time, in ISO 8601."""
+    properties: dict[str, str | int | float | bool | None] | None = None
+    """Its title, author, dates and the like, under the names that Word gives them."""
+    text_sha256: str | None = None
+    """Of its words alone, so that it is the same when the file is saved again."""
+    words: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as JSON values."""
@@ -76,7 +93,10 @@ def audit(reading: Reading) -> Audit:
             )
             for m in inventory.package.members
         ]
+    modified = reading.source.modified_ns
     return Audit(
+        **(_content(reading) if text else {}),
+        modified=None if modified is None else serialize.iso_time(modified),
         source=reading.source.to_dict(),
         profile=reading.profile.to_dict(),
         format=identify(reading),
@@ -88,6 +108,21 @@ def audit(reading: Reading) -> Audit:
         members=members,
         regions=_regions(reading, members),
     )
+
+
+def _content(reading: Reading) -> dict[str, Any]:
+    digest, words = hashlib.sha256(), 0
+    for story in reading.selection.stories:
+        for paragraph in paragraphs(story.blocks):
+            found = _WORD.findall(paragraph.text)
+            digest.update("".join(f"{word} " for word in found).encode())
+            words += len(found)
+    properties: dict[str, metadata.Value] = {}
+    for read in (metadata.core_properties, metadata.app_properties):
+        with suppress(*DECLINES):  # The inventory has reported it.
+            properties |= read(reading.package)
+    facts = {"properties": properties, "text_sha256": digest.hexdigest(), "words": words}
+    return {"examined": True, **facts}
 
 
 def _regions(reading: Reading, members: list[MemberStatus]) -> list[Region]:

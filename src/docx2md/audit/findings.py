@@ -1,5 +1,6 @@
 """What a file holds that a reader would not see. Nothing is fetched or run to find it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,17 +10,22 @@ from docx2md.cover.records import ENCRYPTED, Cover
 from docx2md.errors import Encrypted, Error, IntegrityMismatch
 from docx2md.model.blocks import with_attachments
 from docx2md.opc import names
-from docx2md.opc.package import Package
+from docx2md.opc.package import DECLINES, Package
 from docx2md.profile import Profile
+from docx2md.reading import stories
 from docx2md.reading.inventory import OBJECT_KINDS, Inventory, listings, relationship_kinds
 from docx2md.reading.layers import Reading
+from docx2md.reading.particulars import particulars
 from docx2md.wml.fields import field_codes
 from docx2md.wml.vocabulary import W, child, is_on
 
+# In the order of the CSV's columns, which must not move.
 KINDS = (
     *("tracked_changes", "comments", "hidden_text", "macros", "embedded_objects"),
     *("external_references", "signatures", "protection", "encryption", "duplicate_names"),
     *("crc_faults", "bytes_outside_members", "faulty_parts", "not_read"),
+    *("concealed_text", "people", "document_variables", "custom_properties", "custom_xml"),
+    *("sensitivity_labels", "cropped_pictures"),
 )
 OUTSIDE = ("prefix", "gap", "trailing")
 
@@ -27,6 +33,10 @@ _Sighting: TypeAlias = tuple[str, int, str]
 """A kind, how many, and where."""
 
 _MOST_PLACES = 100
+_QUOTED = 300  # Characters.
+_HYPERLINK = re.compile(
+    r'(?i)(hyperlink: |field: HYPERLINK\s+"?)\s*(https?:|mailto:|tel:|ftp:|www\.)'
+)
 _BY_RELATIONSHIP = {
     "vbaProject": "macros",
     "signature": "signatures",
@@ -44,9 +54,9 @@ _FETCHING_FIELDS = ("INCLUDETEXT", "INCLUDEPICTURE", "LINK", "DDE", "DDEAUTO", "
 class Finding:
     kind: str
     count: int
-    """Characters for hidden text, bytes for those outside members, and otherwise occurrences."""
+    """Characters of hidden or concealed text, bytes outside members, or else occurrences."""
     where: list[str]
-    """The first hundred places."""
+    """The first hundred places, some with what was found there."""
 
 
 def findings(reading: Reading, inventory: Inventory | None) -> list[Finding]:
@@ -58,12 +68,13 @@ def findings(reading: Reading, inventory: Inventory | None) -> list[Finding]:
         ]
         for inner in inventory.reader.documents()[1:] if inventory.reader else ():
             sightings += _in_package(inner.package, {})
-        in_stories = list(_in_stories(inventory))
+        in_stories, whole = list(_in_stories(inventory)), reading.afresh()
         if any(kind == "tracked_changes" and count for kind, count, _ in in_stories):
             # What this profile removed may hold fields, hidden text or further changes.
             whole = reading.afresh(Profile(tracked="all"))
             in_stories = list(_in_stories(Inventory(whole))) or in_stories
         sightings += in_stories
+        sightings += _unseen(whole, reading) if inventory.reader else ()
         for diagnostic, count in reading.diagnostics().items():
             faulty = diagnostic.reason in ("faulty_part", "missing_part", "ambiguous_part")
             sightings.append(("faulty_parts" if faulty else "not_read", count, str(diagnostic)))
@@ -72,7 +83,50 @@ def findings(reading: Reading, inventory: Inventory | None) -> list[Finding]:
         if count:
             counts[kind] += count
             places.setdefault(kind, {})[where] = None
-    return [Finding(k, counts[k], list(places[k])[:_MOST_PLACES]) for k in KINDS if k in counts]
+    return [
+        Finding(kind, counts[kind], sorted(places[kind], key=is_hyperlink)[:_MOST_PLACES])
+        for kind in KINDS
+        if kind in counts
+    ]
+
+
+def is_hyperlink(place: str) -> bool:
+    """Whether an external reference is an ordinary link to the web, which fetches nothing."""
+    return bool(_HYPERLINK.match(place))
+
+
+def _unseen(whole: Reading, reading: Reading) -> Iterator[_Sighting]:
+    """`whole` has a log of its own, since looking into a part here does not interpret it."""
+    try:
+        found = list(stories.each_once(whole.reader, []))
+    except DECLINES:  # Something that is deleted is faulty.
+        whole = reading.afresh()
+        found = list(stories.each_once(whole.reader, []))
+    for story in found:
+        for block, reason, text in story.annotations.concealed:
+            yield (
+                "concealed_text",
+                len(text),
+                f"{story.id} block {block}, {reason}: {_quoted(text)}",
+            )
+        for use in (use for use in story.annotations.uses if use.cropped and use.part):
+            said = f"{max(use.cropped, 0.01):.0%} of {use.part} is cut off"
+            yield "cropped_pictures", 1, f"{story.id} block {use.block}: {said}"
+    roles: dict[str, list[str]] = {}
+    before = whole.diagnostics()
+    for kind, name, value in particulars(whole.reader, found):
+        if kind == "people":
+            roles.setdefault(value, []).append(name)
+        elif kind in KINDS:
+            yield kind, 1, f"{name}: {_quoted(value)}"
+    yield from (("people", 1, f"{_quoted(who)} ({', '.join(own)})") for who, own in roles.items())
+    for fault in sorted(whole.diagnostics().keys() - before.keys() - reading.diagnostics().keys()):
+        yield "faulty_parts", 1, str(fault)
+
+
+def _quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return text[:_QUOTED] + "…" * (len(text) > _QUOTED)
 
 
 def _in_cover(cover: Cover) -> Iterator[_Sighting]:

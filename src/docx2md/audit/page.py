@@ -1,15 +1,18 @@
 """Audits as one self-contained page. Its policy forbids scripts and loading anything."""
 
 import tempfile
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
 from importlib import resources
-from typing import Any
+from itertools import accumulate
+from operator import attrgetter
+from typing import IO, Any
 
 from docx2md import terminal
+from docx2md.audit.appraisal import Appraisal
 from docx2md.audit.audits import Audit
-from docx2md.audit.findings import KINDS
-from docx2md.audit.wording import describe, spaced
+from docx2md.audit.wording import CONCERNS, concerns, describe, spaced
+from docx2md.version import VERSION
 
 _REGIONS = {
     "interpreted": "read as the document",
@@ -18,35 +21,57 @@ _REGIONS = {
     "directory": "ZIP directory",
     "outside": "outside any member",
 }
-_MOST_BARS = 400
+_MOST_BARS = 12
+_IN_FULL = 1000  # Files. A longer report lists no members, and fewer places.
+_GROUPED = 100  # A browser lays out only the groups of rows that are in view.
+_GROUP = "</section><section>"
 
 
-def page(audits: Iterable[Audit]) -> Iterator[str]:
-    template, totals, files_with = _template(), Counter[str](), Counter[str]()
+def page(audits: Iterable[Audit], passed_over: Callable[[], int]) -> Iterator[str]:
+    template, appraisal = _template(), Appraisal()
     # The summary comes first but is known last, so the rows wait on disk.
-    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as rows:
-        for audit in audits:
-            totals.update(files=1, bytes=audit.source["length"] or 0)
-            totals.update(unaccounted=abs(audit.text.unaccounted) if audit.text else 0)
-            totals.update(with_findings=bool(audit.findings))
-            classes = ["declined"] * bool(audit.declined) + [each.kind for each in audit.findings]
-            files_with.update(classes)
-            largest = sorted(audit.regions, key=lambda each: each.start - each.end)[:_MOST_BARS]
-            row = audit, classes, describe(audit), sorted(largest, key=lambda each: each.start)
-            rows.write(template.file(*row, opened=False))
-        kinds = {kind: files_with[kind] for kind in ("declined", *KINDS) if files_with[kind]}
-        yield template.top(totals, kinds)
+    with _spool() as full, _spool() as brief:
+        for number, audit in enumerate(audits, 1):
+            found = concerns(audit)
+            row = number, audit, appraisal.add(audit, found), found, describe(audit), _map(audit)
+            start = _GROUP if number % _GROUPED == 1 and number > 1 else ""
+            brief.write(start + template.file(*row, in_full=False))
+            full.write(start + template.file(*row, in_full=True) if number <= _IN_FULL else "")
+        count = appraisal.totals["files"]
+        yield template.top(appraisal, date.today().isoformat(), passed_over(), count > _IN_FULL)
+        rows = full if count <= _IN_FULL else brief
         rows.seek(0)
-        yield from [template.file(*row, opened=True)] if totals["files"] == 1 else rows
-    yield "</main></body></html>\n"
+        yield from [template.file(*row, in_full=True, opened=True)] if count == 1 else rows
+    yield "</section></main></body></html>\n"
+
+
+def _spool() -> IO[str]:
+    return tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n")
+
+
+def _map(audit: Audit) -> str:
+    """The file's bytes as the stops of a gradient, which costs the page one element."""
+    largest = sorted(audit.regions, key=lambda each: each.start - each.end)[:_MOST_BARS]
+    shown = sorted(
+        {*(r for r in largest if r.end), *[r for r in audit.regions if r.kind == "outside"][:5]},
+        key=attrgetter("start"),
+    )
+    widths = [max((each.end - each.start) / audit.source["length"], 0.004) for each in shown]
+    ends = (100 * end / sum(widths) for end in accumulate(widths))
+    return ",".join(f"var(--{r.kind[:2]}) 0 {end:.1f}%" for r, end in zip(shown, ends, strict=True))
 
 
 def _template() -> Any:
     import jinja2
 
-    environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, finalize=lambda value: terminal.one_line(str(value))
-    )
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, finalize=_safe)
     environment.filters.update(number="{:,}".format, spaced=spaced)
     text = (resources.files("docx2md.audit") / "page.html").read_text(encoding="utf-8")
-    return environment.from_string(text, {"regions": _REGIONS}).module
+    return environment.from_string(
+        text, {"regions": _REGIONS, "concerns": CONCERNS, "version": VERSION}
+    ).module
+
+
+def _safe(value: object) -> object:
+    """What a macro gives is HTML already. All else may be a user's."""
+    return value if hasattr(value, "__html__") else terminal.one_line(str(value))

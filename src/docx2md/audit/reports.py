@@ -2,41 +2,73 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
 from docx2md import serialize, terminal
 from docx2md.audit.audits import Audit
 from docx2md.audit.findings import KINDS
 from docx2md.audit.page import page
-from docx2md.audit.wording import describe, spaced
+from docx2md.audit.wording import concerns, describe, spaced
 
-_SHOWN_PLACES = 3
+_SHOWN_PLACES = 5
+_COUNTS = ("text_total", "text_rendered", "text_left_out", "text_unaccounted")
+_PROPERTIES = {
+    "title": "title",
+    "author": "creator",
+    "last_editor": "lastModifiedBy",
+    "created": "created",
+    "last_saved": "modified",
+}
+_COLUMNS = (
+    *("path", "sha256", "length", "format", "pronom", "declined", "members", *_COUNTS, *KINDS),
+    *("examined", "modified", *_PROPERTIES, "words", "text_sha256", "findings"),
+)
 
 
-def _json(audits: Iterable[Audit], many: bool) -> Iterator[str]:
-    if many:
+class Scope(NamedTuple):
+    is_many: bool
+    passed_over: Callable[[], int]
+    """How many files were ignored for their names. It is known once the audits have ended."""
+
+
+def _json(audits: Iterable[Audit], scope: Scope) -> Iterator[str]:
+    if scope.is_many:
         yield from serialize.json_array(audit.to_dict() for audit in audits)
     else:
         yield from (serialize.json_document(audit.to_dict()) for audit in audits)
 
 
-def _csv(audits: Iterable[Audit], _: bool) -> Iterator[str]:
-    facts = ("path", "sha256", "length", "format", "pronom", "declined", "members")
-    counts = ("text_total", "text_rendered", "text_left_out", "text_unaccounted")
-    yield serialize.csv_rows([(*facts, *counts, *KINDS)])
+def _csv(audits: Iterable[Audit], _: Scope) -> Iterator[str]:
+    yield serialize.csv_rows([_COLUMNS])
     for audit in audits:
-        text, found = audit.text, {finding.kind: finding.count for finding in audit.findings}
-        row = [*audit.source.values(), audit.format.name, audit.format.pronom, audit.declined]
-        row.append(len(audit.members))
-        row += (
-            (text.total, text.rendered, sum(text.left_out.values()), text.unaccounted)
-            if text
-            else [None] * len(counts)
-        )
-        yield serialize.csv_rows([row + [found.get(kind, 0) for kind in KINDS]])
+        yield serialize.csv_rows([map(_cells(audit).get, _COLUMNS)])
 
 
-def _text(audits: Iterable[Audit], many: bool) -> Iterator[str]:
-    lines = _overview(audits) if many else (line for audit in audits for line in _details(audit))
+def _cells(audit: Audit) -> dict[str, object]:
+    """What is not known is left blank, and never 0."""
+    cells: dict[str, object] = dict.fromkeys(KINDS if audit.examined else (), 0)
+    cells |= {finding.kind: finding.count for finding in audit.findings}
+    cells |= {column: (audit.properties or {}).get(name) for column, name in _PROPERTIES.items()}
+    cells |= {name: getattr(audit, name) for name in ("modified", "words", "text_sha256")}
+    if text := audit.text:
+        counts = text.total, text.rendered, sum(text.left_out.values()), text.unaccounted
+        cells |= dict(zip(_COUNTS, counts, strict=True))
+    return (
+        cells
+        | audit.source
+        | {
+            "format": audit.format.name,
+            "pronom": audit.format.pronom,
+            "declined": audit.declined,
+            "members": len(audit.members) or None,
+            "examined": str(audit.examined).lower(),
+            "findings": "; ".join(spaced(each.kind) for each in concerns(audit)),
+        }
+    )
+
+
+def _text(audits: Iterable[Audit], scope: Scope) -> Iterator[str]:
+    lines = _overview(audits) if scope.is_many else chain.from_iterable(map(_details, audits))
     return (terminal.one_line(line).rstrip() + "\n" for line in lines)
 
 
@@ -44,23 +76,27 @@ def _overview(audits: Iterable[Audit]) -> Iterator[str]:
     audits = iter(audits)
     first = list(islice(audits, 200))  # Enough to choose a width by, without waiting for all.
     width = min(60, max([4, *(len(audit.source["path"] or "") for audit in first)]))
-    yield f"{'File':<{width}}  {'Format':<10}  {'Text':>9}  {'Shown':>5}  Findings"
+    yield f"{'File':<{width}}  {'Format':<13}  {'Text':>9}  {'Shown':>5}  Findings"
     for audit in chain(first, audits):
         text = audit.text
         total = f"{text.total:,}" if text else "-"
         shown = f"{100 * text.rendered // text.total}%" if text and text.total else "-"
-        said = [f"DECLINED ({audit.declined})"] if audit.declined else []
-        said += [f"{spaced(finding.kind)} {finding.count:,}" for finding in audit.findings]
-        name = audit.format.name if audit.format.pronom else "other"
+        said = [f"NOT EXAMINED ({audit.declined})"] * (not audit.examined)
+        said += [f"DECLINED ({audit.declined})"] if audit.declined and audit.examined else []
+        found = (each for each in concerns(audit) if each.kind in KINDS)
+        said += [f"{spaced(finding.kind)} {finding.count:,}" for finding in found]
+        name = audit.format.name
         path = audit.source["path"] or "-"
-        yield f"{path:<{width}}  {name:<10}  {total:>9}  {shown:>5}  {', '.join(said) or 'none'}"
+        yield f"{path:<{width}}  {name:<13}  {total:>9}  {shown:>5}  {', '.join(said) or 'none'}"
 
 
 def _details(audit: Audit) -> Iterator[str]:
     yield from (f"{label:<10}{said}" for label, said in describe(audit).items())
     yield ""
+    if not audit.examined:
+        yield "Not examined: nothing is known of what its content holds."
     if not audit.findings:
-        yield "No findings."
+        yield from ["No findings."] * audit.examined
         return
     yield f"{'Finding':<22} {'Count':>7}  Where"
     for finding in audit.findings:
@@ -70,11 +106,10 @@ def _details(audit: Audit) -> Iterator[str]:
         yield from (f"{'':<32}{place}" for place in places[1:])
 
 
-REPORTS: dict[str, Callable[[Iterable[Audit], bool], Iterator[str]]] = {
+REPORTS: dict[str, Callable[[Iterable[Audit], Scope], Iterator[str]]] = {
     "text": _text,
     "json": _json,
     "jsonl": lambda audits, _: (audit.to_json() for audit in audits),
     "csv": _csv,
-    "html": lambda audits, _: page(audits),
+    "html": lambda audits, scope: page(audits, scope.passed_over),
 }
-"""Each takes the audits, and whether the run was over many files."""

@@ -168,7 +168,9 @@ class Batch:
     ) -> Iterator[Step]:
         from docx2md.batch.output_names import Namer
 
-        sources, rename = list(dict.fromkeys(sources)), Namer(out, rule).name
+        is_sure = documents.has_word_name if self._finder.all_files else bool
+        sources, rename = list(dict.fromkeys(sources)), Namer(out, rule, is_sure).name
+        avoided += (out,) * self._finder.all_files
         steps = self._finder.find(sources, rename, avoided)
         return steps if self._opener.archive else documents.sparing_inputs(steps, sources, out)
 

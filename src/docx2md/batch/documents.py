@@ -6,6 +6,7 @@ The order is fixed: sources as they were given, and the names in a folder by cod
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatch
 
 from docx2md.batch.work import Item, Result, Step, declined
 from docx2md.document import DESCRIPTOR_SUFFIX
@@ -23,14 +24,14 @@ _NOT_DOCUMENTS = {
 
 def is_folder(source: str) -> bool:
     # Asking a store about what is plainly a document would cost a request.
-    return not (places.is_remote(source) and _has_word_name(source)) and places.is_folder(source)
+    return not (places.is_remote(source) and has_word_name(source)) and places.is_folder(source)
 
 
 class Finder:
     """Finds the documents under sources: on a disk, at URLs, or in the store `archive`."""
 
     def __init__(self, archive: str | None, all_files: bool) -> None:
-        self._archive, self._all_files = archive, all_files
+        self._archive, self.all_files = archive, all_files
         self.passed_over = 0
 
     def is_folder(self, source: str) -> bool:
@@ -48,7 +49,9 @@ class Finder:
         def is_wanted(found: Found) -> bool:
             if found.kind == "folder":
                 return not avoided or places.real(found.path) not in avoided
-            is_named = self._all_files or _has_word_name(found.path) or found.kind not in _FILES
+            if fnmatch(os.path.basename(found.path), files.PARTIAL.format("*")):
+                return False  # It may be this run's own report.
+            is_named = self.all_files or has_word_name(found.path) or found.kind not in _FILES
             self.passed_over += not is_named
             return is_named
 
@@ -85,7 +88,7 @@ class Finder:
 
     def _step(self, found: Found) -> Step:
         kind, path, output = found
-        if not self._all_files and (reason := _NOT_DOCUMENTS.get(os.path.basename(path)[:2])):
+        if not self.all_files and (reason := _NOT_DOCUMENTS.get(os.path.basename(path)[:2])):
             return Result("skipped", path, note=reason)
         if kind == "link to a folder":
             return Result("skipped", path, note="a link to a folder is not followed")
@@ -93,14 +96,14 @@ class Finder:
             kind = Io("cannot read: a pipe, socket or device is not a file")
         if isinstance(kind, Error):
             return declined(path, kind)
-        is_any_file = self._all_files and not _is_a_documents(path)
+        is_any_file = self.all_files and not _is_a_documents(path)
         return Item(path, places.absolute(path), output, is_any_file=is_any_file)
 
     def count(self, sources: Sequence[str]) -> int | None:
         """How many results there will be; None if finding out would list a store twice."""
         if self._archive or any(map(places.is_remote, sources)):
             return None
-        return sum(1 for _ in Finder(None, self._all_files).find(sources))
+        return sum(1 for _ in Finder(None, self.all_files).find(sources))
 
 
 def _last_name(id: str) -> str:
@@ -108,10 +111,10 @@ def _last_name(id: str) -> str:
 
 
 def _is_a_documents(path: str) -> bool:
-    return _has_word_name(path) and os.path.basename(path)[:2] not in _NOT_DOCUMENTS
+    return has_word_name(path) and os.path.basename(path)[:2] not in _NOT_DOCUMENTS
 
 
-def _has_word_name(name: str) -> bool:
+def has_word_name(name: str) -> bool:
     return name.lower().endswith(EXTENSIONS)
 
 
@@ -119,7 +122,7 @@ def refuse_to_replace(output: str, sources: Sequence[str], *, any_name: bool = F
     """Raise `Usage` if `output` is a source, or a document (or with `any_name`, file) under one."""
     files.refuse_to_replace(output, sources)
     real = places.real(output)
-    is_input = _has_word_name(real) or (any_name and os.path.exists(real))
+    is_input = has_word_name(real) or (any_name and os.path.exists(real))
     if is_input and any(places.is_within(real, places.real(source)) for source in sources):
         raise Usage("the output would replace a document of the input; choose another name", output)
 
@@ -132,7 +135,7 @@ def sparing_inputs(steps: Iterator[Step], sources: Sequence[str], out_dir: str) 
     for step in steps:
         if exposed and isinstance(step, Item):
             target = places.real(f"{root}/{step.output}")
-            is_under = _has_word_name(target) and any(places.is_within(target, f) for f in folders)
+            is_under = has_word_name(target) and any(places.is_within(target, f) for f in folders)
             if target in exposed or (
                 is_under and (places.is_remote(root) or os.path.exists(target))
             ):

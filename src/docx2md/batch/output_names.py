@@ -33,11 +33,12 @@ ORIGINAL = Rule(_described, _described)
 
 
 class Namer:
-    """Names the outputs under `root`."""
+    """Names the outputs under `root`. A source that `is_sure` to have one chooses first."""
 
-    def __init__(self, root: str, rule: Rule) -> None:
+    def __init__(self, root: str, rule: Rule, is_sure: Callable[[str], bool] = bool) -> None:
         self._root = root
         self._rule = rule
+        self._is_sure = is_sure
 
     def name(self, names: Sequence[str], folders: Container[int]) -> Iterator[str]:
         """An output name for each of `names`. Those at the indices `folders` are folders."""
@@ -50,7 +51,8 @@ class Namer:
         if all(one != other for one, other in pairwise(hashes)):
             return usual()
         documents = {at: name for at, name in enumerate(names) if at not in folders}
-        return self._numbered(self._distinct(list(usual()), documents))
+        doubtful = {at: name for at, name in documents.items() if not self._is_sure(name)}
+        return self._numbered(self._distinct(self._distinct(list(usual()), doubtful), documents))
 
     def _distinct(self, outputs: list[str], documents: dict[int, str]) -> list[str]:
         before = None

@@ -10,13 +10,17 @@ from typing import IO, Any, NamedTuple, TypeAlias
 
 from docx2md import errors, serialize
 from docx2md.batch.work import Item, Result, Task, declined
-from docx2md.document import Document, described, notices_of
+from docx2md.document import Document, described, notices_of, viewed
 from docx2md.errors import Error, Io, NotFound
 from docx2md.limits import Limits
 from docx2md.model.annotations import Diagnostic
 from docx2md.opc.encryption import Password
 from docx2md.profile import Profile
+from docx2md.reading.formats import WORD, identify
+from docx2md.storage import places
 from docx2md.storage.sources import Source, from_file, open_source
+
+_MAY_BE_WORD = WORD | {"damaged zip"}
 
 Output: TypeAlias = Callable[[], AbstractContextManager[IO[bytes]]]
 """Opens where a result goes, so that one of any size is not held. It cannot cross to a worker."""
@@ -67,9 +71,19 @@ class DocumentTask(Task):
         try:
             with self.opener.open(item) as document:
                 known = Result("ok", document.path or item.path, document.sha256, document.length)
+                if (
+                    item.is_any_file
+                    and (name := viewed(document, identify).name) not in _MAY_BE_WORD
+                ):
+                    said = f"not a Word document: {name}"
+                    return self.other(document, item, replace(known, status="skipped", note=said))
                 return self.read(document, item, known)
         except Error as error:
             return replace(known, status="declined", error=declined(known.path, error).error)
+
+    def other(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        """For a file in a folder that neither its name nor its content makes a document."""
+        return result
 
     @abstractmethod
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
@@ -133,8 +147,14 @@ class Gathering(DocumentTask):
 
 
 class Auditing(DocumentTask):
+    def other(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        return replace(result, value=self.read(document, item, result).value)
+
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         audit = document.audit()
+        is_remote = not self.opener.archive and places.is_remote(item.place)
+        if is_remote and (modified := places.modified_ns(item.place)):
+            audit = replace(audit, modified=serialize.iso_time(modified))
         if audit.declined:
             error = getattr(errors, audit.declined)(audit.reason, result.path)
             result = replace(result, status="declined", error=error)
@@ -155,6 +175,9 @@ class Materializing(DocumentTask):
     """Where a cover is opaque, the value is the class of its reason."""
 
     strict: bool
+
+    def other(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        return self.read(document, item, replace(result, status="ok", note=None))
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         if reason := document.cover.reason:

@@ -230,7 +230,7 @@ def replicate(
 ) -> int:
     """Make or update a second store with every version and the log. Each mends the other."""
     with Printer(format, quiet) as printer:
-        outcomes = Archive(store, create=is_blank(store)).replicate(
+        outcomes = Archive(store, create=is_blank(store) and not check).replicate(
             replica,
             check=check,
             removals=removals,

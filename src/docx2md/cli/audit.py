@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from docx2md.audit.audits import Audit
-from docx2md.audit.reports import REPORTS
+from docx2md.audit.reports import REPORTS, Scope
 from docx2md.batch import Result
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import Run
@@ -17,7 +17,7 @@ app = options.new_app()
 
 
 @app.command()
-@flags.with_flags(flags.reading, flags.locating, flags.running)
+@flags.with_flags(flags.reading, flags.locating, flags.choosing, flags.running)
 def audit(
     given: flags.Flags,
     sources: options.Sources,
@@ -32,7 +32,8 @@ def audit(
         results = run.follow(run.batch.audit(*run.sources), prints=out is None)
         with console.output(out) as file:
             audits = _audits(results, given.opener.profile)
-            file.writelines(text.encode() for text in render(audits, run.is_many))
+            scope = Scope(run.is_many, lambda: run.batch.passed_over)
+            file.writelines(text.encode() for text in render(audits, scope))
     return run.exit_code
 
 

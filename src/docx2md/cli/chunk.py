@@ -11,7 +11,7 @@ app = options.new_app()
 
 
 @app.command()
-@flags.with_flags(flags.reading, flags.locating, flags.running)
+@flags.with_flags(flags.reading, flags.locating, flags.choosing, flags.running)
 def chunk(
     given: flags.Flags,
     sources: options.Sources,

@@ -64,8 +64,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
-def conclude(tally: Mapping[str, int], verb: str) -> None:
+def conclude(tally: Mapping[str, int], verb: str, passed_over: int = 0) -> None:
     """Sum up a run, given how many files had each status."""
     others = [f"{tally[key]} {key}" for key in ("skipped", "declined") if tally[key]]
+    if passed_over:
+        others.append(f"{passed_over} passed over by name (--all-files takes every file)")
     flush()
     message(", ".join([f"{counted(tally['ok'], 'file')} {verb}", *others]))

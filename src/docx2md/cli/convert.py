@@ -16,7 +16,7 @@ app = options.new_app()
 
 
 @app.command()
-@flags.with_flags(flags.reading, flags.locating, flags.running)
+@flags.with_flags(flags.reading, flags.locating, flags.choosing, flags.running)
 def convert(
     given: flags.Flags,
     sources: options.Sources,

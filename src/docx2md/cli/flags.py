@@ -82,6 +82,13 @@ def locating(
 ) -> None: ...
 
 
+def choosing(
+    all_files: Annotated[
+        bool, typer.Option("--all-files", help="Take every file in a folder, whatever its name.")
+    ],
+) -> None: ...
+
+
 def running(
     workers: Annotated[
         int | None,

@@ -17,7 +17,7 @@ app = options.new_app()
 
 
 @app.command()
-@flags.with_flags(flags.locating, flags.running)
+@flags.with_flags(flags.locating, flags.choosing, flags.running)
 def materialize(
     given: flags.Flags,
     sources: options.Sources,

@@ -17,7 +17,7 @@ _SELECTORS = ", ".join(f"{n} {s.argument or ''}".strip() for n, s in selectors.S
 
 
 @app.command()
-@flags.with_flags(flags.reading, flags.locating)
+@flags.with_flags(flags.reading, flags.locating, flags.choosing)
 def observe(
     given: flags.Flags,
     source: Annotated[

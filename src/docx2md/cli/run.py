@@ -144,7 +144,7 @@ class Run:
             subject = console.counted(count, "long file") if self.is_many else self._path
             console.message(f"note: {subject}: no headings are declared; try --profile readable")
         if self.is_many or self._keeps:
-            console.conclude(self._tally, self._verb)
+            console.conclude(self._tally, self._verb, self.batch.passed_over)
 
 
 def _warnings(result: Result[Any]) -> Iterator[object]:

@@ -45,6 +45,8 @@ class Use(NamedTuple):
     part: PartName | None
     url: str | None
     alt: str
+    cropped: float = 0
+    """The share of a picture that is stored but not shown."""
 
 
 class Section(NamedTuple):

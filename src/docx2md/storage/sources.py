@@ -75,6 +75,7 @@ class FileSource(Source):
         self._file = file
         self._owned = owned
         self._stamp = self._current_stamp()
+        self.modified_ns = self._stamp[1] if self._stamp else None
 
     def _current_stamp(self) -> tuple[int, int] | None:
         if not isinstance(self._file, io.BufferedReader | io.FileIO):
@@ -137,7 +138,9 @@ def from_file(file: IO[bytes], path: str | None, *, owned: bool) -> Source:
     if source.length > PIECE:
         return source
     with source:  # One read is cheaper than a seek for each header.
-        return BytesSource(source.read(0, source.length), path)
+        held = BytesSource(source.read(0, source.length), path)
+    held.modified_ns = source.modified_ns
+    return held
 
 
 def _spool(pipe: IO[bytes], owned: bool) -> IO[bytes]:

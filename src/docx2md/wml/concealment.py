@@ -49,7 +49,12 @@ def note_backdrop(draft: Draft, drawing: Iterable[Element]) -> None:
 
 
 def _page_may_be_covered(draft: Draft) -> bool:
-    """By a large drawing in a header or footer, which is on every page."""
+    """By a large drawing in a header or footer, or for those and notes, by one in the body."""
+    if draft.story.kind in ("header", "footer", "footnote", "endnote"):
+        document = draft.scope.document
+        return not document.package.within and any(
+            tall for _, tall in document.main.annotations.backdrops
+        )
     parts = {part for section in draft.annotations.sections for part in section.parts.values()}
     return any(is_tall for part in parts for _, is_tall in draft.scope.document.backdrops_in(part))
 

@@ -23,9 +23,12 @@ _MOST_PLACED = 64  # A long chain of styles would otherwise cost its square.
 FILL = "fill"
 TABLE_REGIONS = (
     *("wholeTable", "band1Vert", "band2Vert", "band1Horz", "band2Horz"),
-    *("firstRow", "lastRow", "firstCol", "lastCol", "nwCell", "neCell", "swCell", "seCell"),
+    *("firstCol", "lastCol", "firstRow", "lastRow", "nwCell", "neCell", "swCell", "seCell"),
 )
-"""The regions of a table style, each overriding those before it (§17.7.6)."""
+"""The regions of a table style, each overriding those before it.
+
+§17.7.6 puts columns after rows, but on the page a header row wins its first cell.
+"""
 
 
 class Definition(NamedTuple):

@@ -47,8 +47,10 @@ def export(
         if not survey.log.is_whole:
             raise damaged("its log is not whole", store.path)
         names = _payload_names(ids.entries_of(named))
-        log = survey.log.events | dict(enumerate(done, len(survey.log.events) + 1))
-        _write_bag(store, folder, names, excerpt.of(log, named), info)
+        log = excerpt.of(survey.log.events, named) | dict(
+            enumerate(done, len(survey.log.events) + 1)
+        )
+        _write_bag(store, folder, names, log, info)
     except (Io, IntegrityMismatch) as error:
         said = f"the export to {place} failed: {error}"
         if store.writable and store.is_sound():

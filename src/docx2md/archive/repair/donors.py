@@ -16,7 +16,9 @@ class Donor:
     """Gives nothing, which leaves the store to its own second copies."""
 
     name = "the store's own copies"
-    log: events.Log | None = None
+
+    def log(self, survey: fixity.Survey) -> events.Log | None:
+        return None
 
     def open(self, store: Database, sha256: str) -> Source:
         return contents.Stored([store], sha256)
@@ -25,7 +27,7 @@ class Donor:
         """Entries to stand in for those that `survey` finds lost."""
         return []
 
-    def vouches(self) -> bool:
+    def vouches(self, survey: fixity.Survey) -> bool:
         """Whether a store that has all that this has may be taken for whole."""
         return False
 
@@ -33,12 +35,16 @@ class Donor:
 class Replica(Donor):
     def __init__(self, replica: Database) -> None:
         self._replica, self._survey = replica, fixity.survey(replica)
-        self.name, self.log = replica.path, self._survey.log
+        self.name = replica.path
+
+    def log(self, survey: fixity.Survey) -> events.Log | None:
+        return self._survey.log if self._is_related(survey) else None
 
     def open(self, store: Database, sha256: str) -> Source:
         return contents.Stored([store, self._replica], sha256)  # Each may lack a different piece.
 
     def entries(self, survey: fixity.Survey) -> list[Entry]:
+        takes_all = bool(survey.untraced) and self._is_related(survey)
         ours = set(survey.catalogue.entries)
         lost = {(damage.path, damage.sha256, damage.version) for damage in survey.lost}
         listed = {(entry.path, entry.sha256) for entry in ours}
@@ -52,7 +58,7 @@ class Replica(Donor):
                 and not survey.history.has_removed(entry)
                 and not self._survey.history.has_removed(entry)
                 and (
-                    survey.untraced
+                    takes_all
                     or (None, entry.sha256) in pairs
                     # A store that was merged into this one numbers its versions apart.
                     or (entry.path, entry.sha256) in pairs
@@ -60,10 +66,18 @@ class Replica(Donor):
             )
         ]
 
-    def vouches(self) -> bool:
+    def vouches(self, survey: fixity.Survey) -> bool:
         found = self._survey
         is_whole = not (found.lost or found.is_uncertain or found.history.has_gap)
-        return is_whole and bool(found.catalogue.entries)
+        is_ahead = not {*survey.catalogue.entries} <= {*found.catalogue.entries}
+        return (
+            is_whole and bool(found.catalogue.entries) and self._is_related(survey) and not is_ahead
+        )
+
+    def _is_related(self, survey: fixity.Survey) -> bool:
+        """Whether it has any file that the store is known to have held, if any is."""
+        known = {e.sha256 for e in survey.catalogue.entries} | {d.sha256 for d in survey.lost}
+        return not known or any(entry.sha256 in known for entry in self._survey.catalogue.entries)
 
 
 class Originals(Donor):

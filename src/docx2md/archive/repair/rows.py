@@ -43,8 +43,7 @@ def _mend_database(path: str) -> tuple[list[str], str | None]:
     if not database.is_writable(path):
         raise Io("cannot write: the store or its folder is read-only; repair a copy", path)
     if database.is_blank(path):
-        schema.initialise(path, count=tally.UNKNOWN)
-        return ["began the database again, since the file was empty"], None
+        database.create(path)
     if pages.is_sound(path):
         return [], None
     notes = ["rewrote the database's first page"] * pages.mend_first_page(path)
@@ -57,23 +56,40 @@ def _mend_database(path: str) -> tuple[list[str], str | None]:
 
 def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: bool) -> list[Outcome]:
     with store.writing():
+        if tally.read(store) == schema.BLANK:  # It may be all that is left of a store.
+            store.run("DELETE FROM events")
+            store.run("DELETE FROM sqlite_sequence")
+            store.insert("sqlite_sequence", "events", tally.UNKNOWN)
+            tally.write(store, tally.UNKNOWN)
         pages.doubt_the_tally(store, store)
         survey = fixity.survey(store)
         # A whole log names all that should be there, so the tally can be had from it again.
         was_logged = survey.log.is_whole and not survey.history.has_gap
         if not survey.log.is_whole:
             if tally.read(store) is None:
-                tally.change(store, 0)
-            was_logged = gaps.mend(store, survey.log, donor.log, donor.name)
+                tally.change(store, 1, ())
+            was_logged = gaps.mend(store, survey.log, donor.log(survey), donor.name)
             notes.append("mended the log" if was_logged else "closed a gap in the log")
             survey = fixity.survey(store)
             was_logged = was_logged and not survey.history.has_gap
-        if was_logged:
-            tally.write(store, len(survey.catalogue.entries) + len(survey.lost))
-            survey = survey._replace(untraced=[])
+        survey = survey._replace(untraced=[]) if was_logged else survey
+        is_vouched = tally.read(store) == tally.UNKNOWN and donor.vouches(survey)
         found_again = _mend_catalogue(store, survey, donor)
+        if survey.untraced and (found_again or is_vouched):
+            notes.append(
+                f"took the catalogue of {donor.name}; add again what came after that was made, "
+                "and remove again what was removed"
+            )
         notes += _mend_bookkeeping(store, survey)
-        notes += _settle_untraced(store, donor, accept_loss)
+        notes += ["accepted that documents are lost without trace"] * (
+            accept_loss and bool(survey.untraced)
+        )
+        # With the tally lost too, only a replica or the operator can say that nothing is missing.
+        if was_logged or (survey.untraced and (is_vouched or accept_loss)):
+            now = fixity.survey(store)
+            tally.write(store, tally.of([*now.catalogue.entries, *now.lost]))
+        elif survey.untraced:
+            tally.keep_in_doubt(store, catalogue.read(store).entries)
         for note in notes:
             events.log(store, "repair", note)
     unbuildable = fixity.unbuildable(store, catalogue.read(store).entries)
@@ -88,6 +104,8 @@ def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: boo
     tried: list[Entry | Damage] = [*found_again, *unbuildable]
     mended = {(d.path, d.sha256): d for d in tried if (d.path, d.sha256) not in left}.values()
     with store.writing():
+        for damage in (d for d in (*survey.lost, *unbuildable) if (d.path, d.sha256) not in left):
+            events.log(store, "verify", damage.reason, damage, failed=True)
         for document in mended:
             events.log(store, "repair", f"mended from {donor.name}", document)
         for damage in remaining:
@@ -107,18 +125,6 @@ def _tidy(store: Database) -> None:
             for key in survey.strays:
                 contents.forget(store, key)
             contents.sweep(store, {entry.sha256 for entry in survey.catalogue.entries})
-
-
-def _settle_untraced(store: Database, donor: Donor, accept_loss: bool) -> Iterator[str]:
-    """With the tally lost too, only a replica or the operator can say that nothing is missing."""
-    survey = fixity.survey(store)
-    is_vouched = tally.read(store) == tally.UNKNOWN and donor.vouches()
-    if survey.untraced and (is_vouched or accept_loss):
-        tally.write(store, len(survey.catalogue.entries) + len(survey.lost))
-        if is_vouched:
-            yield f"took the catalogue of {donor.name}; add again whatever came after that was made"
-        else:
-            yield "accepted that documents are lost without trace"
 
 
 def _mend_bookkeeping(store: Database, survey: fixity.Survey) -> Iterator[str]:

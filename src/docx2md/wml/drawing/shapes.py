@@ -15,6 +15,7 @@ from docx2md.opc import names
 from docx2md.opc.package import Package
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.drawing import crops
 from docx2md.wml.drawing.offsets import offset_of
 from docx2md.wml.drawing.shape_text import shape_paragraph
 from docx2md.wml.fields import field_codes
@@ -122,7 +123,7 @@ class _Drawing:
             for b in (element, *element.iter(SVG + "svgBlip"))
             for a in ("embed", "link")
         )
-        self._picture(next(filter(None, sources), None), alt)
+        self._picture(next(filter(None, sources), None), alt, crops.of_blip(element))
 
     def _image_data(self, element: Element) -> None:
         shape = element.getparent()
@@ -130,10 +131,11 @@ class _Drawing:
         self._address = value(shape, "href") or self._address
         found = element.get(R + "id") or element.get(OFFICE + "relid") or element.get(R + "href")
         if found:  # Word also writes an empty one into shapes that hold no picture.
-            self._picture(found, next(filter(None, map(_one_line, titles)), ""))
+            alt = next(filter(None, map(_one_line, titles)), "")
+            self._picture(found, alt, crops.of_image_data(element))
 
-    def _picture(self, relationship_id: str | None, alt: str) -> None:
-        member, part, url = self._use("image", relationship_id, alt)
+    def _picture(self, relationship_id: str | None, alt: str, cropped: float) -> None:
+        member, part, url = self._use("image", relationship_id, alt, cropped)
         picture = Picture(part, url, alt, self._size)
         self._alt = "" if alt == self._alt else self._alt
         self._draft.traces.append(Trace("drawing", picture if part or url else None))
@@ -184,13 +186,19 @@ class _Drawing:
         self._draft.unread("ink", "")
 
     def _use(
-        self, kind: Literal["image", "object"], relationship_id: str | None, alt: str
+        self,
+        kind: Literal["image", "object"],
+        relationship_id: str | None,
+        alt: str,
+        cropped: float = 0,
     ) -> tuple[Member | None, PartName | None, str | None]:
         scope = self._draft.scope
         member, url = scope.target(relationship_id)
         part = scope.document.package.named(member.name) if member else None
         if part or url:
-            self._draft.annotations.uses.append(Use(self._draft.block, kind, part, url, alt))
+            self._draft.annotations.uses.append(
+                Use(self._draft.block, kind, part, url, alt, cropped)
+            )
         return member, part, url
 
     def _text_box(self, element: Element) -> None:
