@@ -14,7 +14,7 @@ from pathlib import Path
 import chart
 
 HERE = Path(__file__).parent
-PARTS = ("fidelity", "speed", "robustness", "storage", "collections")
+PARTS = ("fidelity", "speed", "diff", "robustness", "storage", "collections")
 RESULT = re.compile(r"(<!-- ([\w/]+\.py) -->\n).*?(<!-- end -->)", re.DOTALL)
 WITHOUT_CORPUS = ("refusals.py", "scaling.py")
 

@@ -6,7 +6,7 @@ import types
 import typing
 from pathlib import Path
 
-from docx2md import Event
+from docx2md import Change, Event
 from docx2md.audit import audits as audit
 from docx2md.chunk import chunks
 from docx2md.observe import selectors
@@ -55,6 +55,9 @@ def describe(hint, definitions):
         return {"type": "object", "additionalProperties": describe(arguments[1], definitions)}
     if origin in (list, tuple):
         pair = {"minItems": 2, "maxItems": 2} if origin is tuple else {}
+        if len(set(arguments) - {...}) > 1:
+            each = [describe(argument, definitions) for argument in arguments]
+            return {"type": "array", "prefixItems": each, **pair}
         return {"type": "array", "items": describe(arguments[0], definitions), **pair}
     hints = typing.get_type_hints(hint)
     definitions[hint.__name__] = record(
@@ -151,6 +154,12 @@ def schema():
             **dict.fromkeys(["story", "block", "snippet", "where"], TEXT),
         ),
         "docx2md.archive.event/1": describe(Event, definitions),
+        "docx2md.diff/1": record(
+            before=reference("source"),
+            after=reference("source"),
+            profile=reference("profile"),
+            changes={"type": "array", "items": describe(Change, definitions)},
+        ),
         "docx2md.materialization/1": record(
             source=reference("source"),
             exact={"type": "boolean"},
@@ -160,7 +169,7 @@ def schema():
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One record from docx2md observe, audit, chunk, materialize, archive or --report",
+        "title": "One record from docx2md observe, audit, chunk, diff, materialize, archive or --report",
         **record(schema={"enum": list(records)}),
         "allOf": [
             {"if": {"properties": {"schema": {"const": name}}}, "then": shape}

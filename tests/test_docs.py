@@ -66,6 +66,7 @@ def test_the_git_recipe(shell):
     shell(f"git init -q\n{blocks('docs/recipes.md', 'sh')[0]}\ngit add .")
     Path("a.docx").write_bytes(docx(p("newer")))
     assert shell("git diff --no-color").endswith("-old\n+newer\n")
+    assert "[-old-]{+newer+}" in shell(blocks("docs/recipes.md", "bash")[0])
 
 
 @pytest.mark.skipif(not shutil.which("jq"), reason="needs jq")

@@ -51,22 +51,23 @@ if TYPE_CHECKING:
     from docx2md.audit.ledger import Ledger
     from docx2md.batch import Batch, Result
     from docx2md.chunk.chunks import Chunk
+    from docx2md.compare import Change, Diff, Side, diff
     from docx2md.observe.observation import Observation
 
 __all__ = [
-    "Archive", "Audit", "Batch", "Cell", "Chunk", "Cover", "Damage", "Diagnostic", "Document",
-    "Encrypted", "Entry", "Equation", "Error", "Event", "Finding", "Hit", "Hits",
+    "Archive", "Audit", "Batch", "Cell", "Change", "Chunk", "Cover", "Damage", "Diagnostic", "Diff",
+    "Document", "Encrypted", "Entry", "Equation", "Error", "Event", "Finding", "Hit", "Hits",
     "IntegrityMismatch", "InvalidContainer", "InvalidPackageStructure", "InvalidXmlStructure",
-    "InvalidZipStructure",
-    "Io", "Ledger", "Limits", "Link", "ListItem", "NotFound", "NoteMark", "Observation", "Outcome",
-    "Paragraph", "Picture", "Profile", "ResourceLimit", "Result", "Row", "Run", "Story", "Style",
-    "Table", "Unread", "UnsupportedFeature", "UnsupportedVersion", "Usage", "__version__", "items",
-    "open", "to_markdown",
+    "InvalidZipStructure", "Io", "Ledger", "Limits", "Link", "ListItem", "NotFound", "NoteMark",
+    "Observation", "Outcome", "Paragraph", "Picture", "Profile", "ResourceLimit", "Result", "Row",
+    "Run", "Side", "Story", "Style", "Table", "Unread", "UnsupportedFeature", "UnsupportedVersion",
+    "Usage", "__version__", "diff", "items", "open", "to_markdown",
 ]  # fmt: skip
 
 # Converting one file should not pay for importing these.
 _ON_USE = {
     **dict.fromkeys(("Archive", "Damage", "Entry", "Event", "Hit", "Hits", "Outcome"), "archive"),
+    **dict.fromkeys(("Change", "Diff", "Side", "diff"), "compare"),
     "Audit": "audit.audits",
     "Batch": "batch",
     "Chunk": "chunk.chunks",

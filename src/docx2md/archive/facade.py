@@ -104,17 +104,25 @@ class Archive:
         everywhere: bool = False,
         regex: bool = False,
         files: bool = False,
+        keep_index: bool = True,
     ) -> Hits:
         """The paragraphs, in any story of any document, that have every word of `query`.
 
         `everywhere` adds deleted text, properties, names and paths. With `regex`, the query is a
-        pattern. With `files`, each file gives only its best hit.
+        pattern. With `files`, each file gives only its best hit. Without `keep_index`, nothing
+        is written beside the store.
         """
         if max_hits is not None and max_hits < 1:
             raise Usage(f"the number of hits must be at least 1, not {max_hits}")
         with Database(self.path) as store:
             return hits.search(
-                store, query, max_hits, everywhere=everywhere, regex=regex, files=files
+                store,
+                query,
+                max_hits,
+                everywhere=everywhere,
+                regex=regex,
+                files=files,
+                keep_index=keep_index,
             )
 
     def verify(

@@ -17,6 +17,8 @@ COMMANDS = {
     "observe": "Ask a document a precise question.",
     "audit": "Show what a file holds that a reader would not see.",
     "chunk": "Cut a document into pieces for retrieval.",
+    "diff": "Show what changed between two versions.",
+    "mcp": "Let an agent read the documents in a folder.",
     "materialize": "Rebuild a file from its cover, and prove that it is exact.",
     "encode": "Write a self-contained descriptor of a file.",
     "archive": "Keep files in an exact, de-duplicated, searchable store.",

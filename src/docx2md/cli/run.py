@@ -5,7 +5,7 @@ One file is a batch of one, which is done in this process unless a flag calls fo
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from typing import IO, Any, Self, TypeVar
@@ -18,6 +18,7 @@ from docx2md.cli import console, options
 from docx2md.cli.flags import Flags
 from docx2md.cli.progress import Progress
 from docx2md.errors import Usage
+from docx2md.model.annotations import Diagnostic
 from docx2md.storage import files
 
 T = TypeVar("T")
@@ -147,11 +148,15 @@ class Run:
             console.conclude(self._tally, self._verb, self.batch.passed_over)
 
 
-def _warnings(result: Result[Any]) -> Iterator[object]:
-    found = [warning for warning in result.warnings if warning.reason not in _UNSAID]
+def warnings_of(warnings: Iterable[Diagnostic]) -> Iterator[object]:
+    found = [warning for warning in warnings if warning.reason not in _UNSAID]
     yield from found[:_MOST_WARNINGS]
     if len(found) > _MOST_WARNINGS:
         yield f"`audit` lists {len(found)} warnings in all"
+
+
+def _warnings(result: Result[Any]) -> Iterator[object]:
+    yield from warnings_of(result.warnings)
     if result.concealed:
         count = console.counted(result.concealed, "character")
         yield f"{count} of white, blacked-out or tiny text; --no-concealed leaves such text out"

@@ -51,14 +51,21 @@ def _pattern(query: str) -> _Query:
 
 
 def search(
-    store: Database, query: str, most: int | None, *, everywhere: bool, regex: bool, files: bool
+    store: Database,
+    query: str,
+    most: int | None,
+    *,
+    everywhere: bool,
+    regex: bool,
+    files: bool,
+    keep_index: bool,
 ) -> Hits:
     asked = _pattern(query) if regex else _words(query)
 
     def is_wanted(block: Block) -> bool:
         return (everywhere or block.where == TEXT) and bool(asked.is_in(block.text))
 
-    blocks, shortfalls = index.find(store, asked.terms, is_wanted)
+    blocks, shortfalls = index.find(store, asked.terms, is_wanted, keep_index)
     entries = catalogue.read(store).entries
     holding = defaultdict[str, list[Entry]](list)
     for entry in entries:

@@ -68,7 +68,7 @@ class Found(NamedTuple):
     """By SHA-256."""
 
 
-def find(store: Database, terms: list[str], wanted: Callable[[Block], bool]) -> Found:
+def find(store: Database, terms: list[str], wanted: Callable[[Block], bool], keep: bool) -> Found:
     """Of the blocks that have all the words of `terms`, best first, those that are `wanted`."""
 
     def ask(opener: Callable[[], sqlite3.Connection], wait: int = _WAITS[0]) -> Found:
@@ -79,10 +79,10 @@ def find(store: Database, terms: list[str], wanted: Callable[[Block], bool]) -> 
             return Found(blocks + passing.blocks, shortfalls | passing.shortfalls)
 
     path, *strays = _names(store)
-    for stray in strays:
+    for stray in strays if keep else ():
         with suppress(OSError):
             _delete(stray)
-    if _is_anothers(path) or not is_writable(path):
+    if not keep or _is_anothers(path) or not is_writable(path):
         attempts = [partial(_private, path)]
     else:
         attempts = [partial(connect, path, "mode=rwc"), partial(_afresh, path)]

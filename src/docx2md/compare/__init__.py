@@ -1,0 +1,6 @@
+"""What changed between two versions of a document: first which blocks, then which words."""
+
+from docx2md.compare.changes import Change, Side
+from docx2md.compare.comparison import Diff, diff
+
+__all__ = ["Change", "Diff", "Side", "diff"]

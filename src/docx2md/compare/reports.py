@@ -1,0 +1,93 @@
+"""The changes as lines of text, and as Markdown."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, get_args
+
+from docx2md import terminal
+from docx2md.compare.changes import Change, Kind, Side
+from docx2md.compare.words import Words
+
+_CONTEXT = 60  # Characters on each side of a change.
+_BRACKETS = {"same": "{}", "deleted": "[-{}-]", "inserted": "{{+{}+}}"}
+_TAGS = {"same": "{}", "deleted": "<del>{}</del>", "inserted": "<ins>{}</ins>"}
+_AS_TEXT = {ord(mark): f"&#{ord(mark)};" for mark in "\\`*_{}[]<>&~$|#@"} | {10: "<br />"}
+
+
+class Item(NamedTuple):
+    title: str
+    words: Words
+
+
+def summary(before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change]) -> str:
+    counts = Counter(change.kind for change in changes)
+    if said := ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(Kind) if counts[kind]):
+        return said
+    is_same = before["sha256"] == after["sha256"]
+    return f"No changes{'; the bytes are the same' if is_same else ', but the bytes differ'}"
+
+
+def place(side: Side) -> str:
+    if side.story != "main":
+        return side.story
+    return side.path or f"block {side.block}"
+
+
+def _places(change: Change) -> str:
+    return " → ".join(dict.fromkeys(place(side) for side in (change.before, change.after) if side))
+
+
+def items(changes: Sequence[Change]) -> Iterator[Item]:
+    """One for each change, but only one for all that are renumbered."""
+    for change in changes:
+        if change.kind != "renumbered":
+            is_whole = change.kind in ("inserted", "deleted")
+            yield Item(f"{change.kind} {_places(change)}", _shortened(change.words, is_whole))
+    if renumbered := [change for change in changes if change.kind == "renumbered"]:
+        shown = map(
+            _places, renumbered if len(renumbered) < 4 else renumbered[:: len(renumbered) - 1]
+        )
+        said = (", " if len(renumbered) < 4 else " … ").join(shown)
+        yield Item(f"renumbered {len(renumbered):,}: {said}", [])
+
+
+def _shortened(words: Words, is_whole: bool) -> Words:
+    found: Words = []
+    for at, (kind, text) in enumerate(words):
+        if kind == "same" and len(text) > 3 * _CONTEXT and not is_whole:
+            head = text[:_CONTEXT].rsplit(" ", 1)[0] + " " if at or len(words) == 1 else ""
+            tail = " " + text[-_CONTEXT:].split(" ", 1)[-1] if at < len(words) - 1 else ""
+            text = f"{head}…{tail}"
+        found.append((kind, text))
+    return found
+
+
+def marked(words: Words) -> str:
+    """On one line, as `git diff --word-diff` marks them."""
+    joined = "".join(_BRACKETS[kind].format(text) for kind, text in words)
+    return joined.replace("\t", " ⇥ ").replace("\n", " ¶ ")
+
+
+def text(before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change]) -> str:
+    lines = [f"--- {before['path'] or '-'}", f"+++ {after['path'] or '-'}"] * bool(changes)
+    for title, words in items(changes):
+        lines += [title, f"    {marked(words)}"] if words else [title]
+    lines.append(summary(before, after, changes) + ".")
+    return "".join(terminal.one_line(line) + "\n" for line in lines)
+
+
+def markdown(before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change]) -> str:
+    def plain(text: str) -> str:
+        return terminal.lines(text).translate(_AS_TEXT)
+
+    names = " → ".join(plain(each["path"] or "-") for each in (before, after))
+    lines = [
+        f"# Changes: {names}",
+        "",
+        summary(before, after, changes) + ".",
+        *[""] * bool(changes),
+    ]
+    for title, words in items(changes):
+        said = "".join(_TAGS[kind].format(plain(text.replace("\t", " ⇥ "))) for kind, text in words)
+        lines.append(f"- **{plain(title)}**" + f": {said}" * bool(said))
+    return "".join(line + "\n" for line in lines)

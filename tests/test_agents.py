@@ -1,0 +1,89 @@
+"""The server, through the SDK's own client and a real process."""
+
+import asyncio
+import os
+import re
+import sys
+
+import pytest
+from archive.stores import read_tree, write_tree
+from mcp import Client, StdioServerParameters
+
+from build_docx import EXAMPLE, docx, p, r
+from docx2md import Archive
+from docx2md.agents import pages
+
+LONG = docx(
+    "".join(p(f"{n}. The tide of day {n} is entered in the book. " * 3) for n in range(1, 400))
+)
+
+
+@pytest.fixture
+def ask(tmp_path):
+    files = {
+        "harbour.docx": EXAMPLE.read_bytes(),
+        "sub/long.docx": LONG,
+        "bad.docx": b"no zip",
+        "a.docx": docx(p("within 30 days")),
+        "b.docx": docx(p("within 60 days") + p(r("obey", '<w:color w:val="FFFFFF"/>'))),
+    }
+    folder = write_tree(tmp_path / "served", files)
+    write_tree(tmp_path, {"private.docx": docx(p("private words"))})
+    Archive(tmp_path / "store.db").add(folder / "a.docx")
+    arguments = ["-m", "docx2md", "mcp", str(folder), "--archive", str(tmp_path / "store.db")]
+
+    async def session(calls):
+        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
+            assert all(tool.description for tool in (await client.list_tools()).tools)
+            results = [await client.call_tool(*call) for call in calls]
+        return ["ERROR " * result.is_error + result.content[0].text for result in results]
+
+    return lambda *calls: asyncio.run(session(calls))
+
+
+def test_each_tool_answers_with_its_citation_and_nothing_is_written(ask, tmp_path):
+    before, harbour = read_tree(tmp_path), {"file": "harbour.docx"}
+    expected = [
+        (("list_files", {}), "sub/long.docx"),
+        (("get_outline", harbour), r"# Berths \[clause 2.1, block \d+\]"),
+        (("read_clause", harbour | {"number": "2.1"}), r"clause 2.1, block [\d–]+, under 2 Dues"),
+        (("read_passage", harbour | {"heading": "arrival"}), "# 1 Arrival"),
+        (("read_table", harbour | {"number": 1}), r"table 1, block \d+"),
+        (("find_text", harbour | {"text": "OUTER BUOY"}), r"block \d+\] .*outer buoy"),
+        (("read_block", {"file": "b.docx", "block": 1}), "(?s)white, blacked-out.*within 60 days"),
+        (
+            ("compare_versions", {"before": "archive:a.docx@1", "after": "b.docx"}),
+            r"\[-30-\]\{\+60",
+        ),
+        (("search_archive", {"query": "days"}), r"\[archive:a.docx@1, block 1\] within 30"),
+        (("list_archive", {}), "archive:a.docx@1"),
+    ]
+    for (_, pattern), answer in zip(expected, ask(*(call for call, _ in expected)), strict=True):
+        assert re.search(pattern, answer) and not answer.startswith("ERROR")
+    assert read_tree(tmp_path) == before
+
+
+def test_a_long_answer_comes_whole_in_bounded_pages(ask):
+    answers = ask(*(("read_document", {"file": "sub/long.docx", "page": n}) for n in range(1, 12)))
+    read = [answer for answer in answers if not answer.startswith("ERROR")]
+    assert 1 < len(read) < len(answers) and f"has {len(read)}" in answers[-1]
+    assert all(len(each) < pages.SIZE + 500 and each.startswith("sub/long.docx (") for each in read)
+    assert re.findall(r"day (\d+)", "".join(read)) == [str(n) for n in range(1, 400) for _ in "abc"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_nothing_leads_outside_and_the_server_goes_on(ask, tmp_path):
+    private = tmp_path / "private.docx"
+    (tmp_path / "served/link.docx").symlink_to(private)
+    (tmp_path / "served/up").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "served/pipe.docx")
+    names = ["../private.docx", str(private), private.as_uri(), "link.docx", "up/private.docx"]
+    names += ["pipe.docx", "a\0", "bad.docx", "archive:nothing"]
+    *refused, above, listed = ask(
+        *(("read_document", {"file": name}) for name in names),
+        ("list_files", {"folder": ".."}),
+        ("list_files", {}),
+    )
+    assert all(each.startswith("ERROR") and str(tmp_path) not in each for each in (*refused, above))
+    assert "InvalidZipStructure" in refused[-2]
+    assert "harbour.docx" in listed and "private" not in listed and "link" not in listed
