@@ -16,11 +16,8 @@ from docx2md.limits import Limits
 from docx2md.model.annotations import Diagnostic
 from docx2md.opc.encryption import Password
 from docx2md.profile import Profile
-from docx2md.reading.formats import WORD, identify
 from docx2md.storage import places
 from docx2md.storage.sources import Source, from_file, open_source
-
-_MAY_BE_WORD = WORD | {"damaged zip"}
 
 Output: TypeAlias = Callable[[], AbstractContextManager[IO[bytes]]]
 """Opens where a result goes, so that one of any size is not held. It cannot cross to a worker."""
@@ -62,7 +59,7 @@ class Opener(NamedTuple):
         return Document(source, **how, password=self.password.text if self.password else None)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class DocumentTask(Task):
     opener: Opener
 
@@ -71,10 +68,7 @@ class DocumentTask(Task):
         try:
             with self.opener.open(item) as document:
                 known = Result("ok", document.path or item.path, document.sha256, document.length)
-                if (
-                    item.is_any_file
-                    and (name := viewed(document, identify).name) not in _MAY_BE_WORD
-                ):
+                if item.is_any_file and (name := _other_format(document)):
                     said = f"not a Word document: {name}"
                     return self.other(document, item, replace(known, status="skipped", note=said))
                 return self.read(document, item, known)
@@ -90,6 +84,13 @@ class DocumentTask(Task):
         """`result`, which names the source, with the rest filled in."""
 
 
+def _other_format(document: Document) -> str | None:
+    from docx2md.reading.formats import WORD, identify
+
+    name = viewed(document, identify).name
+    return None if name in WORD or name == "damaged zip" else name
+
+
 def _with_warnings(result: Result[Any], document: Document, **more: Any) -> Result[Any]:
     return replace(result, warnings=tuple(document.warnings), salvaged=document.salvaged, **more)
 
@@ -101,7 +102,7 @@ def _with_notices(
     return _with_warnings(result, document, value=value, **notices._asdict())
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Writing(DocumentTask):
     """The value is the Markdown, and its `summary` if that is wanted."""
 
@@ -113,7 +114,7 @@ class Writing(DocumentTask):
         return _with_notices(result, document, value, has_pictures=bool(self.how["assets_dir"]))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Observing(DocumentTask):
     selector: str
     argument: str | None
@@ -128,7 +129,7 @@ class Observing(DocumentTask):
         return _with_warnings(result, document)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Gathering(DocumentTask):
     """One question to each of many documents. The value is its items as JSON Lines."""
 
@@ -161,7 +162,7 @@ class Auditing(DocumentTask):
         return _with_warnings(result, document, value=audit)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Chunking(DocumentTask):
     max_chars: int
 
@@ -170,7 +171,7 @@ class Chunking(DocumentTask):
         return _with_notices(result, document, chunks)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Materializing(DocumentTask):
     """Where a cover is opaque, the value is the class of its reason."""
 
@@ -193,7 +194,7 @@ class Materializing(DocumentTask):
         return result
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Rebuilding(Materializing):
     """The value is the reason, and the file's bytes unless they went to `output`."""
 

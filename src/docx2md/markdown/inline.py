@@ -88,6 +88,10 @@ class InlineWriter:
 
     def line(self, node: ParagraphNode, label: str = "", *, guard: bool) -> str:
         """The paragraph after its `label`, or nothing. `guard` it if it starts a block."""
+        if not (label or node.level or node.code) and (plain := self._plain_text(node)) is not None:
+            line = self._text(plain.strip(), in_link=False)
+            if not ("://" in line or "www." in line or "~" in line):
+                return self.escapes.guard_start(line) if guard else line
         pieces = self._pieces(node)
         if not pieces:
             return ""
@@ -106,6 +110,15 @@ class InlineWriter:
         tokens, texts = self._tokens(pieces, indented=node.code)
         line = "".join(tokens)
         return self.escapes.guard_start(line) if guard and texts[:1] == [0] else line
+
+    def _plain_text(self, node: ParagraphNode) -> str | None:
+        """Most paragraphs have no mark, link or item, and need no pieces."""
+        text = ""
+        for run in node.block.runs if self.dialect.page_numbers else self.runs(node):
+            if run.marks or run.link or run.item:
+                return None
+            text += run.text
+        return text
 
     def label(self, text: str, *, guard: bool) -> str:
         """A label with nothing after it."""

@@ -80,7 +80,12 @@ def _pictures(reading: Reading) -> int:
 
 def _has_furniture(reading: Reading) -> bool:
     uses = (stories.furniture(reading.reader, kind, in_use=True) for kind in ("header", "footer"))
-    return any(map(_has_text, dict.fromkeys(story for use in uses for _, story in use)))
+    seen: set[Story] = set()
+    for story in (story for use in uses for _, story in use if story not in seen):
+        if _has_text(story):
+            return True
+        seen.add(story)
+    return False
 
 
 def _has_text(story: Story) -> bool:

@@ -120,10 +120,12 @@ class BlockReader:
     def _mark_is_gone(
         self, mark: Element, settings: dict[str, Element], table: RunProperties
     ) -> bool:
-        special = [setting for setting in mark[:] if setting.tag in _ON_THE_MARK]
-        if not special:
+        for setting in mark[:]:
+            if setting.tag in _ON_THE_MARK:
+                break
+        else:
             return False
-        draft = self.draft
+        draft, special = self.draft, [each for each in mark if each.tag in _ON_THE_MARK]
         if (change := child(mark, W + "rPrChange")) is not None:
             draft.revision("format", "paragraph_mark", change, None)
         if REMOVED[draft.profile.tracked] in wrappers.effects(

@@ -18,7 +18,7 @@ BlocksReader: TypeAlias = Callable[[Iterable[Element], list[Block], RunPropertie
 WIDEST = 63
 """Word's most columns. A span past this and past the table's own grid is an odd value."""
 
-_ROW, _CELL = W + "tr", W + "tc"
+_ROW, _CELL, _CELL_PROPERTIES = W + "tr", W + "tc", W + "tcPr"
 _LOOK = {
     "firstRow": 0x20,
     "lastRow": 0x40,
@@ -137,8 +137,12 @@ class TableReader:
             around = colours.shading(exception) or around
         last = _last(element, _CELL) if self._style.regions else None
         for source in self._unwrapped(content, _CELL):
-            own = self._settings(source, "tcPr")
-            blocks = source[:] if _TRACKED.isdisjoint(own) else self._content(source, own, "cell")
+            blocks: Iterable[Element] | None = (inner := source[:])
+            is_first = bool(inner) and inner[0].tag == _CELL_PROPERTIES
+            own = children(inner.pop(0) if is_first else child(source, _CELL_PROPERTIES))
+            if not _TRACKED.isdisjoint(own):
+                own = self._settings(source, "tcPr")
+                blocks = self._content(source, own, "cell")
             if blocks is None:
                 continue
             cell = Cell([], column, self._span(own[_SPAN], column, 1) if _SPAN in own else 1)
@@ -162,8 +166,9 @@ class TableReader:
             self._rows.append(Row(cells, header and (not self._rows or self._rows[-1].header)))
 
     def _shading(self, own: Element | None, region: RunProperties, around: Colour) -> Colour:
-        styled = dict(region).get(FILL) if region else None
-        return (styled if own is None else colours.shading(own)) or around
+        if own is not None:
+            return colours.shading(own) or around
+        return (region and dict(region).get(FILL)) or around
 
     def _merge(self, settings: dict[str, Element]) -> str | None:
         """A cell's part in a vertical merge, `rest` or `cont`, which a change may set."""

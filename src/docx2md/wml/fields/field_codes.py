@@ -6,6 +6,7 @@ from typing import NamedTuple
 from docx2md.model.blocks import Link
 
 _TOKEN = re.compile(r"""["“]((?:\\.|[^"”\\])*+\\?)["”]?|\\(\S)|([^\s"“]+)""", re.DOTALL)
+_NAME = re.compile(r"\s*(=|\w*)")
 _GENERAL_SWITCHES = "*#@"
 _SWITCHES_WITH_ARGUMENT = {
     "HYPERLINK": "lot",
@@ -25,7 +26,7 @@ class Instruction(NamedTuple):
 
 
 def field_name(code: str) -> str:
-    found = re.match(r"\s*(=|\w*)", code)
+    found = _NAME.match(code)
     return found[1].upper() if found else ""
 
 
@@ -39,7 +40,8 @@ def parse(code: str) -> Instruction:
             switches.setdefault(switch.lower(), "")
             waiting = switch.lower() if switch.lower() in taking else None
             continue
-        argument = re.sub(r'\\(["\\])', r"\1", quoted or bare)
+        if "\\" in (argument := quoted or bare):
+            argument = re.sub(r'\\(["\\])', r"\1", argument)
         if waiting:
             if argument.upper() not in ("MERGEFORMAT", "CHARFORMAT"):  # They format no value.
                 switches[waiting] = argument

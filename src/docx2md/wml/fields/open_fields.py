@@ -4,7 +4,8 @@ Runs enter their paragraph as they come. Only when a field's code or result has 
 emptied or linked, so a field that is left open swallows nothing and links nothing.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from docx2md.model.annotations import Field
 from docx2md.model.blocks import Equation, Marks, Run, Unread
@@ -27,6 +28,14 @@ class _Open:
     marks: Marks
     hidden: bool
     code: str | None = None
+
+
+class _Piece(NamedTuple):
+    """A run of a field's code, as it was before it was emptied."""
+
+    text: str
+    marks: Marks
+    literal: bool
 
 
 class Fields:
@@ -55,7 +64,7 @@ class Fields:
     def separate(self) -> None:
         if not self._open or (field := self._open[-1]).code is not None:
             return
-        pieces = [replace(run) for run in self._runs[field.start :] if run.text]
+        pieces = [_Piece(r.text, r.marks, r.literal) for r in self._runs[field.start :] if r.text]
         current = [piece for piece in pieces if "deleted" not in piece.marks]
         field.code = "".join(piece.text for piece in current or pieces)
         self._empty(field.start, "field_code")
