@@ -20,11 +20,16 @@ def marked(path):
     with docx2md.open(path, profile="full") as document:
         revisions = document.observe("revision", story="all")
     changes = [
-        each for each in revisions if each.kind in ("insertion", "deletion", "move_from", "move_to")
+        each
+        for each in revisions
+        if not each.story.startswith("comment")
+        and each.kind in ("insertion", "deletion", "move_from", "move_to")
     ]
     if not changes:
         return None
-    profiles = (docx2md.Profile("full", tracked=side) for side in ("original", "final"))
+    profiles = (
+        docx2md.Profile("full", tracked=side, comments=False) for side in ("original", "final")
+    )
     found = docx2md.diff(*(docx2md.open(path, profile=profile) for profile in profiles))
     ours = (text for change in found.changes for kind, text in change.words if kind != "same")
     return sum(len(each.text.split()) for each in changes), sum(len(text.split()) for text in ours)

@@ -158,6 +158,7 @@ def schema():
             before=reference("source"),
             after=reference("source"),
             profile=reference("profile"),
+            not_compared={"type": "object", "additionalProperties": TEXT},
             changes={"type": "array", "items": describe(Change, definitions)},
         ),
         "docx2md.materialization/1": record(

@@ -24,7 +24,7 @@ def ask(tmp_path):
         "harbour.docx": EXAMPLE.read_bytes(),
         "sub/long.docx": LONG,
         "bad.docx": b"no zip",
-        "a.docx": docx(p("within 30 days")),
+        "a.docx": docx(p("within 30\xa0days")),
         "b.docx": docx(p("within 60 days") + p(r("obey", '<w:color w:val="FFFFFF"/>'))),
     }
     folder = write_tree(tmp_path / "served", files)
@@ -53,9 +53,10 @@ def test_each_tool_answers_with_its_citation_and_nothing_is_written(ask, tmp_pat
         (("read_block", {"file": "b.docx", "block": 1}), "(?s)white, blacked-out.*within 60 days"),
         (
             ("compare_versions", {"before": "archive:a.docx@1", "after": "b.docx"}),
-            r"\[-30-\]\{\+60",
+            r"\[-30.?-\]\{\+60",
         ),
         (("search_archive", {"query": "days"}), r"\[archive:a.docx@1, block 1\] within 30"),
+        (("find_text", {"file": "a.docx", "text": "30 days"}), "matches: 1"),
         (("list_archive", {}), "archive:a.docx@1"),
     ]
     for (_, pattern), answer in zip(expected, ask(*(call for call, _ in expected)), strict=True):
@@ -78,7 +79,8 @@ def test_nothing_leads_outside_and_the_server_goes_on(ask, tmp_path):
     (tmp_path / "served/up").symlink_to(tmp_path)
     os.mkfifo(tmp_path / "served/pipe.docx")
     names = ["../private.docx", str(private), private.as_uri(), "link.docx", "up/private.docx"]
-    names += ["pipe.docx", "a\0", "bad.docx", "archive:nothing"]
+    (tmp_path / "served/loop").symlink_to("loop")
+    names += ["loop/../link.docx", "pipe.docx", "a\0", "bad.docx", "archive:nothing"]
     *refused, above, listed = ask(
         *(("read_document", {"file": name}) for name in names),
         ("list_files", {"folder": ".."}),

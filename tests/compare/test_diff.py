@@ -12,7 +12,7 @@ from lxml import html
 import docx2md
 import generated
 import make_schema
-from build_docx import PNG, docx, item, lvl, num, p, picture, r, run, tbl, text_box
+from build_docx import PNG, bookmark, docx, item, lvl, num, p, picture, r, run, tbl, tc, text_box
 from rendered import tree
 
 NUMBERING = num(1, lvl(0) + lvl(1, "lowerLetter", "(%2)"))
@@ -121,6 +121,10 @@ EDITS = st.tuples(
 )
 
 
+def blocks(side):
+    return range(int(side.block), int(side.last_block) + 1) if side else ()
+
+
 def edited(texts, kind, at, to, text):
     texts = [*texts]
     if kind == "inserted":
@@ -141,15 +145,16 @@ def test_the_changes_turn_the_first_text_into_the_second(before, edits):
     for edit in edits:
         after = edited(after, *edit)
     found = changes("".join(map(p, before)), "".join(map(p, after)))
-    gone = {int(change.before.block) for change in found if change.before}
+    gone = {block for change in found for block in blocks(change.before)}
     texts = [text for block, text in enumerate(before, 1) if block not in gone]
     for change in sorted((c for c in found if c.after), key=lambda c: int(c.after.block)):
         said = {
             side: "".join(t for kind, t in change.words if kind != side)
             for side in ("inserted", "deleted")
         }
-        assert said["inserted"] == (before[int(change.before.block) - 1] if change.before else "")
-        texts.insert(int(change.after.block) - 1, said["deleted"])
+        assert said["inserted"] == "\n".join(before[n - 1] for n in blocks(change.before))
+        at = int(change.after.block) - 1
+        texts[at:at] = said["deleted"].split("\n")
     assert texts == after
 
 
@@ -205,5 +210,52 @@ def test_what_is_not_compared_is_said(tmp_path):
     for name in "ab":
         (tmp_path / name).write_bytes(docx(p(r("seen") + r(name, "<w:vanish/>"))))
     done = run("diff", tmp_path / "a", tmp_path / "b")
-    assert done.returncode == 0 and "not compared: hidden text (--hidden)" in done.stderr
+    assert done.returncode == 0 and "Not compared: hidden text (--hidden)" in done.stdout
     assert run("diff", tmp_path / "a", tmp_path / "b", "--hidden").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("properties", "detail"),
+    [("<w:strike/>", "strike: “not”"), ('<w:color w:val="FFFFFF"/>', "concealed: “not”")],
+)
+def test_a_change_of_look_names_its_words(properties, detail):
+    (change,) = changes(p("It is not owed"), p(r("It is ") + r("not", properties) + r(" owed")))
+    assert (change.kind, change.detail) == ("formatted", detail)
+
+
+def test_an_amount_cannot_change_its_column_unseen():
+    def nested(*amounts):
+        return tbl([tc(tbl(["Buyer", "Seller"], amounts) + p()), "Note"])
+
+    assert kinds(nested("100", ""), nested("", "100")) == ["changed"]
+    wide = '<w:gridSpan w:val="2"/>'
+    assert kinds(tbl([tc("x", wide), "y"]), tbl(["x", tc("y", wide)])) == ["changed"]
+
+
+def test_clauses_that_are_numbered_in_a_table_are_renumbered():
+    def table(texts):
+        return tbl(*([f"{n}.", text] for n, text in enumerate(texts, 1)))
+
+    assert kinds(table(CLAUSES), table([NEW, *CLAUSES])) == ["inserted", *["renumbered"] * 4]
+
+
+def test_a_link_is_followed_to_its_paragraph_whatever_its_bookmark_is_called():
+    def version(first, second, target):
+        link = p(f'<w:hyperlink w:anchor="{target}">{r("see")}</w:hyperlink>')
+        return link + p(bookmark(first, r("Berths"))) + p(bookmark(second, r("Dues")))
+
+    assert kinds(version("_a", "_b", "_a"), version("_x", "_y", "_x")) == []
+    assert kinds(version("_a", "_b", "_a"), version("_a", "_b", "_b")) == ["changed"]
+
+
+def test_a_tracked_deletion_does_not_run_into_its_replacement():
+    tracked = f"<w:del><w:r><w:delText>30</w:delText></w:r></w:del><w:ins>{r('60')}</w:ins>"
+    (change,) = docx2md.diff(docx(p("30")), docx(p(tracked)), "full").changes
+    assert change.after.text == "[deleted: 30]60"
+
+
+def test_a_split_or_a_join_marks_only_the_break():
+    whole, halves = p(f"{CLAUSES[0]} {CLAUSES[1]}"), p(CLAUSES[0]) + p(CLAUSES[1])
+    (split,), (joined,) = changes(whole, halves), changes(halves, whole)
+    assert (split.after.block, split.after.last_block) == ("1", "2")
+    assert joined.words[1:3] == [("deleted", "\n"), ("inserted", " ")]

@@ -114,3 +114,9 @@ def test_a_header_row_wins_its_first_cell_from_the_first_column():
     )
     body = tbl([tc("Port"), tc("Dues")], properties=DARK + '<w:tblLook w:val="04A0"/>')
     assert not story(body, styles=style("Dark", regions, kind="table")).annotations.concealed
+
+
+def test_each_stretch_is_quoted_apart_and_right_to_left_text_has_its_own_size():
+    assert [text for _, text in concealed(p(SECRET + r(" met ") + SECRET))] == ["secret"] * 2
+    sized = '<w:rtl/><w:sz w:val="{}"/><w:szCs w:val="{}"/>'.format
+    assert not concealed(p(r("ميناء", sized(2, 24)))) and concealed(p(r("ميناء", sized(24, 2))))

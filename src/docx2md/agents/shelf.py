@@ -34,9 +34,9 @@ class Shelf:
         return self._archive
 
     def _inside(self, name: str) -> Path | None:
-        """With every link followed. A URL is only an odd name here."""
+        """Strictly, since otherwise the links after a looping one would not be followed."""
         try:
-            path = Path(os.path.realpath(self._root / name))
+            path = Path(os.path.realpath(self._root / name, strict=True))
         except (OSError, ValueError):
             return None
         return path if path.is_relative_to(self._root) else None

@@ -63,6 +63,7 @@ _EXTENSIONS = {
     "ppt": "ppt pps pot",
     "pdf": "pdf ai",
     "rtf": "rtf",
+    "tiff": "tif tiff dng nef cr2 arw",
     "jpeg": "jpg jpeg jpe jfif",
     "flat opc": "xml",
     "word 2003 xml": "xml",
@@ -83,7 +84,10 @@ def has_wrong_extension(audit: Audit) -> bool:
         return False
     if name in _EXTENSIONS:
         return extension not in _EXTENSIONS[name].split()
-    return extension in _WORD_NAMES
+    is_vague = name in ("zip", "opc", "ole") and extension not in _WORD_NAMES
+    return not is_vague and any(
+        extension in own.split() for own in _EXTENSIONS.values() if own != "xml"
+    )
 
 
 def concerns(audit: Audit) -> list[Finding]:

@@ -1,15 +1,15 @@
 """`docx2md diff`."""
 
 from contextlib import ExitStack
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from docx2md.batch.work import Item
+from docx2md.batch.work import Item, Result
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import warnings_of
 from docx2md.compare import comparison
-from docx2md.document import Document
+from docx2md.document import Document, notices_of
 from docx2md.errors import Usage
 from docx2md.storage import files
 
@@ -41,19 +41,14 @@ def diff(
         with console.output(out) as file:
             file.write(found.render(format).encode())
         if not given.quiet:
-            _say_what_was_not_compared({before: old, after: new})
+            _warn(before, old)
+            _warn(after, new)
     return int(bool(found.changes))
 
 
-def _say_what_was_not_compared(documents: dict[str, Document]) -> None:
+def _warn(name: str, document: Document) -> None:
+    concealed = notices_of(document, has_pictures=True).concealed
+    known: dict[str, Any] = {"warnings": tuple(document.warnings), "salvaged": document.salvaged}
     console.flush()
-    left_out: dict[str, str] = {}
-    for name, document in documents.items():
-        left_out |= document.left_out()
-        for warning in warnings_of(document.warnings):
-            console.message(f"warning: {name}: {warning}")
-        if document.salvaged:
-            console.message(f"warning: {name}: salvaged; text may be missing or wrong")
-    if left_out:
-        listed = ", ".join(f"{what} ({flag})" for what, flag in left_out.items())
-        console.message(f"note: not compared: {listed}")
+    for warning in warnings_of(Result("ok", name, concealed=concealed, **known)):
+        console.message(f"warning: {name}: {warning}")

@@ -5,7 +5,7 @@ One file is a batch of one, which is done in this process unless a flag calls fo
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from typing import IO, Any, Self, TypeVar
@@ -18,7 +18,6 @@ from docx2md.cli import console, options
 from docx2md.cli.flags import Flags
 from docx2md.cli.progress import Progress
 from docx2md.errors import Usage
-from docx2md.model.annotations import Diagnostic
 from docx2md.storage import files
 
 T = TypeVar("T")
@@ -110,7 +109,7 @@ class Run:
                 progress.make_way()
                 console.error(result.error)
             elif not self._flags.quiet and (result.status == "ok" or not self.is_many):
-                for warning in _warnings(result):
+                for warning in warnings_of(result):
                     progress.make_way()
                     console.message(f"warning: {result.path}: {warning}")
             progress.advance(self._tally["declined"])
@@ -148,15 +147,11 @@ class Run:
             console.conclude(self._tally, self._verb, self.batch.passed_over)
 
 
-def warnings_of(warnings: Iterable[Diagnostic]) -> Iterator[object]:
-    found = [warning for warning in warnings if warning.reason not in _UNSAID]
+def warnings_of(result: Result[Any]) -> Iterator[object]:
+    found = [warning for warning in result.warnings if warning.reason not in _UNSAID]
     yield from found[:_MOST_WARNINGS]
     if len(found) > _MOST_WARNINGS:
         yield f"`audit` lists {len(found)} warnings in all"
-
-
-def _warnings(result: Result[Any]) -> Iterator[object]:
-    yield from warnings_of(result.warnings)
     if result.concealed:
         count = console.counted(result.concealed, "character")
         yield f"{count} of white, blacked-out or tiny text; --no-concealed leaves such text out"

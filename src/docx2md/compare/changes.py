@@ -19,6 +19,8 @@ class Side:
     """Word's own number or bullet. A typed one is part of the text."""
     text: str
     """A row has tabs between its cells. Pictures, link targets and note marks are spelled out."""
+    last_block: str
+    """Not `block` where a paragraph was split or joined. Then `text` has a line for each."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,14 @@ class Change:
     before: Side | None
     after: Side | None
     words: Words
+    detail: str = ""
+    """What differs besides the words, such as `bold: “not”`."""
 
     def to_dict(self) -> dict[str, Any]:
         before, after = (side and dict(vars(side)) for side in (self.before, self.after))
         words = [list(each) for each in self.words]
-        return {"kind": self.kind, "before": before, "after": after, "words": words}
+        sides = {"before": before, "after": after}
+        return {"kind": self.kind, **sides, "words": words, "detail": self.detail}
 
 
 class Line(NamedTuple):

@@ -7,15 +7,17 @@ from functools import cache
 from typing import Any
 
 from docx2md import document, serialize
-from docx2md.compare import words
+from docx2md.compare import details, words
 from docx2md.compare.alignment import align
 from docx2md.compare.changes import Change, Kind, Line, Side
+from docx2md.compare.splits import rejoined
 from docx2md.compare.units import FLOWS, Unit, units
 from docx2md.document import Document, viewed
 from docx2md.errors import Usage
 from docx2md.limits import Limits
 from docx2md.profile import Profile
 from docx2md.reading.layers import Reading
+from docx2md.reading.omissions import omissions
 from docx2md.storage.sources import SourceLike
 
 SCHEMA = "docx2md.diff/1"
@@ -28,11 +30,14 @@ class Diff:
     after: dict[str, Any]
     profile: dict[str, Any]
     changes: list[Change]
+    not_compared: dict[str, str]
+    """What the profile leaves out of either version, each with the flag that would show it."""
     _lines: list[Line] = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison as JSON values."""
         about = {"before": self.before, "after": self.after, "profile": self.profile}
+        about["not_compared"] = self.not_compared
         return {"schema": SCHEMA, **about, "changes": [each.to_dict() for each in self.changes]}
 
     def to_json(self) -> str:
@@ -49,10 +54,11 @@ class Diff:
             raise Usage(f"a diff has no format {format!r}; choose from {', '.join(FORMATS)}")
         if format == "json":
             return self.to_json()
+        about = self.before, self.after, self.changes
+        summary = reports.summary(*about, self.not_compared)
         if format == "html":
-            return redline.page(self.before, self.after, self.changes, self._lines)
-        write = reports.text if format == "text" else reports.markdown
-        return write(self.before, self.after, self.changes)
+            return redline.page(*about, summary, self._lines)
+        return (reports.text if format == "text" else reports.markdown)(*about, summary)
 
 
 def diff(
@@ -81,7 +87,8 @@ def _against(old: "_Version", other: Document) -> Diff:
         new = _Version(reading)
         lines = [line for flow in FLOWS for line in _lines(flow, old, new)]
         changes = [line.change for line in lines if line.change and not line.has_left]
-        return Diff(old.source, new.source, reading.profile.to_dict(), changes, lines)
+        left_out = old.left_out | new.left_out
+        return Diff(old.source, new.source, reading.profile.to_dict(), changes, left_out, lines)
 
     return viewed(other, compare)
 
@@ -89,11 +96,16 @@ def _against(old: "_Version", other: Document) -> Diff:
 class _Version:
     def __init__(self, reading: Reading) -> None:
         self.units, self.source = units(reading), reading.source.to_dict()
-        self._outline = cache(reading.outline)
+        self.left_out, self._outline = omissions(reading), cache(reading.outline)
+        held = ((unit, each) for unit in self.units["main"] for each in unit.paragraphs)
+        self.bookmarks = {name: unit.key for unit, each in held for name in each.bookmarks}
+        self.keys = {unit.key for unit in self.units["main"]} if self.bookmarks else set()
 
     def side(self, unit: Unit) -> Side:
         path = self._outline(unit.story).path(unit.block)
-        return Side(unit.story.id, unit.block, path, unit.label, unit.text)
+        return Side(
+            unit.story.id, unit.block, path, unit.label, unit.text, unit.last_block or unit.block
+        )
 
     def is_typed_clause(self, unit: Unit) -> bool:
         entry = self._outline(unit.story).holders.get(unit.block)
@@ -102,7 +114,7 @@ class _Version:
 
 
 def _lines(flow: str, old: _Version, new: _Version) -> Iterator[Line]:
-    matches = list(align(old.units[flow], new.units[flow]))
+    matches = list(rejoined(align(old.units[flow], new.units[flow])))
     moves = {m.before: _change(old, new, *m) for m in matches if m.is_moved and m.after}
     for before, after, is_moved in matches:
         unit = after or before
@@ -123,11 +135,17 @@ def _change(
         assert after
         return Change("inserted", None, new.side(after), [("inserted", after.text)])
     kind: Kind
+    is_same = before.key == after.key
+    looks = details.formatting(before, after) if is_same else ""
+    links = ""
+    if is_same and old.bookmarks:
+        links = details.relinking(before, after, old.bookmarks, new.bookmarks, new.keys)
+    detail = "; ".join(filter(None, [links, looks])) if links or looks else ""
     if is_moved:
         kind = "moved"
-    elif before.key != after.key:
+    elif links or not is_same:
         kind = "changed"
-    elif not before.looks_like(after):
+    elif looks:
         kind = "formatted" if before.text == after.text else "changed"
     elif before.numbers != after.numbers or before.text != after.text:
         kind = "renumbered"
@@ -135,8 +153,8 @@ def _change(
         return None
     sides = old.side(before), new.side(after)
     if before.text == after.text:
-        return Change(kind, *sides, [("same", after.text)])
+        return Change(kind, *sides, [("same", after.text)], detail)
     # What only starts like a number, as an amount or an initial may, is a change of words.
     if kind == "renumbered" and not (old.is_typed_clause(before) and new.is_typed_clause(after)):
         kind = "changed"
-    return Change(kind, *sides, words.compare(before.text, after.text))
+    return Change(kind, *sides, words.compare(before.text, after.text), detail)

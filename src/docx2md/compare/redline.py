@@ -18,7 +18,11 @@ _CONTEXT, _LEAST_FOLDED = 2, 6  # Lines.
 
 
 def page(
-    before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change], lines: Sequence[Line]
+    before: dict[str, Any],
+    after: dict[str, Any],
+    changes: Sequence[Change],
+    summary: str,
+    lines: Sequence[Line],
 ) -> str:
     listed = [change for change in changes if change.kind != "renumbered"]
     numbers = {id(change): number for number, change in enumerate(listed, 1)}
@@ -41,7 +45,7 @@ def page(
     return "\n".join(
         [
             f"{head}<dl>{''.join(sources)}</dl>",
-            f"<p><b>{reports.summary(before, after, changes)}.</b></p>{index * bool(listed)}",
+            f"<p><b>{summary}</b></p>{index * bool(listed)}",
             "</header><main>",
             *body,
             "</main></body></html>\n",
@@ -86,6 +90,7 @@ def _line(line: Line, numbers: dict[int, int]) -> str:
         if change.kind == "moved" and change.before and change.after:
             way, side = ("to", change.after) if line.has_left else ("from", change.before)
             remark += f" {way} {_safe(reports.place(side))}"
+        remark += f"<br>{_safe(change.detail)}" * bool(change.detail and not line.has_left)
         if id(change) in numbers and not line.has_left:
             anchor = f' id="c{numbers[id(change)]}"'
     cells = "".join(f"<span>{cell}</span>" for cell in _cells(words, line.is_row))
@@ -101,5 +106,6 @@ def _cells(words: Words, is_row: bool) -> list[str]:
         for at, piece in enumerate(text.split("\t") if is_row else [text]):
             cells += [""] * bool(at)
             tag = _TAGS.get(kind)
+            piece = piece.replace("\n", "¶\n") if tag else piece
             cells[-1] += f"<{tag}>{_safe(piece)}</{tag}>" if tag and piece else _safe(piece)
     return cells

@@ -19,12 +19,20 @@ class Item(NamedTuple):
     words: Words
 
 
-def summary(before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change]) -> str:
+def summary(
+    before: dict[str, Any],
+    after: dict[str, Any],
+    changes: Sequence[Change],
+    left_out: dict[str, str],
+) -> str:
     counts = Counter(change.kind for change in changes)
-    if said := ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(Kind) if counts[kind]):
-        return said
+    said = ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(Kind) if counts[kind])
     is_same = before["sha256"] == after["sha256"]
-    return f"No changes{'; the bytes are the same' if is_same else ', but the bytes differ'}"
+    said = (
+        said or f"No changes{'; the bytes are the same' if is_same else ', but the bytes differ'}"
+    )
+    listed = ", ".join(f"{what} ({flag})" for what, flag in left_out.items())
+    return f"{said}." + f" Not compared: {listed}." * bool(listed)
 
 
 def place(side: Side) -> str:
@@ -42,7 +50,8 @@ def items(changes: Sequence[Change]) -> Iterator[Item]:
     for change in changes:
         if change.kind != "renumbered":
             is_whole = change.kind in ("inserted", "deleted")
-            yield Item(f"{change.kind} {_places(change)}", _shortened(change.words, is_whole))
+            title = f"{change.kind} {_places(change)}" + f" ({change.detail})" * bool(change.detail)
+            yield Item(title, _shortened(change.words, is_whole))
     if renumbered := [change for change in changes if change.kind == "renumbered"]:
         shown = map(
             _places, renumbered if len(renumbered) < 4 else renumbered[:: len(renumbered) - 1]
@@ -68,15 +77,19 @@ def marked(words: Words) -> str:
     return joined.replace("\t", " ⇥ ").replace("\n", " ¶ ")
 
 
-def text(before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change]) -> str:
+def text(
+    before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change], summary: str
+) -> str:
     lines = [f"--- {before['path'] or '-'}", f"+++ {after['path'] or '-'}"] * bool(changes)
     for title, words in items(changes):
         lines += [title, f"    {marked(words)}"] if words else [title]
-    lines.append(summary(before, after, changes) + ".")
+    lines.append(summary)
     return "".join(terminal.one_line(line) + "\n" for line in lines)
 
 
-def markdown(before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change]) -> str:
+def markdown(
+    before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change], summary: str
+) -> str:
     def plain(text: str) -> str:
         return terminal.lines(text).translate(_AS_TEXT)
 
@@ -84,7 +97,7 @@ def markdown(before: dict[str, Any], after: dict[str, Any], changes: Sequence[Ch
     lines = [
         f"# Changes: {names}",
         "",
-        summary(before, after, changes) + ".",
+        summary,
         *[""] * bool(changes),
     ]
     for title, words in items(changes):

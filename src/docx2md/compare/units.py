@@ -4,6 +4,7 @@ They come from the model and not from the structure, which depends on a block's 
 paragraph that nobody touched is the same unit in both versions.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from docx2md.model.blocks import (
     NoteMark,
     Paragraph,
     Picture,
+    Row,
     Run,
     Story,
     Unread,
@@ -38,6 +40,8 @@ class Unit:
     key: str
     """The text without a typed number, so that renumbering by hand does not part it from itself."""
     is_row: bool = False
+    last_block: str | None = None
+    """If it stands for several paragraphs."""
 
     @property
     def numbers(self) -> list[str]:
@@ -49,30 +53,14 @@ class Unit:
         item = self.paragraphs[0].numbering
         return (item and item.label) or None
 
-    def looks_like(self, other: "Unit") -> bool:
-        """Word splits runs where nothing changes, and the marks of a space cannot be seen."""
-        if _runs(self) == _runs(other):
-            return _styles(self) == _styles(other)
-        return _marks(self) == _marks(other) and _styles(self) == _styles(other)
-
-
-def _runs(unit: Unit) -> list[object]:
-    return [(run.text, run.marks) for each in unit.paragraphs for run in each.runs]
-
-
-def _marks(unit: Unit) -> list[object]:
-    runs = (run for each in unit.paragraphs for run in each.runs if run.text.strip())
-    groups = groupby(runs, lambda run: run.marks)
-    found = [(marks, "".join("".join(run.text for run in own).split())) for marks, own in groups]
-    return [found[0][0], *found[1:]] if found else []  # The first may hold a typed number.
-
-
-def _styles(unit: Unit) -> list[object]:
-    return [
-        (each.style.heading, each.style.role, item and item.bullet and item.level + 1)
-        for each in unit.paragraphs
-        for item in [each.numbering if each.numbering and each.numbering.bullet else None]
-    ]
+    @property
+    def concealed(self) -> list[str]:
+        if not (found := self.story.annotations.concealed):
+            return []
+        first, last = (int(self.paragraphs[end].id) for end in (0, -1))
+        start = bisect_left(found, first, key=lambda each: each.block)
+        end = bisect_right(found, last, key=lambda each: each.block)
+        return [each.text for each in found[start:end]] * (self.block == self.paragraphs[0].id)
 
 
 def units(reading: Reading) -> dict[str, list[Unit]]:
@@ -83,19 +71,25 @@ def units(reading: Reading) -> dict[str, list[Unit]]:
     return found
 
 
+def _key(paragraph: Paragraph, text: str) -> str:
+    label = typed_label(paragraph, text)
+    return (label and text[label.length :]) or text
+
+
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._hashes: dict[Picture, str] = {}
+        uses = (use for story in reading.selection.stories for use in story.annotations.uses)
+        self._crops = {(str(use.block), use.part): use.cropped for use in uses if use.cropped}
+        self._has_deletions = reading.profile.tracked == "all"
 
     def read(self, story: Story, blocks: Iterable[Block], anchor: str | None) -> Iterator[Unit]:
         for block in blocks:
             if isinstance(block, Paragraph):
                 text = self._text(block)
                 if text.strip() or (block.numbering and block.numbering.label):
-                    label = typed_label(block, text)
-                    key = (label and text[label.length :]) or text
-                    yield Unit(story, anchor or block.id, [block], text, key)
+                    yield Unit(story, anchor or block.id, [block], text, _key(block, text))
                 if block.attachments:
                     yield from self._attached(story, [block], anchor)
                 continue
@@ -103,13 +97,25 @@ class _Reader:
                 if block.columns == 1:  # It only frames its text.
                     yield from self.read(story, (b for c in row.cells for b in c.blocks), anchor)
                     continue
-                cells = [paragraphs(cell.blocks) for cell in row.cells]
-                texts = ("\n".join(filter(str.strip, map(self._text, cell))) for cell in cells)
-                text = "\t".join(each.replace("\t", " ") for each in texts)
-                inner = [each for cell in cells for each in cell]
+                text = "\t".join(self._cells(row))
+                inner = paragraphs(each for cell in row.cells for each in cell.blocks)
                 if text.strip():
-                    yield Unit(story, anchor or inner[0].id, inner, text, text, is_row=True)
+                    key = _key(inner[0], text)
+                    yield Unit(story, anchor or inner[0].id, inner, text, key, is_row=True)
                 yield from self._attached(story, inner, anchor)
+
+    def _cells(self, row: Row) -> Iterator[str]:
+        """One for each column of the grid, so that an amount cannot change its column unseen."""
+        yield from [""] * row.cells[0].column
+        for cell in row.cells:
+            lines: list[str] = []
+            for block in cell.blocks:
+                if isinstance(block, Paragraph):
+                    lines.append(self._text(block).replace("\t", " "))
+                else:
+                    lines += (" | ".join(self._cells(inner)) for inner in block.rows)
+            yield "\n".join(filter(str.strip, lines))
+            yield from [""] * (cell.column_span - 1)
 
     def _attached(self, story: Story, hosts: list[Paragraph], anchor: str | None) -> Iterator[Unit]:
         for host in hosts:
@@ -119,22 +125,26 @@ class _Reader:
 
     def _text(self, paragraph: Paragraph) -> str:
         """With what is not text spelled out, so that a change in it is a change in the text."""
-        if not any(run.item or run.link for run in paragraph.runs):
+        if not (self._has_deletions or any(run.item or run.link for run in paragraph.runs)):
             return paragraph.text
         pieces: list[str] = []
         for link, runs in groupby(
             (r for r in paragraph.runs if r.text or r.item), lambda r: r.link
         ):
-            pieces += map(self._shown, runs)
-            # Word names its own bookmarks afresh whenever a contents list is updated.
+            for is_deleted, own in groupby(runs, lambda run: "deleted" in run.marks):
+                text = "".join(self._shown(run, paragraph) for run in own)
+                pieces.append(f"[deleted: {text}]" if is_deleted and text else text)
+            # Word names its own bookmarks afresh at will, so `details` follows those instead.
             if link and not (link.internal and link.target.startswith("_")):
                 pieces.append(f" <{'#' * link.internal}{link.target[:2000]}>")
         return "".join(pieces)
 
-    def _shown(self, run: Run) -> str:
+    def _shown(self, run: Run, paragraph: Paragraph) -> str:
         match run.item:
-            case Picture(alt=alt):
-                return f"[{' '.join(filter(None, ['Picture', self._hash(run.item), alt]))}]"
+            case Picture(part=part, alt=alt):
+                crop = self._crops.get((paragraph.id, part))
+                said = "Picture", self._hash(run.item), crop and f"{crop:.0%} cropped", alt
+                return f"[{' '.join(str(each) for each in said if each)}]"
             case NoteMark(kind=kind):
                 return "[note]" * (kind != "comment" and self._reading.profile.notes)
             case Unread(name=name):

@@ -1,6 +1,7 @@
 """The words that differ between two texts."""
 
 import re
+from itertools import groupby
 from typing import Literal, TypeAlias
 
 from docx2md.compare import sequences
@@ -45,6 +46,9 @@ def compare(before: str, after: str) -> Words:
         come = "".join(new[2 * j + 2 : 2 * next_j + 1])
         if gone == come:
             same.append(gone)
+        elif "\n" in gone + come and "".join(gone.split()) == "".join(come.split()):
+            found += (("same", "".join(same)), *_breaks(gone, come))
+            same = []
         else:
             head, gone, come, tail = _without_shared_spaces(gone, come)
             found += (("same", "".join(same) + head), ("deleted", gone), ("inserted", come))
@@ -52,7 +56,17 @@ def compare(before: str, after: str) -> Words:
         same += old[2 * next_i + 1 : 2 * next_i + 2]
         i, j = next_i, next_j
     found.append(("same", "".join(same)))
-    return [each for each in found if each[1]]
+    groups = groupby((each for each in found if each[1]), lambda each: each[0])
+    return [(kind, "".join(text for _, text in own)) for kind, own in groups]
+
+
+def _breaks(gone: str, come: str) -> Words:
+    """The same letters, broken elsewhere. A break within a word does not make it another."""
+    old, new = re.split(r"(\S)", gone), re.split(r"(\S)", come)
+    found: Words = []
+    for was, now in zip(old, new, strict=True):
+        found += [("same", was)] if was == now else [("deleted", was), ("inserted", now)]
+    return found
 
 
 def _without_shared_spaces(gone: str, come: str) -> tuple[str, str, str, str]:

@@ -70,7 +70,7 @@ class Comment(NamedTuple):
 
 
 class Concealed(NamedTuple):
-    """Those words of one block that a reader cannot make out, for one reason."""
+    """A stretch of one block that a reader cannot make out, for one reason."""
 
     block: int
     reason: str

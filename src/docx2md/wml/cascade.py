@@ -100,7 +100,7 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         has_edge = "textFill" in merged or any(flag(merged, name) for name in _EDGES)
         font = Font(
             merged.get("rFonts"),
-            half_points(merged.get("sz")) or 20,  # §17.3.2.38
+            half_points(merged.get("sz" + script) or merged.get("sz")) or 20,  # §17.3.2.38
             flag(merged, "caps") or flag(merged, "smallCaps"),
             raised,
             UNKNOWN if has_edge else colour(merged.get("color")),

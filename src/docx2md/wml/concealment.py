@@ -32,10 +32,13 @@ def _reason(font: Font, behind: Colour) -> str | None:
 def suspect(draft: Draft, runs: Sequence[Run], block: int, shading: Colour) -> None:
     """Note the runs of a paragraph that cannot be made out on `shading`, or else on the page."""
     behind = shading or draft.scope.document.page_colour
+    stretch = 0
     for run in runs:
         if run.font and (reason := _reason(run.font, behind)):
             is_sure = bool(shading) or _reason(run.font, CLEAR) is not None
-            draft.suspects.append((run, block, reason, is_sure))
+            draft.suspects.append((run, (block, stretch), reason, is_sure))
+        else:
+            stretch += bool(run.text.strip())
 
 
 def note_backdrop(draft: Draft, drawing: Iterable[Element]) -> None:
@@ -64,12 +67,12 @@ def settle(draft: Draft) -> None:
     found, places = draft.annotations.concealed, [block for block, _ in draft.annotations.backdrops]
     is_doubted = any(run.text.strip() and not is_sure for run, _, _, is_sure in draft.suspects)
     is_covered = is_doubted and _page_may_be_covered(draft)
-    groups: dict[tuple[int, str], list[Run]] = {}
-    for run, block, reason, is_sure in draft.suspects:
+    groups: dict[tuple[int, int, str], list[Run]] = {}
+    for run, (block, stretch), reason, is_sure in draft.suspects:
         next_place = places[(at := bisect_left(places, block - _NEAR)) : at + 1]
         if is_sure or not (is_covered or any(place <= block + _NEAR for place in next_place)):
-            groups.setdefault((block, reason), []).append(run)
-    for (block, reason), runs in groups.items():
+            groups.setdefault((block, stretch, reason), []).append(run)
+    for (block, _, reason), runs in groups.items():
         # A form's blanks and a rule of dashes are often white, and say nothing.
         if any(map(str.isalnum, text := "".join(run.text for run in runs))):
             found.append(Concealed(block, reason, text))

@@ -157,8 +157,8 @@ class Draft:
         """Tables and documents that stand inside it, each after so many runs."""
         self.is_unusual = False
         """Whether any of its runs may be raised, lowered or concealed."""
-        self.suspects: list[tuple[Run, int, str, bool]] = []
-        """Runs that seem concealed: each with its block, the reason, and whether that is sure."""
+        self.suspects: list[tuple[Run, tuple[int, int], str, bool]] = []
+        """Runs that seem concealed: each with its block and stretch, why, and if that is sure."""
         self.heading: int | None = None
         self.numbered_block = 0
         """The latest block that has a number."""

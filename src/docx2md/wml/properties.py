@@ -16,7 +16,7 @@ _RUN = {
     W + name: name
     for name in (
         *("rStyle", "rFonts", "b", "bCs", "i", "iCs", "strike", "dstrike", "u", "vertAlign"),
-        *("vanish", "rtl", "cs", "rPrChange", "sz", "caps", "smallCaps", "position"),
+        *("vanish", "rtl", "cs", "rPrChange", "sz", "szCs", "caps", "smallCaps", "position"),
         *("color", "highlight", "shd", "outline", "shadow", "emboss", "imprint"),
     )
 } | {W14 + "textFill": "textFill", W14 + "textOutline": "textOutline"}
