@@ -26,8 +26,10 @@ lint: .venv/ready
 	$(TEST)/lint-imports
 
 # PARTS narrows the run, as in PARTS="fidelity speed".
+WORD ?= $(CORPUS)/../word
+STRUCTURE ?= $(CORPUS)/../structure
 evidence: .venv-evidence/ready
-	$(PEERS)/python evidence/run.py --corpus "$(CORPUS)" $(PARTS)
+	$(PEERS)/python evidence/run.py --corpus "$(CORPUS)" --word "$(WORD)" --structure "$(STRUCTURE)" $(PARTS)
 
 clean:
 	rm -rf .venv .venv-demo .venv-evidence build dist

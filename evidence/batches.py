@@ -6,6 +6,7 @@ import os
 import platform
 import shutil
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ import psutil
 
 PER_FOLDER = 500
 WORKERS = 2
+TURNS = 7
 HUNDRED_MILLION = 100_000_000
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 # The command itself, which says what its own process used, apart from its workers, as it exits.
@@ -120,6 +122,19 @@ def hardware():
     return f"{model}, {cores} cores, {memory:.0f} GiB, Python {platform.python_version()}"
 
 
+def speed_ups(source, files, scratch):
+    """One worker and two take turns, so that the machine's drift falls on both."""
+    ratios = []
+    for _ in range(TURNS):
+        seconds = []
+        for workers in (1, WORKERS):
+            options = "--out-dir", scratch / "turn", "--workers", workers
+            seconds.append(measure(files, "convert", source, *options).seconds)
+            shutil.rmtree(scratch / "turn")
+        ratios.append(seconds[0] / seconds[1])
+    return ratios
+
+
 def conversions(corpus, files, scratch):
     """Prints the runs and the targets. Returns what the estimate is made from."""
     large = collection(corpus, files, scratch / "large")
@@ -147,10 +162,12 @@ def conversions(corpus, files, scratch):
             for k, r in runs.items()
         ),
     )
-    speed_up, growth = one.seconds / two.seconds, two.parent_mib / tenth.parent_mib
+    ratios, growth = speed_ups(small, files // 10, scratch), two.parent_mib / tenth.parent_mib
+    speed_up = statistics.median(ratios)
+    spread = f"{speed_up:.2f} (from {min(ratios):.2f} to {max(ratios):.2f})"
     saving, outputs = two.seconds / again.seconds, len(set(list(digests.values())[1:]))
     targets = [
-        ("Speed of two workers over one", "at least 1.7", f"{speed_up:.2f}", speed_up >= 1.7),
+        ("Speed of two workers over one", "at least 1.7", spread, speed_up >= 1.7),
         ("Parent's memory, all over a tenth", "at most 1.1", f"{growth:.2f}", growth <= 1.1),
         ("Speed of a rerun over the first run", "at least 5", f"{saving:.1f}", saving >= 5),
         ("Different outputs from the four full runs", "1", outputs, outputs == 1),

@@ -1,39 +1,46 @@
-"""Draw chart.svg from the tables in fidelity.md and speed.md."""
+"""Draw chart.svg from the tables in word.md, structure.md and speed.md."""
 
 import re
 from pathlib import Path
 
 HERE = Path(__file__).parent
-ROW, TOP, BAR = 28, 44, 230
+WIDTH, ROW, TOP, BAR = 840, 28, 44, 170
 
 
-def panel(left, title, values, label):
+def figures(page, before=""):
+    """By converter, the first number in its row. Ours is the `readable` profile's."""
+    text = (HERE / f"{page}.md").read_text(encoding="utf-8")
+    rows = re.findall(rf"^\| {before}(\w+) \d[^|]*\| ([\d.]+) \|", text, re.MULTILINE)
+    return {name: float(value) for name, value in rows}
+
+
+def panel(left, title, names, values, label):
     yield f'<text x="{left}" y="26" font-weight="600">{title}</text>'
-    for row, (name, value) in enumerate(values.items()):
-        y, width = TOP + row * ROW, max(1, BAR * value / max(values.values()))
+    for row, name in enumerate(names):
+        y, width = TOP + row * ROW, max(1, BAR * values[name] / max(values.values()))
         colour = "#2f6fd0" if name == "docx2md" else "#a9afba"
         yield f'<rect x="{left}" y="{y}" width="{width:.0f}" height="18" fill="{colour}"/>'
-        yield f'<text x="{left + width + 6:.0f}" y="{y + 14}">{label.format(value)}</text>'
+        yield f'<text x="{left + width + 6:.0f}" y="{y + 14}">{label.format(values[name])}</text>'
 
 
 def draw():
-    fidelity, speed = (
-        (HERE / f"{n}.md").read_text(encoding="utf-8") for n in ("fidelity", "speed")
+    whole, headings, times = (
+        figures("word"),
+        figures("structure"),
+        figures("speed", r"real[^|]*\| "),
     )
-    total = re.search(r"Whole, of (\d+)", fidelity)
-    times = dict(re.findall(r"^\| corpus[^|]*\| (\w+) [^|]*\| ([\d.]+) \|", speed, re.MULTILINE))
-    whole = re.findall(r"^\| (\w+) \d[^|]*\| (\d+) \|", fidelity, re.MULTILINE)
-    if not (total and times):
+    if not (whole and headings and times):
         return
-    missed = {n: int(total[1]) - int(w) for n, w in sorted(whole, key=lambda row: -int(row[1]))}
-    height = TOP + ROW * len(missed) + 8
+    names = sorted(whole, key=whole.get, reverse=True)
+    height = TOP + ROW * len(names) + 8
     lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
         'font-family="sans-serif" font-size="14" fill="#1f2328">',
-        f'<rect width="720" height="{height}" fill="#fff"/>',
-        *(f'<text x="12" y="{TOP + n * ROW + 14}">{name}</text>' for n, name in enumerate(missed)),
-        *panel(120, f"Documents with a loss, of {total[1]}", missed, "{}"),
-        *panel(430, "Seconds to convert them", {n: float(times[n]) for n in missed}, "{:.1f}"),
+        f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>',
+        *(f'<text x="12" y="{TOP + n * ROW + 14}">{name}</text>' for n, name in enumerate(names)),
+        *panel(120, "Documents as Word shows", names, whole, "{:.0f}"),
+        *panel(360, "Headings found, F1", names, headings, "{:.0f}"),
+        *panel(600, "Seconds (less is better)", names, times, "{:.1f}"),
         "</svg>\n",
     ]
     (HERE / "chart.svg").write_text("\n".join(lines), encoding="utf-8")

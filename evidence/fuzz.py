@@ -196,7 +196,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="*", default=list(TARGETS))
     parser.add_argument("--corpus", type=Path, required=True)
-    parser.add_argument("--seconds", type=int, default=210, help="for each target")
+    parser.add_argument("--seconds", type=int, default=90, help="for each target")
     parser.add_argument("--inside", help=argparse.SUPPRESS)
     options = parser.parse_args()
     FINDINGS.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """Run the measurements, and put each result into its page.
 
-python evidence/run.py --corpus DIR [PART...]
+python evidence/run.py --corpus DIR --word DIR --structure DIR [PART...]
 
 A page marks a result's place with `<!-- script.py -->` and `<!-- end -->`.
 """
@@ -9,33 +9,39 @@ import argparse
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import chart
 
 HERE = Path(__file__).parent
-PARTS = ("fidelity", "speed", "diff", "robustness", "storage", "collections")
+PARTS = ("speed", "diff", "collections", "word", "structure", "fidelity", "storage", "robustness")
 RESULT = re.compile(r"(<!-- ([\w/]+\.py) -->\n).*?(<!-- end -->)", re.DOTALL)
-WITHOUT_CORPUS = ("refusals.py", "scaling.py")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=PARTS, help="pages, or scripts such as fuzz.py")
-    parser.add_argument("--corpus", type=Path, required=True)
+    for name in ("corpus", "word", "structure"):
+        parser.add_argument(f"--{name}", type=Path, required=True)
     options = parser.parse_args()
-    if not any(options.corpus.glob("*/*.docx")):
-        raise SystemExit(
-            "give CORPUS=DIR, a folder of folders of Word files; see evidence/README.md"
-        )
+    for name in ("corpus", "word", "structure"):
+        if not any(getattr(options, name).glob("*/*.docx")):
+            raise SystemExit(f"give {name.upper()}=DIR, as evidence/README.md describes")
+    arguments = {
+        **dict.fromkeys(("refusals.py", "scaling.py"), ()),
+        **dict.fromkeys(("word.py", "stages.py"), ("--corpus", options.word)),
+        "structure.py": ("--corpus", options.structure),
+        "speed.py": ("--corpus", options.corpus, "--real", options.word),
+    }
     failed = []
     for part in PARTS:
         page = HERE / f"{part}.md"
         for _, script, _ in RESULT.findall(page.read_text(encoding="utf-8")):
             if part not in options.parts and script not in options.parts:
                 continue
-            print(f"Running {script}", file=sys.stderr)
-            corpus = [] if script in WITHOUT_CORPUS else ["--corpus", options.corpus]
+            print(f"{time.strftime('%H:%M')} {script}", file=sys.stderr)
+            corpus = arguments.get(script, ("--corpus", options.corpus))
             command = [sys.executable, HERE / script, *corpus]
             done = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8")
             failed += [script] * bool(done.returncode)

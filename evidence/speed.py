@@ -1,8 +1,9 @@
 """Time converters side by side in one run, and the command's start and `materialize` (Linux).
 
-python evidence/speed.py --corpus DIR [CONVERTER...]
+python evidence/speed.py --corpus DIR --real DIR [CONVERTER...]
 
-    corpus   every document that all of them convert, once each
+    real     every document from real use that all of them convert, once each
+    corpus   the same for the test files
     long     the corpus's longest body repeated to 5 MB of XML
     longer   the same to 50 MB
 
@@ -20,6 +21,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import converters
@@ -76,7 +78,7 @@ def compare(work, paths, names):
     work += f", {len(common)} documents" * (len(common) > 1)
     for name in names:
         memory = "–" if name == "pandoc" else runs[name][0]["megabytes"]
-        title, ratio = f"{name} {converters.version(name)}", best[name] / best[names[0]]
+        title, ratio = converters.title(name), best[name] / best[names[0]]
         print(f"| {work} | {title} | {best[name]:.2f} | {ratio:.2f} | {memory} |", flush=True)
 
 
@@ -111,20 +113,41 @@ def commands(scratch):
     convert = ("-m", "docx2md", EXAMPLE)
     bare, flagged = python(scratch, *convert), python(scratch, *convert, "--out", scratch / "a.md")
     empty, typer = python(scratch, "-c", EMPTY_COMMAND), "an empty typer command with lxml"
+    asking = ("-m", "docx2md", "observe", EXAMPLE, "heading")
+    observe, observe_flagged = (
+        python(scratch, *asking),
+        python(scratch, *asking, "--format", "text"),
+    )
     rebuild = python(scratch, "-m", "docx2md", "materialize", large)
     print("\n| Command | Seconds | Baseline | Its seconds | Ratio |\n|---|---|---|---|---|")
     for work, baseline, (took, floor) in (
         ("Convert one small file", typer, best_of(20, bare, empty)),
         ("The same with `--out`, which loads typer's parser", typer, best_of(20, flagged, empty)),
+        ("`observe FILE heading`", typer, best_of(20, observe, empty)),
+        ("The same with `--format`", typer, best_of(20, observe_flagged, empty)),
         ("`materialize` 1 GiB", "`hashlib.sha256` over the file", best_of(3, rebuild, hash_alone)),
     ):
         print(f"| {work} | {took:.3f} | {baseline} | {floor:.3f} | {took / floor:.2f} |")
+
+
+def notice(paths):
+    import docx2md
+    from docx2md.document import notices_of
+
+    converting = finding = 0
+    for path in paths:
+        document = docx2md.open(path)
+        converting += best_of(1, document.markdown)[0]
+        finding += best_of(1, partial(notices_of, document, has_pictures=False))[0]
+    share = f"{finding / converting:.1%}"
+    print(f"\nOn the real documents, the command's notice of what was left out adds {share}.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=["anydoc", "office_oxide", "docx2md", *SLOW])
     parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--real", type=Path)
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.measure:
@@ -133,12 +156,15 @@ def main():
     paths = sorted(options.corpus.glob("*/*.do[ct][xm]"))
     print(f"| Work | Converter | Seconds | Time, {options.names[0]} = 1 | Peak MB |")
     print("|---|---|---|---|---|")
+    real = sorted(options.real.glob("*/*.docx"))
+    compare("real", real, [*options.names, "docx2md:readable"])
     compare("corpus", paths, options.names)
     with tempfile.TemporaryDirectory() as scratch:
         for work, size in (("long", 5_000_000), ("longer", 50_000_000)):
             long = lengthen(max(paths, key=body_size), Path(scratch, "long.docx"), size)
             compare(work, [long], [name for name in options.names if name not in SLOW])
         commands(Path(scratch))
+    notice(real)
 
 
 if __name__ == "__main__":

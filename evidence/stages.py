@@ -1,4 +1,4 @@
-"""Where converting the corpus spends its time, beside anydoc's whole time.
+"""Where converting spends its time, beside anydoc's whole time.
 
 python evidence/stages.py --corpus DIR
 
@@ -16,6 +16,7 @@ import anydoc
 import docx2md
 from docx2md.markdown.writer import Writer
 from docx2md.opc import xml
+from docx2md.opc.package import Interpreted
 from docx2md.reading.layers import File, Reading
 from docx2md.storage.sources import open_source
 
@@ -32,7 +33,9 @@ def stages(path):
         yield "reading"
         Writer(reading, selection).document()
         yield "Writing Markdown"
-        members = [package.members[ordinal] for ordinal in package.interpreted]
+        members = [
+            package.members[n] for within, n in set(reading.log.all(Interpreted)) if not within
+        ]
         parts = [package.read(member) for member in members]
         yield "Inflating, in zlib"
         for member, data in zip(members, parts, strict=True):

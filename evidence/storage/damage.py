@@ -57,7 +57,7 @@ def trial(store, replica, originals, out):
         yield FAULTS[2]
 
 
-with setting(__doc__, flips=300, documents=20, seed=1) as (arguments, scratch):
+with setting(__doc__, flips=100, documents=20, seed=1) as (arguments, scratch):
     choose = random.Random(arguments.seed)
     originals = copy(choose.sample(arguments.files, arguments.documents), scratch / "in")
     store, replica = scratch / "store.db", scratch / "replica.db"

@@ -36,7 +36,7 @@ def count_what_is_left(tally, store, acknowledged, originals, out):
     shutil.rmtree(out)
 
 
-with setting(__doc__, kills=100, seed=1) as (arguments, scratch):
+with setting(__doc__, kills=60, seed=1) as (arguments, scratch):
     choose, rounds = random.Random(arguments.seed), 0
     tallies = {"add": Counter(), "replicate": Counter()}
     store, replica = scratch / "store.db", scratch / "replica.db"

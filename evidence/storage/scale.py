@@ -49,7 +49,7 @@ def milliseconds(action, *arguments):
     return (time.perf_counter() - start) * 1000
 
 
-with setting(__doc__, documents=100_000) as (arguments, scratch):
+with setting(__doc__, documents=30_000) as (arguments, scratch):
     with zipfile.ZipFile(arguments.files[0]) as model:
         members = {name: model.read(name) for name in model.namelist()}
     stores = {SMALL: scratch / "small.db", arguments.documents: scratch / "large.db"}

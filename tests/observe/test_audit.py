@@ -199,7 +199,7 @@ def test_the_page_in_chromium_with_one_file_and_with_six_hundred(folder, browser
     run("audit", folder, "--format=html", "--out", page)
     browser.get(page.as_uri())
     assert visible_files() == 600
-    assert "gradient" in evaluate("document.querySelector('.map').style.backgroundImage")
+    assert "gradient" in evaluate("document.querySelector('.map').style.background")
     assert evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert (
         evaluate("document.querySelectorAll('script, img, link, a:not([href^=\"#\"])').length") == 0

@@ -19,7 +19,7 @@ from docx2md.version import VERSION
 _UNCHANGED = "unchanged"
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Restoring(Materializing):
     """It needs no receipt: an output is right if it has the source's hash."""
 
@@ -39,7 +39,7 @@ class Restoring(Materializing):
         files.remove_partial(os.path.join(self.out_dir, item.output))
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Converting(DocumentTask):
     out_dir: str
     assets_dir: str | None

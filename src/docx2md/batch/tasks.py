@@ -59,7 +59,7 @@ class Opener(NamedTuple):
         return Document(source, **how, password=self.password.text if self.password else None)
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class DocumentTask(Task):
     opener: Opener
 
@@ -102,7 +102,7 @@ def _with_notices(
     return _with_warnings(result, document, value=value, **notices._asdict())
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Writing(DocumentTask):
     """The value is the Markdown, and its `summary` if that is wanted."""
 
@@ -114,7 +114,7 @@ class Writing(DocumentTask):
         return _with_notices(result, document, value, has_pictures=bool(self.how["assets_dir"]))
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Observing(DocumentTask):
     selector: str
     argument: str | None
@@ -129,7 +129,7 @@ class Observing(DocumentTask):
         return _with_warnings(result, document)
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Gathering(DocumentTask):
     """One question to each of many documents. The value is its items as JSON Lines."""
 
@@ -162,7 +162,7 @@ class Auditing(DocumentTask):
         return _with_warnings(result, document, value=audit)
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Chunking(DocumentTask):
     max_chars: int
 
@@ -171,7 +171,7 @@ class Chunking(DocumentTask):
         return _with_notices(result, document, chunks)
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Materializing(DocumentTask):
     """Where a cover is opaque, the value is the class of its reason."""
 
@@ -194,7 +194,7 @@ class Materializing(DocumentTask):
         return result
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rebuilding(Materializing):
     """The value is the reason, and the file's bytes unless they went to `output`."""
 

@@ -88,7 +88,7 @@ def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: boo
         if was_logged or (survey.untraced and (is_vouched or accept_loss)):
             now = fixity.survey(store)
             tally.write(store, tally.of([*now.catalogue.entries, *now.lost]))
-        elif survey.untraced:
+        else:
             tally.keep_in_doubt(store, catalogue.read(store).entries)
         for note in notes:
             events.log(store, "repair", note)
