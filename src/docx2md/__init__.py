@@ -1,4 +1,4 @@
-"""Keep Word files byte for byte, and read them as Markdown and typed observations.
+"""Turn Word files into Markdown, cite and compare them, and keep them byte for byte.
 
 Only the names in `__all__` are public.
 """

@@ -14,14 +14,14 @@ from docx2md.version import VERSION
 
 COMMANDS = {
     "convert": "Write documents as Markdown.",
-    "observe": "Ask a document a precise question.",
-    "audit": "Show what a file holds that a reader would not see.",
-    "chunk": "Cut a document into pieces for retrieval.",
+    "observe": "Get a clause, a table, the outline, the comments and more.",
+    "audit": "Show what files hold that a reader would not see.",
+    "chunk": "Cut the Markdown into pieces for search or a model.",
     "diff": "Show what changed between two versions.",
     "mcp": "Let an agent read the documents in a folder.",
-    "materialize": "Rebuild a file from its cover, and prove that it is exact.",
-    "encode": "Write a self-contained descriptor of a file.",
-    "archive": "Keep files in an exact, de-duplicated, searchable store.",
+    "materialize": "Rebuild a file byte for byte, and check that it is exact.",
+    "encode": "Pack one file as a self-checking .docxcover descriptor.",
+    "archive": "Keep, verify, replicate and search files in a store.",
     "capabilities": "List selectors, formats, profiles, limits and exit codes as JSON.",
 }
 # What a shell reports for SIGINT, SIGPIPE and SIGTERM.
@@ -99,7 +99,7 @@ def _command(arguments: list[str]) -> tuple[str, list[str]]:
 def _help() -> str:
     listed = "".join(f"  {name:<14}{summary}\n" for name, summary in COMMANDS.items())
     return (
-        "Keep Word files byte for byte, and read them as Markdown and typed observations.\n\n"
+        "Turn Word files into Markdown, cite and compare them, and keep them byte for byte.\n\n"
         "Usage: docx2md FILE.docx [OPTIONS]    short for `convert`\n"
         "       docx2md COMMAND [ARGUMENTS]\n"
         "       docx2md --version\n\n"

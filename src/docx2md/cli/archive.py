@@ -15,7 +15,7 @@ from docx2md.errors import IntegrityMismatch, Usage
 from docx2md.storage import files
 
 app = options.new_app()
-app.info.help = "Keep files in an exact, de-duplicated, searchable store."
+app.info.help = "Keep, verify, replicate and search files in a store."
 
 Store = Annotated[str, typer.Argument(metavar="STORE", help="The store: one SQLite file.")]
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="text, json or jsonl.")]
@@ -114,7 +114,7 @@ def verify(
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> None:
-    """Rebuild every document, or those named, and name each that is damaged."""
+    """Check every document, or those named. Exits with 7 if any is damaged."""
     with Printer(format, quiet) as printer:
         archive = Archive(store, create=False)
         found = archive.verify(*ids or (), operator=operator, note=note)
@@ -145,7 +145,7 @@ def repair(
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Mend damage, from the store's own second copies and from another source."""
+    """Mend damage. Most needs --from a replica or the originals."""
     with Printer(format, quiet) as printer:
         archive = Archive(store, create=is_blank(store))
         done = archive.repair(source, accept_loss=accept_loss, operator=operator, note=note)
@@ -167,7 +167,7 @@ def restore(
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Write files back with their times: the latest of each path, or those named."""
+    """Write files back to a folder. A path gives its latest version."""
     with Printer(format, quiet) as printer:
         outcomes = Archive(store, create=False).restore(
             out_dir, *ids or (), overwrite=overwrite, progress=printer.outcome
@@ -202,7 +202,7 @@ def merge(
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Take in what other stores hold. Makes the store if need be."""
+    """Copy in what other stores hold. Makes the store if need be."""
     with Printer(format, quiet) as printer:
         others = options.expanded(others)
         for other in others:  # So that a mistyped name leaves no empty store behind.
@@ -263,7 +263,7 @@ def export(
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Write everything, or what is named, as a BagIt bag with its log as PREMIS."""
+    """Write everything, or what is named, as a BagIt bag. Its log is in PREMIS."""
     for line in (line for line in bag_info or () if "=" not in line):
         raise Usage(f"--bag-info needs NAME=VALUE, not {line!r}")
     info = [line.partition("=")[::2] for line in bag_info or ()]

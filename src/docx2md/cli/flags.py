@@ -39,10 +39,10 @@ def reading(
     ],
     tracked: Annotated[
         str | None,
-        typer.Option(metavar="final|original|all", help="Which text of tracked changes."),
+        typer.Option(metavar="final|original|all", help="Accept tracked changes, reject them, or show both."),
     ],
     fields: Annotated[
-        str | None, typer.Option(metavar="result|code|both", help="Which side of fields.")
+        str | None, typer.Option(metavar="result|code|both", help="Show a field's result, its code, or both.")
     ],
     notes: Annotated[bool | None, _switch("notes", "Footnotes and endnotes.")],
     text_boxes: Annotated[bool | None, _switch("text-boxes", "Text boxes.")],
@@ -98,7 +98,7 @@ def running(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ],
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Decline a file that takes longer.")
+        float | None, typer.Option(metavar="SECONDS", help="Give up on a file that takes longer.")
     ],
     report: Annotated[
         str | None,

@@ -43,7 +43,7 @@ def observe(
     regex: Annotated[bool, typer.Option("--regex", help="find takes a pattern.")] = False,
     ignore_case: Annotated[bool, typer.Option("--ignore-case", help="find ignores case.")] = False,
 ) -> int:
-    """Ask a document a precise question. Each item says where it came from."""
+    """Get a clause, a table, the outline, the comments and more. Each item says where it is."""
     selectors.check_format(selector, format)
     how = {"story": story, "locate": locate, "level": level}
     how |= {"regex": regex, "ignore_case": ignore_case}
