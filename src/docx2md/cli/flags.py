@@ -39,10 +39,13 @@ def reading(
     ],
     tracked: Annotated[
         str | None,
-        typer.Option(metavar="final|original|all", help="Accept tracked changes, reject them, or show both."),
+        typer.Option(
+            metavar="final|original|all", help="Accept tracked changes, reject them, or show both."
+        ),
     ],
     fields: Annotated[
-        str | None, typer.Option(metavar="result|code|both", help="Show a field's result, its code, or both.")
+        str | None,
+        typer.Option(metavar="result|code|both", help="Show a field's result, its code, or both."),
     ],
     notes: Annotated[bool | None, _switch("notes", "Footnotes and endnotes.")],
     text_boxes: Annotated[bool | None, _switch("text-boxes", "Text boxes.")],
