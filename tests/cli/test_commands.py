@@ -168,3 +168,27 @@ def test_front_matter_is_valid_yaml_whatever_the_title(title):
 def test_markitdown_uses_the_plugin():
     result = pytest.importorskip("markitdown").MarkItDown(enable_plugins=True).convert(EXAMPLE)
     assert (result.markdown.strip(), result.title) == (MARKDOWN.strip(), "Harbour handbook")
+
+
+def test_a_rerun_names_the_edited_markdown_that_it_replaces(tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in "abc":
+        (tmp_path / f"in/{name}.docx").write_bytes(docx(p(name)))
+    run("convert", "in", "--out-dir", "out", cwd=tmp_path)
+    (tmp_path / "out/a.md").write_text("mine")
+    (tmp_path / "out/b.md").unlink()
+    warning, summary = run("convert", "in", "--out-dir", "out", cwd=tmp_path).stderr.splitlines()
+    assert warning.endswith("a.md: replaced: it was edited after the last run")
+    assert summary == "docx2md: 2 files converted, 1 skipped (1 up to date)"
+
+
+@pytest.mark.parametrize("command", ["audit a.docx", "diff a.docx a.docx"])
+def test_plain_text_in_a_file_named_html_is_said(tmp_path, command):
+    (tmp_path / "a.docx").write_bytes(docx(p("a")))
+    words = [*command.split(), "--out", "a.html"]
+    assert "add --format html" in run(*words, cwd=tmp_path).stderr
+    assert run(*words, "--format", "html", cwd=tmp_path).stderr == ""
+
+
+def test_a_selector_given_as_a_command_is_pointed_to_observe():
+    assert "docx2md observe FILE outline" in run("outline", "a.docx").stderr

@@ -12,7 +12,22 @@ from lxml import html
 import docx2md
 import generated
 import make_schema
-from build_docx import PNG, bookmark, docx, item, lvl, num, p, picture, r, run, tbl, tc, text_box
+from build_docx import (
+    PNG,
+    bookmark,
+    docx,
+    item,
+    lvl,
+    num,
+    p,
+    picture,
+    r,
+    run,
+    style,
+    tbl,
+    tc,
+    text_box,
+)
 from rendered import tree
 
 NUMBERING = num(1, lvl(0) + lvl(1, "lowerLetter", "(%2)"))
@@ -259,3 +274,22 @@ def test_a_split_or_a_join_marks_only_the_break():
     (split,), (joined,) = changes(whole, halves), changes(halves, whole)
     assert (split.after.block, split.after.last_block) == ("1", "2")
     assert joined.words[1:3] == [("deleted", "\n"), ("inserted", " ")]
+
+
+def test_page_numbers_in_the_contents_are_one_line():
+    def version(*pages):
+        entries = (
+            p(r(title) + f"<w:r><w:tab/><w:t>{page}</w:t></w:r>", '<w:pStyle w:val="toc"/>')
+            for title, page in zip(("Berths", "Dues"), pages, strict=True)
+        )
+        return docx("".join(entries), styles=style("toc", name="toc 1"))
+
+    found = docx2md.diff(version(2, 9), version(3, 10))
+    assert found.render().splitlines()[2:] == ["renumbered 2 in the contents", "2 renumbered."]
+    assert found.changes[1].after.text == "Dues\t10"
+
+
+def test_a_change_with_no_number_is_placed_by_its_heading():
+    title = p("Dues", '<w:outlineLvl w:val="0"/>')
+    old, new = (docx(title + p(f"Pay within {days} days.")) for days in (30, 60))
+    assert docx2md.diff(old, new).render().splitlines()[2] == "changed under “Dues”"

@@ -257,3 +257,25 @@ def test_a_subheading_or_a_table_does_not_part_a_clause_from_its_items():
 def test_an_item_that_is_a_heading_does_not_hold_those_after_it():
     body = typed("3.") + heading("(i) Dues") + typed("(ii)", "(iii)")
     assert not any("(i)(" in path for path in paths(body.replace("(i) ", "(i)\t")))
+
+
+def test_a_number_typed_after_a_bullet_is_cited():
+    body = p("1.2\tTraining.") + item("1.2.1 Slides.") + item("1.2.2 Records.") + item("3 ropes.")
+    with docx2md.open(docx(body, numbering=num(1, lvl(0, "bullet", "•")))) as document:
+        assert [each.path for each in document.observe("outline")] == ["1.2", "1.2.1", "1.2.2"]
+        assert document.observe("clause", "1.2.1")[0].text == "Slides."
+
+
+def test_a_heading_that_starts_with_a_code_is_cited_by_it():
+    body = heading("R2.1 Ropes") + p("Coil them.") + heading("R2.10 Rafts")
+    assert [text for _, _, text in cited(body, "r2.1")] == ["R2.1 Ropes", "Coil them."]
+    with pytest.raises(docx2md.NotFound):
+        cited(heading("Ropes"), "ropes")
+
+
+@pytest.mark.parametrize(("number", "is_said"), [("1", True), ("3", False)])
+def test_several_matches_are_not_run_together_in_silence(tmp_path, number, is_said):
+    body = p("1.\tOne.") + p("2.\tTwo.") + p("3.\tThree.") + heading("Annex") + p("1.\tAgain.")
+    (tmp_path / "a.docx").write_bytes(docx(body))
+    done = run("observe", "a.docx", "clause", number, "--format", "markdown", cwd=tmp_path)
+    assert (done.returncode, "2 places match" in done.stderr) == (0, is_said)

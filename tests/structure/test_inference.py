@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import docx2md
 import generated
-from build_docx import docx, item, lvl, num, p, r, run, style, tbl, tc, text_box
+from build_docx import bookmark, docx, item, lvl, num, p, r, run, style, tbl, tc, text_box
 from rendered import md, tree, words
 
 PROSE = "The harbour master keeps a register of every vessel that lies in the basin, and of the dues that it has paid."
@@ -265,3 +265,12 @@ def test_a_typed_contents_list_with_ranges_in_a_heading_style():
     entries = "".join(p(f"{name} …… {n}-{n + 4}", LEVEL(0)) for n, name in enumerate(names, 1))
     found = headings(entries + sections(*(p(r(name, BOLD)) for name in names)))
     assert [text for _, text in found] == names
+
+
+def test_a_cross_reference_does_not_break_a_listing():
+    code = '<w:pStyle w:val="Code"/>'
+    reference = f'<w:hyperlink w:anchor="dues">{r("3.2")}</w:hyperlink>'
+    body = p(r("{  # See ") + reference, code) + p("}", code) + p(bookmark("dues", r("Dues")))
+    source = docx(body, styles=style("Code"))
+    assert docx2md.to_markdown(source, profile="readable").startswith("```\n{  # See 3.2\n}\n```")
+    assert "](#dues)" in docx2md.to_markdown(source)

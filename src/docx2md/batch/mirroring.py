@@ -12,6 +12,7 @@ from docx2md.batch.tasks import DocumentTask, Materializing
 from docx2md.batch.work import Item, Result
 from docx2md.document import Document, notices_of
 from docx2md.markdown.assets import MANIFEST
+from docx2md.model.annotations import Diagnostic
 from docx2md.profile import canonical_hash
 from docx2md.storage import files, places
 from docx2md.version import VERSION
@@ -54,11 +55,13 @@ class Converting(DocumentTask):
             document, assets and places.link_prefix(assets, os.path.dirname(target))
         )
         place = receipts.place(self.out_dir, item.output)
-        receipt = receipts.read(place)
+        receipt, replaced = receipts.read(place), []
         if receipt and receipt.recipe == recipe and _is_intact(receipt, target, assets):
             result = replace(result, status="skipped", note=_UNCHANGED)
         else:
             files.refuse_to_replace(target, [self.opener.archive or item.place])
+            if receipt and receipts.differs(target, receipt.markdown):
+                replaced = [Diagnostic("replaced", item.output, "it was edited after the last run")]
             receipt = self._convert(document, recipe, target, assets)
             receipts.write(place, receipt)
             self.tidy(item)  # After an earlier attempt that died with its machine.
@@ -66,7 +69,7 @@ class Converting(DocumentTask):
             result,
             value=receipt.summary,
             output=item.output,
-            warnings=receipt.warnings,
+            warnings=(*replaced, *receipt.warnings),
             salvaged=receipt.salvaged,
             **receipt.notices._asdict(),
         )

@@ -60,14 +60,23 @@ def content(path: str) -> bytes:
 
 def holds(path: str, sha256: str) -> bool:
     """Whether there is a file at `path` with this hash."""
+    return _sha256(path) == sha256
+
+
+def differs(path: str, sha256: str) -> bool:
+    """Whether there is a file at `path` with another hash."""
+    return _sha256(path) not in (sha256, None)
+
+
+def _sha256(path: str) -> str | None:
     digest = hashlib.sha256()
     try:
         with _opened(path) as file:
             while piece := file.read(1 << 16):
                 digest.update(piece)
     except Io:
-        return False
-    return digest.hexdigest() == sha256
+        return None
+    return digest.hexdigest()
 
 
 @contextmanager

@@ -116,6 +116,8 @@ class Writing(DocumentTask):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Observing(DocumentTask):
+    """The value is how many clauses or passages matched."""
+
     selector: str
     argument: str | None
     how: dict[str, Any]
@@ -123,10 +125,12 @@ class Observing(DocumentTask):
     output: Output
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        pieces = document.observe(self.selector, self.argument, **self.how).render(self.format)
+        found = document.observe(self.selector, self.argument, **self.how)
+        pieces = found.render(self.format)
         with self.output() as file:
             file.writelines(pieces)
-        return _with_warnings(result, document)
+        matches = getattr(found[-1], "match", 1) if found else 0
+        return _with_warnings(result, document, value=matches)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

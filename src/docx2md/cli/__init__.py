@@ -90,6 +90,10 @@ def _command(arguments: list[str]) -> tuple[str, list[str]]:
         return first, arguments[1:]
     if first.startswith("-") or any(mark in first for mark in (".", "/", os.sep)):
         return "convert", arguments
+    from docx2md.observe.selectors import SELECTORS
+
+    if first in SELECTORS and arguments[1:]:
+        raise Usage(f"no command {first!r}; try `docx2md observe FILE {first}`")
     raise Usage(
         f"no command {first!r}; choose from {', '.join(COMMANDS)}, "
         f"or write ./{first} to convert a file of that name"

@@ -21,7 +21,7 @@ Store = Annotated[str, typer.Argument(metavar="STORE", help="The store: one SQLi
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="text, json or jsonl.")]
 NewVersion = Annotated[
     bool,
-    typer.Option("--new-version", help="Let a different file succeed the one that has its path."),
+    typer.Option("--new-version", help="Accept a file from another place as the next version."),
 ]
 Operator = Annotated[
     str | None,
@@ -70,7 +70,7 @@ def add(
 def list_(
     store: Store, ids: Ids = None, format: Format = "text", quiet: options.Quiet = False
 ) -> None:
-    """List every version of every path, or those named."""
+    """List every version, or those named: hash, bytes, the file's own time, version, path."""
     with Printer(format, quiet) as printer:
         for entry in Archive(store, create=False).entries(*ids or ()):
             printer.record(entry)
@@ -94,7 +94,11 @@ def search(
     format: Format = "text",
     quiet: Annotated[bool, typer.Option("--quiet", help="Print no messages but errors.")] = False,
 ) -> None:
-    """Find the paragraphs that have every word of a query."""
+    """Find the paragraphs that have every word of a query.
+
+    Each line has the hash, path, story, block and text. The index is kept in STORE.index, which is
+    rebuilt if lost and needs no backup.
+    """
     with Printer(format, quiet) as printer:
         how = {"everywhere": everywhere, "regex": regex, "files": files}
         hits = Archive(store, create=False).search(query, max_hits=max_hits, **how)

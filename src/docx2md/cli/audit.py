@@ -26,7 +26,12 @@ def audit(
     ] = "text",
     out: options.Out = None,
 ) -> int:
-    """Show what files hold that a reader would not see, and account for all their text."""
+    """Show what files hold that a reader would not see, and account for all their text.
+
+    In a folder's table, Text counts characters, and Shown is the share of them that the Markdown
+    has. For where each finding lies, audit the one file. For what each means and which matter most,
+    use --format html.
+    """
     render = REPORTS[options.choice("--format", format, REPORTS)]
     with Run(given, sources, "audited", out) as run:
         results = run.follow(run.batch.audit(*run.sources), prints=out is None)
@@ -34,6 +39,8 @@ def audit(
             audits = _audits(results, given.opener.profile)
             scope = Scope(run.is_many, lambda: run.batch.passed_over)
             file.writelines(text.encode() for text in render(audits, scope))
+    if not given.quiet:
+        console.check_suffix(out, format)
     return run.exit_code
 
 

@@ -60,6 +60,13 @@ def error(fault: Error) -> None:
     message(f"{type(fault).__name__}: {fault}")
 
 
+def check_suffix(out: str | None, format: str) -> None:
+    """`--out page.html` is easily taken to choose the format."""
+    suffix = os.path.splitext(out or "")[1][1:].lower()
+    if format == "text" and suffix in ("html", "json"):
+        message(f"warning: {out} holds plain text; add --format {suffix}")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
@@ -67,6 +74,8 @@ def counted(number: int, noun: str) -> str:
 def conclude(tally: Mapping[str, int], verb: str, passed_over: int = 0) -> None:
     """Sum up a run, given how many files had each status."""
     others = [f"{tally[key]} {key}" for key in ("skipped", "declined") if tally[key]]
+    if tally["unchanged"]:
+        others[0] += f" ({tally['unchanged']} up to date)"
     if passed_over:
         others.append(f"{passed_over} passed over by name (--all-files takes every file)")
     flush()

@@ -41,6 +41,7 @@ def diff(
         with console.output(out) as file:
             file.write(found.render(format).encode())
         if not given.quiet:
+            console.check_suffix(out, format)
             _warn(before, old)
             _warn(after, new)
     return int(bool(found.changes))

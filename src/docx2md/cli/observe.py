@@ -50,7 +50,13 @@ def observe(
     with Run(given, [source], "observed", out) as run:
         output, opener = partial(console.output, out), run.batch.opener
         if not run.is_many:
-            list(run.only(tasks.Observing(opener, selector, argument, how, format, output)))
+            (done,) = run.only(tasks.Observing(opener, selector, argument, how, format, output))
+            if (done.value or 0) > 1 and format in ("text", "markdown") and not given.quiet:
+                console.flush()
+                console.message(
+                    f"warning: {source}: {done.value} places match, and are shown one after "
+                    "another; --format json says where each is"
+                )
         elif format == "jsonl":
             task = tasks.Gathering(opener, selector, argument, how)
             results = run.follow(run.batch.each(task, run.sources), prints=out is None)

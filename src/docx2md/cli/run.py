@@ -93,6 +93,7 @@ class Run:
     ) -> Iterator[Result[T]]:
         for result in results:
             self._tally[result.status] += 1
+            self._tally["unchanged"] += result.note == "unchanged"
             self._left_out.update(result.left_out.items())
             self._pictures, self._path = self._pictures + result.pictures, result.path
             self._lacking_headings += result.lacks_headings
@@ -119,7 +120,7 @@ class Run:
         if self.is_many:
             raise Usage(
                 "a folder or several sources give many files; "
-                "name a folder to write in with --out-dir DIR"
+                "name a folder to write in with --out-dir DIR, or one source and --out FILE"
             )
         return self.follow(self.batch.each(task, self.sources))
 

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from docx2md.compare.words import Words
 
 Kind: TypeAlias = Literal["inserted", "deleted", "changed", "moved", "renumbered", "formatted"]
+IN_CONTENTS = "in the contents"
+"""The `detail` of a contents entry whose number or page changed."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Side:
     """A row has tabs between its cells. Pictures, link targets and note marks are spelled out."""
     last_block: str
     """Not `block` where a paragraph was split or joined. Then `text` has a line for each."""
+    heading: str | None
+    """The nearest above it, or its own text if it is one."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 from docx2md import document, serialize
 from docx2md.compare import details, words
 from docx2md.compare.alignment import align
-from docx2md.compare.changes import Change, Kind, Line, Side
+from docx2md.compare.changes import IN_CONTENTS, Change, Kind, Line, Side
 from docx2md.compare.splits import rejoined
 from docx2md.compare.units import FLOWS, Unit, units
 from docx2md.document import Document, viewed
@@ -19,6 +19,7 @@ from docx2md.profile import Profile
 from docx2md.reading.layers import Reading
 from docx2md.reading.omissions import omissions
 from docx2md.storage.sources import SourceLike
+from docx2md.structure.contents import entry_level
 
 SCHEMA = "docx2md.diff/1"
 FORMATS = ("text", "json", "markdown", "html")
@@ -102,10 +103,10 @@ class _Version:
         self.keys = {unit.key for unit in self.units["main"]} if self.bookmarks else set()
 
     def side(self, unit: Unit) -> Side:
-        path = self._outline(unit.story).path(unit.block)
-        return Side(
-            unit.story.id, unit.block, path, unit.label, unit.text, unit.last_block or unit.block
-        )
+        outline = self._outline(unit.story)
+        path, last = outline.path(unit.block), unit.last_block or unit.block
+        heading = outline.heading(unit.block)
+        return Side(unit.story.id, unit.block, path, unit.label, unit.text, last, heading)
 
     def is_typed_clause(self, unit: Unit) -> bool:
         entry = self._outline(unit.story).holders.get(unit.block)
@@ -152,6 +153,8 @@ def _change(
     else:
         return None
     sides = old.side(before), new.side(after)
+    if kind == "renumbered" and entry_level(after.paragraphs[0]) is not None:
+        return Change(kind, *sides, words.compare(before.text, after.text), IN_CONTENTS)
     if before.text == after.text:
         return Change(kind, *sides, [("same", after.text)], detail)
     # What only starts like a number, as an amount or an initial may, is a change of words.

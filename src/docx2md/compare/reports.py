@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
 from docx2md import terminal
-from docx2md.compare.changes import Change, Kind, Side
+from docx2md.compare.changes import IN_CONTENTS, Change, Kind, Side
 from docx2md.compare.words import Words
 
 _CONTEXT = 60  # Characters on each side of a change.
@@ -38,7 +38,9 @@ def summary(
 def place(side: Side) -> str:
     if side.story != "main":
         return side.story
-    return side.path or f"block {side.block}"
+    if side.path or not side.heading:
+        return side.path or f"block {side.block}"
+    return f"under “{side.heading[:_CONTEXT]}{'…' * (len(side.heading) > _CONTEXT)}”"
 
 
 def _places(change: Change) -> str:
@@ -52,7 +54,9 @@ def items(changes: Sequence[Change]) -> Iterator[Item]:
             is_whole = change.kind in ("inserted", "deleted")
             title = f"{change.kind} {_places(change)}" + f" ({change.detail})" * bool(change.detail)
             yield Item(title, _shortened(change.words, is_whole))
-    if renumbered := [change for change in changes if change.kind == "renumbered"]:
+    if entries := sum(change.detail == IN_CONTENTS for change in changes):
+        yield Item(f"renumbered {entries:,} {IN_CONTENTS}", [])
+    if renumbered := [c for c in changes if c.kind == "renumbered" and c.detail != IN_CONTENTS]:
         shown = map(
             _places, renumbered if len(renumbered) < 4 else renumbered[:: len(renumbered) - 1]
         )

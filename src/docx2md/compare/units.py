@@ -25,6 +25,7 @@ from docx2md.model.blocks import (
 from docx2md.opc.package import DECLINES
 from docx2md.profile import is_shown
 from docx2md.reading.layers import Reading
+from docx2md.structure.contents import title_of
 from docx2md.structure.labels import typed_label
 
 FLOWS = ("header", "main", "footer", "footnote", "endnote", "comment")
@@ -38,7 +39,7 @@ class Unit:
     paragraphs: list[Paragraph]
     text: str
     key: str
-    """The text without a typed number, so that renumbering by hand does not part it from itself."""
+    """The text without a typed number or a page number, which may change while it does not."""
     is_row: bool = False
     last_block: str | None = None
     """If it stands for several paragraphs."""
@@ -72,6 +73,7 @@ def units(reading: Reading) -> dict[str, list[Unit]]:
 
 
 def _key(paragraph: Paragraph, text: str) -> str:
+    text = title_of(paragraph, text)
     label = typed_label(paragraph, text)
     return (label and text[label.length :]) or text
 

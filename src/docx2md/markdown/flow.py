@@ -50,7 +50,7 @@ class Flow:
         """Those of empty paragraphs, which wait for the next block that shows."""
 
     def write(self, nodes: Iterable[Node]) -> str:
-        for fence, group in groupby(nodes, _fence):
+        for fence, group in groupby(nodes, lambda node: _fence(node, self._dialect.only_github)):
             if fence:
                 self._code([node for node in group if isinstance(node, ParagraphNode)])
                 continue
@@ -230,12 +230,15 @@ def _same_flow(before: ParagraphNode, item: ParagraphNode) -> bool:
     return before.anchor is item.anchor or item.parent is before.parent is None
 
 
-def _fence(node: Node) -> tuple[int, int] | None:
-    """What the lines of one fence share. A fence holds only text; anything more is inline code."""
+def _fence(node: Node, keeps_references: bool) -> tuple[int, int] | None:
+    """What the lines of one fence share. A fence holds only text; anything more is inline code.
+
+    A listing that is read matters more than a cross-reference in its comments.
+    """
     if isinstance(node, TableNode) or not node.code or node.label or node.block.attachments:
         return None
     more = (
-        run.link
+        (run.link and (keeps_references or not run.link.internal))
         or run.item
         or run.marks & {"inserted", "deleted"}
         or escape.CONTROL.search(run.text)

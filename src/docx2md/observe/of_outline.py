@@ -68,6 +68,8 @@ def clause(query: Query) -> list[items.Excerpt]:
     has_word = len(wanted) > 1 and (len(wanted[0]) > 2 or _ANY_CLAUSE.fullmatch(wanted[0]))
     found = _numbered(numbered, wanted) or (has_word and _numbered(numbered, wanted[1:], wanted[0]))
     if not found:
+        if headed := [each for each in _entries(query) if _code(each[1]) == wanted]:
+            return _excerpts(query, headed)
         raise NotFound(f"no clause {query.argument}; {_nearest_numbers(numbered, wanted)}")
     spelled = re.sub(r"\s", "", query.argument or "")
     exact = {each for each in found if numbered[each] in (wanted, wanted[1:])}
@@ -78,6 +80,12 @@ def clause(query: Query) -> list[items.Excerpt]:
         return bool(entry.flow), entry.interrupts, each not in exact, is_unlike
 
     return _excerpts(query, sorted(found, key=rank))
+
+
+def _code(entry: Entry) -> _Key:
+    """A heading's first word, if that is a number of the author's own design, such as `R2.1`."""
+    word = "".join(entry.text.split()[:1])
+    return _key(word) if entry.node.level and any(map(str.isdecimal, word)) else ()
 
 
 def _shape(number: str) -> tuple[bool, bool]:

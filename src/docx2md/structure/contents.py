@@ -21,6 +21,12 @@ def _level_of(style: str | None) -> int | None:
     return int(match[1] or 0) if match else None
 
 
+def title_of(paragraph: Paragraph, text: str) -> str:
+    """`text` less the page number at its end, if its style makes it an entry."""
+    page = entry_level(paragraph) is not None and _PAGE.search(text[-20:])
+    return text[: -len(page[0])] if page else text
+
+
 def without_page(node: ParagraphNode) -> list[Run]:
     """Its runs, less those of the page number at its end, if it is an entry."""
     runs = node.block.runs

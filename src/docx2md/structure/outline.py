@@ -5,13 +5,21 @@ clause 4 after a paragraph at the margin, and clause 4 may be a heading.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from docx2md.model.blocks import Paragraph
+from docx2md.model.blocks import Block, Paragraph
 from docx2md.structure.contents import entry_level
-from docx2md.structure.labels import NEAR, Label, depth_of, labels_of
-from docx2md.structure.nodes import Node, ParagraphNode, Quotation, TableNode, ancestors, descend
+from docx2md.structure.labels import NEAR, Label, depth_of, labels_of, typed_label
+from docx2md.structure.nodes import (
+    Node,
+    ParagraphNode,
+    Quotation,
+    TableNode,
+    ancestors,
+    descend,
+    title,
+)
 
 _SENTENCE = 30  # Characters.
 _DECIMAL = ("1", "[1]")
@@ -69,6 +77,13 @@ class Outline:
             entry = entry.parent
         return entry.path if entry else None
 
+    def heading(self, block: str) -> str | None:
+        """The title of the nearest heading around a block."""
+        entry = self.holders.get(block)
+        while entry and not entry.node.level:
+            entry = entry.parent
+        return title(entry.node) if entry else None
+
 
 def outline(nodes: Sequence[Node]) -> Outline:
     reader = _Reader(list(descend(nodes, attached=False)))
@@ -92,9 +107,19 @@ def _labels(nodes: Sequence[Node]) -> Iterator[Label | None]:
         for node in nodes
     ]
     blocks = [Paragraph("", []) if x else n.block for n, x in zip(nodes, listed, strict=True)]
+    blocks = [*map(_unbulleted, blocks)]
     texts = ["" if x else text for text, x in zip(texts, listed, strict=True)]
     for label in labels_of(blocks, texts):
         yield label if label and not label.is_bullet and any(map(str.isalnum, label.text)) else None
+
+
+def _unbulleted(block: Block) -> Block:
+    """A `1.2.1` that is typed after Word's bullet is what one cites."""
+    if isinstance(block, Paragraph) and block.numbering and block.numbering.bullet:
+        label = typed_label(block, block.text)
+        if label and len(label.numbers) > 1:
+            return replace(block, numbering=None)
+    return block
 
 
 class _Reader:
