@@ -7,8 +7,9 @@ python evidence/speed.py --corpus DIR --real DIR [CONVERTER...]
     long     the corpus's longest body repeated to 5 MB of XML
     longer   the same to 50 MB
 
-Each figure is the best of five fresh processes, imports excluded, and memory is that process's
-peak. pandoc and markitdown run once and only on the corpus, since they take minutes.
+The converters take nine turns, each in a fresh process, imports excluded. Each document counts at
+its best, so that a slow spell of the machine falls on none. Memory is a process's peak.
+pandoc and markitdown run once and only on the corpus, since they take minutes.
 """
 
 import argparse
@@ -65,7 +66,7 @@ def lengthen(source, target, size):
 
 def compare(work, paths, names):
     runs = {name: [] for name in names}
-    for attempt in range(5):
+    for attempt in range(9):
         for name in (name for name in names if not (attempt and name in SLOW)):
             command = [sys.executable, __file__, "--corpus=.", "--measure", name]
             listing = json.dumps(list(map(str, paths)))
@@ -74,7 +75,7 @@ def compare(work, paths, names):
             )
             runs[name].append(json.loads(done.stdout.splitlines()[-1]))
     common = set.intersection(*(set(each[0]["seconds"]) for each in runs.values()))
-    best = {n: min(sum(run["seconds"][p] for p in common) for run in runs[n]) for n in names}
+    best = {n: sum(min(run["seconds"][p] for run in runs[n]) for p in common) for n in names}
     work += f", {len(common)} documents" * (len(common) > 1)
     for name in names:
         memory = "–" if name == "pandoc" else runs[name][0]["megabytes"]

@@ -274,3 +274,9 @@ def test_a_cross_reference_does_not_break_a_listing():
     source = docx(body, styles=style("Code"))
     assert docx2md.to_markdown(source, profile="readable").startswith("```\n{  # See 3.2\n}\n```")
     assert "](#dues)" in docx2md.to_markdown(source)
+
+
+@pytest.mark.parametrize(("label", "count"), [("1.4 ", 4), ("", 3)])
+def test_a_long_heading_stays_one_if_it_is_numbered_like_its_siblings(label, count):
+    titles = ["1.1 Berths", "1.2 Dues", "1.3 Lights", label + " ".join([PROSE] * 3)]
+    assert len(headings(sections(*(p(r(title, BOLD), LEVEL(0)) for title in titles)))) == count

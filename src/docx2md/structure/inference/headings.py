@@ -26,8 +26,10 @@ def demote_prose(lines: Sequence[Line], body: Body) -> set[Line]:
         prose = [line for line in members if _is_prose(line, body)]
         if 3 * len(prose) > len(members):
             doubted.update(members)
-        else:
-            doubted.update(line for line in prose if width(line.text) > LONGEST_TITLE)
+        else:  # One of a numbered series stays with the others, however long it is.
+            is_series = 2 * sum(bool(line.label) for line in members) > len(members)
+            long = (line for line in prose if width(line.text) > LONGEST_TITLE)
+            doubted.update(line for line in long if not (is_series and line.label))
     for before, line in pairwise(lines):  # A quoted statute or contract brings its own headings.
         is_quoted = wording.opens_quote(line.text) and not wording.closes_quote(line.text)
         if line.paragraph.style.heading and is_quoted and wording.introduces(before.text):
