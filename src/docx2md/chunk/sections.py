@@ -19,7 +19,13 @@ _SHORT_TITLE = 120
 
 
 def _size(some: Iterable[Node]) -> int:
-    return sum(len(nodes.text_of(node).strip()) for node in some)
+    """A slice of a table still has the whole table's block, so it is measured by its own cells."""
+    return sum(
+        _size(each for row in node.rows for cell in row for each in cell.nodes)
+        if isinstance(node, nodes.TableNode)
+        else len(node.block.text.strip())
+        for node in some
+    )
 
 
 def _is_heading(node: Node) -> bool:
