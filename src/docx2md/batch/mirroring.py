@@ -9,15 +9,13 @@ from typing import Any
 from docx2md.batch import receipts
 from docx2md.batch.receipts import Receipt
 from docx2md.batch.tasks import DocumentTask, Materializing
-from docx2md.batch.work import Item, Result
+from docx2md.batch.work import UNCHANGED, Item, Result
 from docx2md.document import Document, notices_of
 from docx2md.markdown.assets import MANIFEST
 from docx2md.model.annotations import Diagnostic
 from docx2md.profile import canonical_hash
 from docx2md.storage import files, places
 from docx2md.version import VERSION
-
-_UNCHANGED = "unchanged"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,7 +29,7 @@ class Restoring(Materializing):
         files.refuse_to_replace(target, [self.opener.archive or item.place])
         if receipts.holds(target, document.sha256):
             document.materialize()  # A descriptor's hash is only a claim until it is rebuilt.
-            return replace(result, status="skipped", note=_UNCHANGED, output=item.output)
+            return replace(result, status="skipped", note=UNCHANGED, output=item.output)
         with files.whole_file(target) as file:
             document.materialize(file)
         return replace(result, output=item.output)
@@ -57,7 +55,7 @@ class Converting(DocumentTask):
         place = receipts.place(self.out_dir, item.output)
         receipt, replaced = receipts.read(place), []
         if receipt and receipt.recipe == recipe and _is_intact(receipt, target, assets):
-            result = replace(result, status="skipped", note=_UNCHANGED)
+            result = replace(result, status="skipped", note=UNCHANGED)
         else:
             files.refuse_to_replace(target, [self.opener.archive or item.place])
             if receipt and receipts.differs(target, receipt.markdown):

@@ -11,6 +11,9 @@ SCHEMA = "docx2md.report/1"
 
 T = TypeVar("T", covariant=True)
 
+UNCHANGED = "unchanged"
+"""The `note` of a file that was skipped because its output is up to date."""
+
 
 @dataclass(frozen=True)
 class Result(Generic[T]):

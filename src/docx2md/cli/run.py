@@ -13,7 +13,7 @@ from typing import IO, Any, Self, TypeVar
 from docx2md import serialize
 from docx2md.batch import documents
 from docx2md.batch.batch import CommandBatch, Stream
-from docx2md.batch.work import Result, Task
+from docx2md.batch.work import UNCHANGED, Result, Task
 from docx2md.cli import console, options
 from docx2md.cli.flags import Flags
 from docx2md.cli.progress import Progress
@@ -93,7 +93,7 @@ class Run:
     ) -> Iterator[Result[T]]:
         for result in results:
             self._tally[result.status] += 1
-            self._tally["unchanged"] += result.note == "unchanged"
+            self._tally["unchanged"] += result.note == UNCHANGED
             self._left_out.update(result.left_out.items())
             self._pictures, self._path = self._pictures + result.pictures, result.path
             self._lacking_headings += result.lacks_headings

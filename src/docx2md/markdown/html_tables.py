@@ -47,7 +47,7 @@ def _table(inline: InlineWriter, table: TableNode, newline: str) -> str:
         return ""
     heads = table.header_rows
     rows = [
-        _row(*pair, "th" if n < heads else "td")
+        row_of(*pair, "th" if n < heads else "td")
         for n, pair in enumerate(zip(table.rows, texts, strict=True))
     ]
     # A cell cannot span from `thead` into `tbody`.
@@ -57,19 +57,19 @@ def _table(inline: InlineWriter, table: TableNode, newline: str) -> str:
     return newline.join(["<table>", *head, "<tbody>", *rows[heads:], "</tbody>", "</table>"])
 
 
-def _row(row: list[CellNode], texts: list[str], tag: str) -> str:
+def row_of(row: list[CellNode], texts: list[str], tag: str = "td") -> str:
     cells, column = [], 0
     for cell, text in zip((each.cell for each in row), texts, strict=True):
         if cell.column > column:
-            cells.append(f"<td{span('colspan', cell.column - column)}></td>")
+            cells.append(f"<td{_span('colspan', cell.column - column)}></td>")
         column = max(column, cell.column + cell.column_span)
         if not cell.covered:
-            spans = span("colspan", cell.column_span) + span("rowspan", cell.row_span)
+            spans = _span("colspan", cell.column_span) + _span("rowspan", cell.row_span)
             cells.append(f"<{tag}{spans}>{text}</{tag}>")
     return f"<tr>{''.join(cells)}</tr>"
 
 
-def span(name: str, count: int) -> str:
+def _span(name: str, count: int) -> str:
     return f' {name}="{count}"' if count > 1 else ""
 
 

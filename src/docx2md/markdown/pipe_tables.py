@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from docx2md.markdown import markers
-from docx2md.markdown.html_tables import span
+from docx2md.markdown.html_tables import row_of
 from docx2md.markdown.inline import InlineWriter
-from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, depth
+from docx2md.structure.nodes import Node, ParagraphNode, TableNode, depth
 
 FROM_LEFT, FROM_ABOVE = "←M←", "↑M↑"
 
@@ -71,17 +71,5 @@ def _marked(inline: InlineWriter, node: ParagraphNode) -> str:
 
 def _html(inline: InlineWriter, table: TableNode) -> str:
     texts = [[_cell(inline, each.nodes) for each in row] for row in table.rows]
-    rows = "".join(map(_html_row, table.rows, texts))
+    rows = "".join(map(row_of, table.rows, texts))
     return f"<table>{rows}</table>" if any(map(any, texts)) else ""
-
-
-def _html_row(row: list[CellNode], texts: list[str]) -> str:
-    cells, column = [], 0
-    for cell, text in zip((each.cell for each in row), texts, strict=True):
-        if cell.column > column:
-            cells.append(f"<td{span('colspan', cell.column - column)}></td>")
-        column = max(column, cell.column + cell.column_span)
-        if not cell.covered:
-            spans = span("colspan", cell.column_span) + span("rowspan", cell.row_span)
-            cells.append(f"<td{spans}>{text}</td>")
-    return f"<tr>{''.join(cells)}</tr>"

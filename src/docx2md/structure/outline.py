@@ -107,16 +107,15 @@ def _labels(nodes: Sequence[Node]) -> Iterator[Label | None]:
         for node in nodes
     ]
     blocks = [Paragraph("", []) if x else n.block for n, x in zip(nodes, listed, strict=True)]
-    blocks = [*map(_unbulleted, blocks)]
     texts = ["" if x else text for text, x in zip(texts, listed, strict=True)]
-    for label in labels_of(blocks, texts):
+    for label in labels_of([*map(_unbulleted, blocks, texts)], texts):
         yield label if label and not label.is_bullet and any(map(str.isalnum, label.text)) else None
 
 
-def _unbulleted(block: Block) -> Block:
+def _unbulleted(block: Block, text: str) -> Block:
     """A `1.2.1` that is typed after Word's bullet is what one cites."""
     if isinstance(block, Paragraph) and block.numbering and block.numbering.bullet:
-        label = typed_label(block, block.text)
+        label = typed_label(block, text)
         if label and len(label.numbers) > 1:
             return replace(block, numbering=None)
     return block
