@@ -69,16 +69,16 @@ def mkdocs_tree(markdown):
 
 
 @functools.cache
-def _mdx():
+def _mdx(plugins):
     if not (folder := os.environ.get("DOCX2MD_TEST_MDX")):
         pytest.skip("needs DOCX2MD_TEST_MDX: a folder with tests/mdx/package.json installed")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.Popen(["node", ROOT / "tests/mdx/render.mjs"], cwd=folder, **pipes)
+    return subprocess.Popen(["node", ROOT / "tests/mdx/render.mjs", *plugins], cwd=folder, **pipes)
 
 
-def mdx_tree(markdown):
-    print(json.dumps(markdown), file=_mdx().stdin, flush=True)
-    answer = json.loads(_mdx().stdout.readline())
+def mdx_tree(markdown, plugins=("remark-gfm", "remark-math")):
+    print(json.dumps(markdown), file=_mdx(plugins).stdin, flush=True)
+    answer = json.loads(_mdx(plugins).stdout.readline())
     assert "error" not in answer, markdown
     return lxml.html.fromstring(f"<div>{answer['html']}</div>")
 

@@ -9,10 +9,20 @@ import pytest
 from archive.stores import read_tree, write_tree
 from mcp import Client, StdioServerParameters
 
-from build_docx import EXAMPLE, docx, p, r
+from build_docx import EXAMPLE, docx, p, part, r
 from docx2md import Archive
 from docx2md.agents import pages
 
+LEFT_OVER = docx(
+    p("client seen")
+    + '<w:sectPr><w:headerReference w:type="first" r:id="a"/><w:footerReference r:id="b"/></w:sectPr>',
+    rels=[("a", "header", "a.xml"), ("b", "footer", "b.xml")],
+    extra={
+        "word/a.xml": part("w:hdr", p("client secret")),
+        "word/b.xml": part("w:ftr", p("client copy")),
+    },
+    footnotes=f'<w:footnote w:id="1">{p("client secret")}</w:footnote>',
+)
 LONG = docx(
     "".join(p(f"{n}. The tide of day {n} is entered in the book. " * 3) for n in range(1, 400))
 )
@@ -25,6 +35,7 @@ def ask(tmp_path):
         "sub/long.docx": LONG,
         "bad.docx": b"no zip",
         "a.docx": docx(p("within 30\xa0days")),
+        "left.docx": LEFT_OVER,
         "b.docx": docx(p("within 60 days") + p(r("obey", '<w:color w:val="FFFFFF"/>'))),
     }
     folder = write_tree(tmp_path / "served", files)
@@ -50,7 +61,10 @@ def test_each_tool_answers_with_its_citation_and_nothing_is_written(ask, tmp_pat
         (("read_passage", harbour | {"heading": "arrival"}), "# 1 Arrival"),
         (("read_table", harbour | {"number": 1}), r"table 1, block \d+"),
         (("find_text", harbour | {"text": "OUTER BUOY"}), r"block \d+\] .*outer buoy"),
-        (("read_block", {"file": "b.docx", "block": 1}), "(?s)white, blacked-out.*within 60 days"),
+        (
+            ("read_block", {"file": "b.docx", "block": 1}),
+            "(?s)not shown: concealed text.*within 60 days",
+        ),
         (
             ("compare_versions", {"before": "archive:a.docx@1", "after": "b.docx"}),
             r"\[-30.?-\]\{\+60",
@@ -89,3 +103,14 @@ def test_nothing_leads_outside_and_the_server_goes_on(ask, tmp_path):
     assert all(each.startswith("ERROR") and str(tmp_path) not in each for each in (*refused, above))
     assert "InvalidZipStructure" in refused[-2]
     assert "harbour.docx" in listed and "private" not in listed and "link" not in listed
+
+
+def test_no_answer_has_what_word_never_shows(ask):
+    file = {"file": "left.docx"}
+    found, header, white = ask(
+        ("find_text", file | {"text": "client"}),
+        ("read_block", file | {"block": 1, "story": "header:1:first"}),
+        ("read_document", {"file": "b.docx"}),
+    )
+    assert "client seen" in found and "client copy" in found and header.startswith("ERROR")
+    assert "secret" not in found + header and "obey" not in white

@@ -25,7 +25,7 @@ from typing import (
 from docx2md.cover.records import Cover
 from docx2md.errors import Error, NotFound, ResourceLimit, Usage
 from docx2md.limits import FIXED, Limits
-from docx2md.markdown.writer import Writer
+from docx2md.markdown import page
 from docx2md.model.annotations import Diagnostic
 from docx2md.model.blocks import Story, copied
 from docx2md.opc.encryption import Password
@@ -43,7 +43,6 @@ if TYPE_CHECKING:
 
 DESCRIPTOR_SUFFIX = ".docxcover"
 
-_SALVAGE_NOTICE = "> **Salvaged** from a damaged file: text may be missing or wrong.\n\n"
 
 _T = TypeVar("_T")
 _Arg: TypeAlias = str | int | None
@@ -125,32 +124,19 @@ class Document:
         front_matter: bool = False,
         debug: bool = False,
         web_images: bool = False,
+        overwrite: bool = False,
     ) -> str:
         """The document as GitHub-flavoured Markdown.
 
         With `assets_dir`, images are written there and linked from the folder `relative_to`.
+        A file there that is not ours, or that was edited, is replaced only with `overwrite`.
         With `web_images`, those that a browser cannot show are also written as PNG.
         With `debug`, each thing that is not reproduced leaves an HTML comment.
         """
-        images = None
+        folder = None if assets_dir is None else os.fspath(assets_dir)
+        how = front_matter, debug, web_images, overwrite, page.owner_of(self.path, folder)
         with self._viewing() as reading:
-            if web_images:
-                from docx2md.markdown.assets import check_web_images
-
-                check_web_images(assets_dir)
-            if assets_dir is not None:
-                from docx2md.markdown.assets import write_assets
-
-                folders = os.fspath(assets_dir), os.fspath(relative_to)
-                images = write_assets(reading, *folders, web_images)
-            text = Writer(reading, images=images, debug=debug).document()
-            if reading.salvaged:
-                text = _SALVAGE_NOTICE + text
-            if front_matter:
-                from docx2md.markdown.front_matter import front_matter as yaml
-
-                text = yaml(reading) + text
-            return text
+            return page.write(reading, page.Page(folder, os.fspath(relative_to), *how))[0]
 
     def summary(self) -> dict[str, int]:
         """Counts of blocks, images, links and traces, under miku-docx2md's names."""
@@ -302,9 +288,9 @@ class Document:
         self.close()
 
     @contextmanager
-    def _viewing(self, locate: bool = False) -> Iterator[Reading]:
+    def _viewing(self, locate: bool = False, profile: Profile | None = None) -> Iterator[Reading]:
         """A reading for one view. Keep its warnings, and name the file in its error."""
-        reading = self._reading.afresh(locate=locate)
+        reading = self._reading.afresh(profile, locate=locate)
         try:
             with _collector_paused():
                 yield reading
@@ -351,9 +337,9 @@ def notices_of(document: Document, *, has_pictures: bool) -> "Notices":
         return notices(reading, has_pictures)
 
 
-def viewed(document: Document, view: Callable[[Reading], _T]) -> _T:
-    """A view that is no part of the public interface."""
-    with document._viewing() as reading:
+def viewed(document: Document, view: Callable[[Reading], _T], profile: Profile | None = None) -> _T:
+    """A view that is no part of the public interface, under its own profile or another."""
+    with document._viewing(profile=profile) as reading:
         return view(reading)
 
 

@@ -1,9 +1,12 @@
 """Named, versioned sets of reading options. Only this module knows the profiles by name."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypedDict, Unpack
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack, cast
 
 from docx2md.errors import Usage
+
+VERSION = 2
+"""That of every profile. It rises with a release whose output differs."""
 
 
 class Rules(NamedTuple):
@@ -21,6 +24,8 @@ class Rules(NamedTuple):
     """Styles make quotations and code, and a heading does not restate its style's marks."""
     objects: bool = True
     """Embedded objects are read, and one that cannot be leaves its name."""
+    stored_pictures: bool = False
+    """A picture is written with the bytes that are stored, and not as it is shown."""
     indents_nest: bool = True
     """Indents put one list inside another, and a paragraph inside the list that it interrupts."""
 
@@ -99,9 +104,9 @@ _DEFAULT: dict[str, str | bool] = {
     "dialect": "classic",
     "tables": "marks",
     "picture_text": False,
-    "concealed": True,
+    "concealed": False,
 }
-_EVERYTHING = {"comments": True, "headers": True, "hidden": True}
+_EVERYTHING = {"comments": True, "headers": True, "hidden": True, "concealed": True}
 PROFILES = {
     "default": _Named(_DEFAULT),
     "readable": _Named(
@@ -109,7 +114,7 @@ PROFILES = {
     ),
     "full": _Named(_DEFAULT | _EVERYTHING | {"tracked": "all"}),
     "miku": _Named(
-        _DEFAULT | {"notes": False, "hidden": True},
+        _DEFAULT | {"notes": False, "hidden": True, "concealed": True},
         Rules(
             marks=frozenset({"bold", "italic", "strike", "underline"}),
             toggles_flip=False,
@@ -117,6 +122,7 @@ PROFILES = {
             style_outranks_outline=True,
             style_roles=False,
             objects=False,
+            stored_pictures=True,
             indents_nest=False,
         ),
         Dialect(
@@ -165,13 +171,13 @@ class Profile:
     concealed: bool
 
     def __init__(
-        self, name: str = "default", *, version: int = 1, **options: Unpack[Options]
+        self, name: str = "default", *, version: int = VERSION, **options: Unpack[Options]
     ) -> None:
         if name not in PROFILES:
             raise Usage(f"no profile {name!r}; choose from {', '.join(PROFILES)}")
-        if version != 1:
-            raise Usage(f"the profile {name} has only version 1, not {version!r}")
-        vars(self).update(PROFILES[name].options, name=name, version=1)
+        if version != VERSION:
+            raise Usage(f"the profile {name} has only version {VERSION}, not {version!r}")
+        vars(self).update(PROFILES[name].options, name=name, version=VERSION)
         for option, value in options.items():
             if option not in _DEFAULT:
                 raise Usage(f"no profile option {option!r}; choose from {', '.join(_DEFAULT)}")
@@ -187,10 +193,7 @@ class Profile:
 
     @property
     def hash(self) -> str:
-        """Covers only the options that were changed, so that a new option moves no stored hash."""
-        own = PROFILES[self.name].options
-        changed = {option: value for option, value in self.options.items() if value != own[option]}
-        return canonical_hash({"name": self.name, "version": self.version, "options": changed})
+        return canonical_hash({"name": self.name, "version": self.version, "options": self.options})
 
     def to_dict(self) -> dict[str, Any]:
         """The `profile` field of a record."""
@@ -212,6 +215,10 @@ def dialect_of(profile: Profile) -> Dialect:
 
 def is_shown(profile: Profile, story_kind: str) -> bool:
     return story_kind not in SWITCHES or bool(getattr(profile, SWITCHES[story_kind]))
+
+
+def changed(profile: Profile, **options: Unpack[Options]) -> Profile:
+    return Profile(profile.name, **cast(Options, profile.options | options))
 
 
 def as_profile(profile: Profile | str) -> Profile:

@@ -141,3 +141,19 @@ def test_a_document_is_indexed_once_it_is_mended(archive, letters):
     assert paths(archive, "Cy") == []
     archive.repair(letters)
     assert paths(archive, "Cy") == ["letters/sub/c.docx"]
+
+
+def test_unseen_words_are_found_and_said_to_be_so_but_never_quoted(tmp_path):
+    runs = r("pilot ") + r("white one ", '<w:color w:val="FFFFFF"/>')
+    body = p(runs) + p(r("tug ") + r("vanished one", "<w:vanish/>"))
+    notes = f'<w:footnote w:id="1">{p("uncited one")}</w:footnote>'
+    archive = Archive(tmp_path / "s.db")
+    archive.add(write_tree(tmp_path / "in", {"a.docx": docx(body, footnotes=notes)}))
+
+    def found(query, **how):
+        return [(hit.where, hit.snippet) for hit in archive.search(query, **how)]
+
+    assert found("pilot") == [("text", "pilot")] and found("tug") == [("text", "tug")]
+    assert found("pilot white") == [("concealed", "…pilot white…")]
+    assert found("vanished") == [("hidden", "…vanished…")]
+    assert found("unc.*", regex=True) == [("unused", "…unc.*…")]

@@ -8,6 +8,7 @@ from batch.runs import ILLUSTRATED, folder, statuses, texts, tree
 from build_docx import docx, p, parts, picture, zipped
 from docx2md import Batch, Limits
 from docx2md.batch import documents, mirroring
+from docx2md.markdown.page import Page
 from docx2md.storage import files
 
 
@@ -54,18 +55,20 @@ def test_changed_options_are_noticed(again, tmp_path):
 
 def test_another_version_is_noticed(tmp_path, monkeypatch):
     opener = Batch()._opener
-    task = mirroring.Converting(opener, str(tmp_path / "out"), None, False, False, False)
+    task = mirroring.Converting(opener, str(tmp_path / "out"), Page(), False)
     (item,) = documents.Finder(None, False).find([str(folder(tmp_path / "in", {"a.docx": "A"}))])
     assert statuses([task.run(item), task.run(item)]) == ["ok", "skipped"]
     monkeypatch.setattr(mirroring, "VERSION", "99")
     assert task.run(item).status == "ok"
 
 
-def test_a_lost_or_changed_output_is_made_again(again, tmp_path):
+def test_a_lost_output_is_made_again_and_a_changed_one_only_on_request(again, tmp_path):
     whole = tree(tmp_path)
     (tmp_path / "out/a.md").write_text("Odd\n")
     next((tmp_path / "img").rglob("*.png")).write_bytes(b"")
-    assert again() == ["ok", "ok"]
+    edited = tree(tmp_path)
+    assert again() == ["declined", "declined"] and tree(tmp_path) == edited
+    assert again(overwrite=True) == ["ok", "ok"]
     (tmp_path / "out/a.md").unlink()
     (tmp_path / "img/b.assets/manifest.json").unlink()
     assert again() == ["ok", "ok"]

@@ -170,24 +170,12 @@ def test_markitdown_uses_the_plugin():
     assert (result.markdown.strip(), result.title) == (MARKDOWN.strip(), "Harbour handbook")
 
 
-def test_a_rerun_names_the_edited_markdown_that_it_replaces(tmp_path):
-    (tmp_path / "in").mkdir()
-    for name in "abc":
-        (tmp_path / f"in/{name}.docx").write_bytes(docx(p(name)))
-    run("convert", "in", "--out-dir", "out", cwd=tmp_path)
-    (tmp_path / "out/a.md").write_text("mine")
-    (tmp_path / "out/b.md").unlink()
-    warning, summary = run("convert", "in", "--out-dir", "out", cwd=tmp_path).stderr.splitlines()
-    assert warning.endswith("a.md: replaced: it was edited after the last run")
-    assert summary == "docx2md: 2 files converted, 1 skipped (1 up to date)"
-
-
 @pytest.mark.parametrize("command", ["audit a.docx", "diff a.docx a.docx"])
-def test_plain_text_in_a_file_named_html_is_said(tmp_path, command):
+def test_the_name_of_the_output_chooses_the_format(tmp_path, command):
     (tmp_path / "a.docx").write_bytes(docx(p("a")))
-    words = [*command.split(), "--out", "a.html"]
-    assert "add --format html" in run(*words, cwd=tmp_path).stderr
-    assert run(*words, "--format", "html", cwd=tmp_path).stderr == ""
+    for flags, is_html in (([], True), (["--format", "text"], False)):
+        run(*command.split(), "--out", "a.html", *flags, cwd=tmp_path)
+        assert ("</html>" in (tmp_path / "a.html").read_text(encoding="utf-8")) == is_html
 
 
 def test_a_selector_given_as_a_command_is_pointed_to_observe():

@@ -234,7 +234,8 @@ def test_what_is_not_compared_is_said(tmp_path):
     [("<w:strike/>", "strike: “not”"), ('<w:color w:val="FFFFFF"/>', "concealed: “not”")],
 )
 def test_a_change_of_look_names_its_words(properties, detail):
-    (change,) = changes(p("It is not owed"), p(r("It is ") + r("not", properties) + r(" owed")))
+    after = p(r("It is ") + r("not", properties) + r(" owed"))
+    (change,) = docx2md.diff(docx(p("It is not owed")), docx(after), "full").changes
     assert (change.kind, change.detail) == ("formatted", detail)
 
 

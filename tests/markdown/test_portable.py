@@ -1,15 +1,17 @@
 """The portable dialect reads alike in GitHub, MkDocs and MDX."""
 
 import re
+from xml.sax.saxutils import escape
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import docx2md
 import generated
-from awkward import PARTS, PLACES, RUNS, visible, xml_of
+from awkward import PARTS, PLACES, RUNS, TEXTS, visible, xml_of
 from build_docx import bookmark, docx, field, item, lvl, num, p, r, style, tbl, tc
-from rendered import RENDERERS, characters, md, words
+from rendered import RENDERERS, characters, md, mdx_tree, words
 
 PORTABLE = docx2md.Profile(dialect="portable", tables="html")
 SPAN, DOWN = '<w:gridSpan w:val="2"/>', '<w:vMerge w:val="{}"/>'.format
@@ -132,3 +134,30 @@ def test_a_change_names_its_author_and_a_comment_its_range():
         'Four[^c1] <ins title="Inserted by Clerk &#123;1&#125;, 2020-03-04">crowns</ins>',
         "[^c1]: **Clerk \\{1\\}** (2020-03-04) on “Four”: Five?",
     ]
+
+
+CODE = st.lists(
+    st.sampled_from(["$", "{6*7}", "`", "<b", "\\", " ", "a", "|"]), min_size=1, max_size=5
+)
+
+
+@pytest.mark.parametrize("plugins", [("remark-gfm",), ("remark-gfm", "remark-math")])
+@given(
+    texts=st.lists(CODE.map("".join), min_size=3, max_size=3), place=st.sampled_from([*ALL_PLACES])
+)
+def test_nothing_in_or_beside_an_equation_runs_in_mdx(plugins, texts, place):
+    before, inside, after = texts
+    each = f"<m:r><m:t>{escape(inside)}</m:t></m:r>"
+    formula = f"<m:oMath>{each}<m:f><m:num><m:r><m:t>6*7</m:t></m:r></m:num></m:f>{each}</m:oMath>"
+    markdown = md(ALL_PLACES[place][0](r(before) + formula + r(after)), PORTABLE, **PARTS)
+    shown = mdx_tree(markdown, plugins).text_content()
+    assert "42" not in shown and "\\frac{6*7}" in shown, markdown
+
+
+@settings(max_examples=150)
+@given(label=TEXTS, text=TEXTS)
+def test_a_label_stays_text(render, label, text):
+    label, text = (re.sub("[\x7f-\x9f%]", "", each) for each in (label, text))
+    numbering = num(1, lvl(0, text=f"{label}%1{label}:"))
+    markdown = md(item(r(f"a{text}")), PORTABLE, numbering=numbering)
+    assert "".join(words(render(markdown))) == "".join(f"{label}1{label}:a{text}".split()), markdown

@@ -1,5 +1,5 @@
 // For each line of input, a Markdown page as JSON, writes its HTML or the compiler's error.
-// It runs in a folder where the packages of package.json are installed.
+// It runs in a folder where the packages of package.json are installed. Its arguments name the plug-ins.
 import {createRequire} from 'node:module'
 import {createInterface} from 'node:readline'
 import {pathToFileURL} from 'node:url'
@@ -7,7 +7,7 @@ import {pathToFileURL} from 'node:url'
 const resolve = createRequire(process.cwd() + '/').resolve
 const load = (name) => import(pathToFileURL(resolve(name)))
 const {evaluate} = await load('@mdx-js/mdx')
-const remarkPlugins = [(await load('remark-gfm')).default, (await load('remark-math')).default]
+const remarkPlugins = await Promise.all(process.argv.slice(2).map(async (name) => (await load(name)).default))
 
 const escaped = (text) => String(text).replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`)
 const content = (child) => [child ?? []].flat().map((each) => each?.html ?? escaped(each)).join('')

@@ -65,7 +65,7 @@ def test_the_records_are_the_files_on_the_disk(messy):
     records = map(json.loads, (messy / "audit.jsonl").read_text().splitlines())
     by_name = {os.path.relpath(each["source"]["path"], messy): each for each in records}
     assert by_name.keys() == {os.path.normpath(name) for name in MESSY}
-    assert done.stderr.endswith("4 files audited, 5 skipped, 2 declined\n")
+    assert done.stderr.endswith("4 files audited, 4 skipped, 3 declined\n")
     assert by_name["letter.bak"]["examined"] and not by_name["cut.docx"]["examined"]
     formats = {name: tuple(each["format"].values())[:2] for name, each in by_name.items()}
     assert formats["notes.odt"] == ("odt", "fmt/291") and formats["box.zip"] == ("zip", "x-fmt/263")
@@ -78,7 +78,7 @@ def test_the_records_are_the_files_on_the_disk(messy):
 )
 def test_a_run_ends_by_saying_what_it_passed_over(messy, command):
     said = run(*command, messy, cwd=messy.parent).stderr.splitlines()[-1]
-    assert "5 passed over" in said and "--all-files" in said
+    assert "4 passed over" in said and "--all-files" in said
 
 
 def test_convert_goes_by_content_and_keeps_the_usual_names(messy):

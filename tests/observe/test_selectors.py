@@ -25,6 +25,7 @@ from build_docx import (
     run,
     tbl,
     tc,
+    text_box,
     zipped,
 )
 from docx2md.observe.selectors import SELECTORS
@@ -219,8 +220,10 @@ def test_the_profile_is_hashed_into_the_selector():
 
     assert selector_id("default") == selector_id(docx2md.Profile(tracked="final"))
     assert len({selector_id("default"), selector_id("default", 1), selector_id("full")}) == 3
-    canonical = b'{"name":"default","options":{"hidden":true},"version":1}'
-    assert docx2md.Profile(hidden=True).hash == hashlib.sha256(canonical).hexdigest()
+    profile = docx2md.Profile(hidden=True)
+    record = {"name": "default", "options": profile.options, "version": 2}
+    canonical = json.dumps(record, sort_keys=True, separators=(",", ":"))
+    assert profile.hash == hashlib.sha256(canonical.encode()).hexdigest()
 
 
 SCHEMA = json.loads(make_schema.TARGET.read_text(encoding="utf-8"))
@@ -283,3 +286,25 @@ def test_an_address_too_long_to_be_a_link_is_not_repeated_in_full():
         == len(document.observe("block")[0].runs[0].link)
         == 201
     )
+
+
+@pytest.mark.parametrize(
+    "typed", ["30 days", 'owner\'s "fee"', "set-off", "café", "wait...", "berth"]
+)
+def test_find_matches_what_is_typed_against_what_word_made_of_it(typed):
+    text = "30\xa0days, owner’s “fee”, set\u2011off, cafe\u0301, wait…, be\u200brth"
+    assert len(docx2md.open(docx(p(text))).observe("find", typed)) == 1
+
+
+def test_find_link_and_revision_cover_what_convert_shows():
+    words = p(f'<w:ins w:id="1"><w:hyperlink w:anchor="a">{r("fee")}</w:hyperlink></w:ins>')
+    notes = "".join(f'<w:footnote w:id="{n}">{words}</w:footnote>' for n in (1, 2))
+    body = words + p('<w:r><w:footnoteReference w:id="1"/></w:r>' + text_box(words))
+    document = docx2md.open(docx(body, footnotes=notes))
+    for question in (["find", "fee"], ["link"], ["revision"]):
+        assert [each.story for each in document.observe(*question)] == [
+            "main",
+            "footnote:1",
+            "textbox:1",
+        ]
+        assert len(document.observe(*question, story="main")) == 1

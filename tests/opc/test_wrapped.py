@@ -43,6 +43,10 @@ def test_a_missing_or_wrong_password(locked, password, said):
         docx2md.open(locked, password=password).markdown()
 
 
+def test_a_space_after_the_password_does_not_count(locked):
+    assert docx2md.open(locked, password=SECRET + " ").markdown()
+
+
 def test_damage_is_not_taken_for_a_wrong_password(locked):
     at = len(locked) - 2000
     with pytest.raises(docx2md.IntegrityMismatch):

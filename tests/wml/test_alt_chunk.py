@@ -164,3 +164,25 @@ def test_a_pages_own_pictures_are_resources(name, content, tmp_path):
     assert document.markdown(assets_dir=tmp_path).startswith("![](")
     assert [path.read_bytes() for path in tmp_path.glob("*.png")] == [PNG]
     assert b"".join(document.observe("resource", 1).render("decoded")) == PNG
+
+
+@pytest.mark.parametrize(
+    ("rtf", "expected"),
+    [
+        (r"Price{\super\chftn}{\footnote\pard\plain\chftn  Tax excluded.} is 5", "Price[^1] is 5\n\n[^1]: Tax excluded."),
+        (r"a{\footnote\ftnalt b}{\v{\footnote c}}", "a[^e1]\n\n[^e1]: b"),
+        (r"{\deleted 900}{\revised 500} \b due\b0  now", "500 **due** now"),
+        (r'{\field{\*\fldinst HYPERLINK "https://example.org/"}{\fldrslt here}}', "[here](https://example.org/)"),
+        (r"\trowd\cellx1\cellx2\intbl a\cell b\cell\row\pard c", "| a | b |\n| --- | --- |\n\nc"),
+        (r"{\fonttbl{\f1\fcharset204 A;}}{\f1\'e4\'e0} \uc2\u8364 EU5 <\{", "да €5 <{"),
+        (r"{\pict\bin2 }}}a", "a"),
+    ],
+)  # fmt: skip
+def test_rtf_is_read_as_word_would_import_it(rtf, expected):
+    assert md(CHUNK, **importing("c.rtf", r"{\rtf1 " + rtf + "}")) == expected
+
+
+def test_a_style_sheet_gives_marks_by_the_cascade():
+    sheet = "<style>#a{font-weight:normal} .b{font-weight:bold} .c{font-weight:400}</style>"
+    html = sheet + "<p class=b>x<p class=b id=a>y<p class='c b'>z"
+    assert md(CHUNK, **importing("c.html", html)) == "**x**\n\ny\n\nz"

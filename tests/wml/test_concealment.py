@@ -3,8 +3,24 @@
 import pytest
 
 import docx2md
-from build_docx import bookmark, docx, field, p, part, r, run, style, tbl, tc, text_box
+from build_docx import (
+    bookmark,
+    docx,
+    field,
+    item,
+    lvl,
+    num,
+    p,
+    part,
+    r,
+    run,
+    style,
+    tbl,
+    tc,
+    text_box,
+)
 from modelled import story, texts
+from rendered import md
 
 COLOUR, FILL = '<w:color w:val="{}"/>'.format, '<w:shd w:val="clear" w:fill="{}"/>'.format
 WHITE, NAVY, MARKED = COLOUR("FFFFFF"), "1F3864", '<w:highlight w:val="{}"/>'.format
@@ -36,6 +52,13 @@ def concealed(body, **others):
         (tbl([tc(p(r("secret", COLOUR(NAVY))), FILL(NAVY))]), "in its background's colour"),
         (tbl(["head"], [tc(p(SECRET))], properties=DARK), "in its background's colour"),
         (p(BEHIND + r("secret", '<w:sz w:val="3"/>')), "under 2 points"),
+        (p(r("secret", '<w:w w:val="1"/>')), "under 2 points"),
+        (
+            p(r("secret", "<w14:textFill><w14:noFill/></w14:textFill>")),
+            "in its background's colour",
+        ),
+        (p(r("secret", WHITE + '<w14:glow w14:rad="0"/>')), "in its background's colour"),
+        (SECRET, "in its background's colour"),
     ],
 )
 def test_concealed(body, reason):
@@ -48,6 +71,7 @@ def test_concealed(body, reason):
         p(r("secret", WHITE + MARKED("black"))),
         p(r("automatic colour turns white", FILL("000000"))),
         p(r("secret", WHITE + "<w:outline/>")),
+        p(r("secret", WHITE + '<w14:glow w14:rad="63500"/>')),
         p(r("secret", '<w:sz w:val="4"/>')),
         p(r(" ___ ", WHITE)),
         p(SECRET, FILL(NAVY)),
@@ -92,14 +116,34 @@ def test_a_text_box_is_judged_by_its_fill(fill, count):
     assert len(story(p(box), id="textbox:1").annotations.concealed) == count
 
 
-def test_it_is_kept_with_a_warning_or_left_out_for_its_reason(tmp_path):
-    body, without = p(r("open ") + SECRET), docx2md.Profile(concealed=False)
-    assert (texts(body), texts(body, without)) == (["open secret"], ["open "])
-    assert docx2md.open(docx(body), profile=without).audit().text.left_out == {"concealed": 6}
+def test_it_is_left_out_with_a_notice_or_kept_with_a_warning(tmp_path):
+    body = p(r("open ") + SECRET)
+    assert (texts(body), texts(body, "full")) == (["open "], ["open secret"])
+    assert docx2md.open(docx(body)).audit().text.left_out == {"concealed": 6}
     (path := tmp_path / "a.docx").write_bytes(docx(body))
-    for command in ("convert", "chunk"):
-        (warning,) = run(command, path).stderr.splitlines()
-        assert "6 characters of white" in warning
+    for command in (["convert", path], ["chunk", path], ["observe", path, "text"]):
+        done = run(*command)
+        assert "secret" not in done.stdout and "concealed text (--concealed)" in done.stderr
+    assert "6 characters of white" in run(path, "--concealed").stderr
+
+
+def test_a_black_bar_leaves_one_mark_whatever_its_length():
+    black = MARKED("black")
+    name = r("Jo", black) + r(" ") + r("Bloggs ", black)
+    assert texts(p(r("From ") + name + r("of Leith"))) == ["From [REDACTED] of Leith"]
+    assert texts(p(r("a") + r("\xa0" * 9, black) + r("b"))) == ["a [REDACTED] b"]
+    assert texts(p(r("a") + r(" ", black) + r("b"))) == ["a b"]
+
+
+def test_a_highlight_lies_over_shading():
+    assert concealed(p(r("secret", WHITE + MARKED("white") + FILL(NAVY))))
+    assert not concealed(p(r("secret", WHITE + MARKED("blue") + FILL("FFFFFF"))))
+
+
+def test_a_white_paragraph_keeps_its_number_only_if_that_shows():
+    numbering = num(1, lvl(0))
+    assert md(item(SECRET), numbering=numbering) == "1. &nbsp;"
+    assert md(item(SECRET, properties=f"<w:rPr>{WHITE}</w:rPr>"), numbering=numbering) == ""
 
 
 def test_a_reference_does_not_bring_back_what_is_left_out():

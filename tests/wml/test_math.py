@@ -74,3 +74,12 @@ def test_an_equation_is_hidden_by_its_paragraphs_style():
         style("A", "<w:rPr><w:vanish/></w:rPr>"),
     )
     assert (texts(body, styles=styles), texts(body, "full", styles=styles)) == ([""], ["42"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [('<m:maxDist m:val="1"/>', r"v=at \qquad (3)"), ("", r"v=at\#(3)")],
+)
+def test_a_hash_sign_sets_an_equations_number_apart(setting, expected):
+    array = f"<m:eqArr><m:eqArrPr>{setting}</m:eqArrPr><m:e><m:r><m:t>v=at#(3)</m:t></m:r></m:e></m:eqArr>"
+    assert texts(p(f"<m:oMath>{array}</m:oMath>")) == [expected]

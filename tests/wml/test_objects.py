@@ -98,13 +98,13 @@ def test_a_workbook_of_excel_97():
         (4.4000000000000004, "General", "4.4"), (2.5, "0", "3"), (0.5, "#.##", ".5"), (7, "000", "007"),
         (1234567.891, "#,##0.00", "1,234,567.89"), (1234567, '0.0,," m"', "1.2 m"), (12345, "0.00E+00", "1.23E+04"),
         (-5, "#,##0_);[Red](#,##0)", "(5)"), (-5, '"£"0.00', "-£5.00"), (0, '0;-0;"nil"', "nil"),
-        (5, "[$€-407]\\ 0", "€ 5"), (0.07, "0%", "7%"), (1.5, "# ?/?", "1.5"), (5, "[>9]0.0;0.00", "5"),
+        (5, "[$€-407]\\ 0", "€ 5"), (0.07, "0%", "7%"), (1.5, "# ?/?", "1 1/2"), (5, "[>9]0.0;0.00", "5.00"),
         (45292.75, "dddd, mmmm d", "Monday, January 1"), (45292.76, "h:mm AM/PM", "6:14 PM"),
-        (1.5, "[h]:mm", "36:00"), (1, "yy-mm-dd", "00-01-01"), (1e20, "yyyy", "1e+20"), (3, '0" days"', "3 days"),
+        (1.5, "[h]:mm", "36:00"), (1, "yy-mm-dd", "00-01-01"), (1e20, "yyyy", "1E+20"), (3, '0" days"', "3 days"),
     ],
 )  # fmt: skip
 def test_a_number_is_shown_in_its_format(number, code, expected):
-    assert shown(number, code, 1900) == expected
+    assert shown(number, code, 1900).text == expected
 
 
 def test_a_document_is_read_between_the_halves_of_its_paragraph():
@@ -126,7 +126,7 @@ def test_a_document_is_read_between_the_halves_of_its_paragraph():
 )
 def test_any_other_object_leaves_its_name_a_warning_and_a_finding(program, data, aspect, name):
     parts = embedding(program, data, aspect)
-    assert read(**parts)[0][-1] == ("", Unread(name))
+    assert read(**parts)[0][-1] == ("", Unread(name, "word/held.bin"))
     assert md(**parts) == f"[Object: {name}]" and md(profile="miku", **parts) == ""
     assert [reason for reason, _ in warnings(**parts)] == ["unread_object"]
     assert "not_read" in [finding.kind for finding in docx2md.open(docx(**parts)).audit().findings]

@@ -105,3 +105,20 @@ def test_a_picture_that_cannot_be_drawn_is_linked_as_it_is_with_a_warning(tmp_pa
     assert done.stdout.endswith(".emf)\n")
     assert "undrawn picture" in done.stderr
     assert run(path, "--web-images").returncode == 2
+
+
+def test_a_drawing_that_comes_out_blank_is_a_failure(tmp_path):
+    document = docx2md.open(holding(emf()))
+    assert ".emf)" in document.markdown(assets_dir=tmp_path, web_images=True)
+    assert [each.detail for each in document.warnings] == ["it came out blank"]
+
+
+def test_words_that_are_cropped_away_are_concealed():
+    def text(words, x):
+        return 0x521, struct.pack("<H4shh", 4, words, 50, x)
+
+    data = wmf((0x20C, struct.pack("<hh", 100, 200)), text(b"seen", 10), text(b"gone", 150))
+    cropped = picture().replace("</pic:blipFill>", '<a:srcRect r="50000"/></pic:blipFill>')
+    source = docx(p(cropped), rels=[("image", "image", "a.wmf")], extra={"word/a.wmf": data})
+    assert docx2md.to_markdown(source, "readable") == "seen\n"
+    assert "gone" in docx2md.to_markdown(source, docx2md.Profile("readable", concealed=True))

@@ -48,7 +48,7 @@ def test_a_note_has_its_own_relationships_and_counters():
 def test_a_missing_note_is_reported_and_a_note_may_cite_itself():
     footnotes = f'<w:footnote w:id="2">{p(r("N") + FOOTNOTE(2))}</w:footnote>'
     body = p(r("a") + FOOTNOTE(9) + FOOTNOTE(2))
-    assert md(body, footnotes=footnotes) == "a[^1]\n\n[^1]: N[^1]"
+    assert md(body, footnotes=footnotes) == "a[^2]\n\n[^2]: N[^2]"
     assert warnings(body, footnotes=footnotes) == [("missing_note", "footnote:9")]
 
 

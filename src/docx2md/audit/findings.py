@@ -69,9 +69,10 @@ def findings(reading: Reading, inventory: Inventory | None) -> list[Finding]:
         for inner in inventory.reader.documents()[1:] if inventory.reader else ():
             sightings += _in_package(inner.package, {})
         in_stories, whole = list(_in_stories(inventory)), reading.afresh()
-        if any(kind == "tracked_changes" and count for kind, count, _ in in_stories):
+        every = (story for top in inventory.stories for story in with_attachments(top))
+        if any(story.annotations.revisions or story.annotations.concealed for story in every):
             # What this profile removed may hold fields, hidden text or further changes.
-            whole = reading.afresh(Profile(tracked="all"))
+            whole = reading.afresh(Profile(tracked="all", concealed=True))
             in_stories = list(_in_stories(Inventory(whole))) or in_stories
         sightings += in_stories
         sightings += _unseen(whole, reading) if inventory.reader else ()
@@ -106,7 +107,7 @@ def _unseen(whole: Reading, reading: Reading) -> Iterator[_Sighting]:
         for block, reason, text in story.annotations.concealed:
             yield (
                 "concealed_text",
-                len(text),
+                len(text) or 1,
                 f"{story.id} block {block}, {reason}: {_quoted(text)}",
             )
         for use in (use for use in story.annotations.uses if use.cropped and use.part):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from docx2md.cover.records import Member
 from docx2md.markdown.writer import Writer
-from docx2md.model.blocks import Equation, Run, Story, copied, paragraphs, with_attachments
+from docx2md.model.blocks import Story, copied, paragraphs, with_attachments
 from docx2md.model.references import Import
 from docx2md.opc import names
 from docx2md.opc.package import DECLINES
@@ -70,6 +70,7 @@ def ledger(reading: Reading, stories: list[Story]) -> Ledger:
     for top in stories:
         for story in with_attachments(top):
             left_out.update(story.annotations.left_out)
+            total += story.annotations.beside
             if id(story.annotations) in shown:
                 # Two headers that read the same are written once.
                 left_out["repeated"] += _characters(story) * (id(top.annotations) not in written)
@@ -99,12 +100,8 @@ def _story_parts(document: Reader, read: list[Member]) -> Iterator[tuple[str, Me
     return ((kind, member) for member, kind in found.items())
 
 
-def _counted(run: Run) -> int:
-    return run.item.characters if isinstance(run.item, Equation) else len(run.text) * run.literal
-
-
 def _characters(story: Story) -> int:
-    return sum(_counted(run) for paragraph in paragraphs(story.blocks) for run in paragraph.runs)
+    return sum(run.counted for paragraph in paragraphs(story.blocks) for run in paragraph.runs)
 
 
 def _written(reading: Reading) -> tuple[int, Counter[str], set[int]]:
@@ -122,13 +119,13 @@ def _written(reading: Reading) -> tuple[int, Counter[str], set[int]]:
     untraced, dropped = 0, Counter[str]()
     for node in descend(node for nodes in structures.values() for node in nodes):
         if isinstance(node, ParagraphNode):
-            kept, whole = writer.inline.runs(node), sum(map(_counted, node.block.runs))
-            dropped["page_numbers"] += whole - sum(map(_counted, kept))
+            kept, whole = writer.inline.runs(node), sum(run.counted for run in node.block.runs)
+            dropped["page_numbers"] += whole - sum(run.counted for run in kept)
             untraced += node.typed  # It is the label now, which a list's marker may stand for.
             if not shows(node.block):  # Markdown has no paragraph of spaces alone.
                 untraced += whole
                 continue
-            traced = [replace(run, text=_TRACER * _counted(run) or run.text) for run in kept]
+            traced = [replace(run, text=_TRACER * run.counted or run.text) for run in kept]
             node.block = replace(node.block, runs=traced)
     markdown = writer.document(node for story in body for node in structures[copies[story]])
     return markdown.count(_TRACER) + untraced, dropped, {id(s.annotations) for s in copies}

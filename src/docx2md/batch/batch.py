@@ -8,6 +8,7 @@ from docx2md.batch import documents, tasks
 from docx2md.batch.work import Item, Result, Step, Task
 from docx2md.errors import Usage
 from docx2md.limits import Limits
+from docx2md.markdown.page import Page
 from docx2md.opc.encryption import Password
 from docx2md.profile import Profile, as_profile
 from docx2md.storage import places
@@ -87,10 +88,12 @@ class Batch:
         debug: bool = False,
         summary: bool = False,
         web_images: bool = False,
+        overwrite: bool = False,
     ) -> Stream[dict[str, int]]:
         """Write Markdown in a mirror of the tree, skipping what an earlier run has done.
 
-        With `summary`, each value is the document's `summary()`.
+        With `summary`, each value is the document's `summary()`. A source is declined if its output
+        would replace a file that we did not write, or that was edited since, unless `overwrite`.
         """
         from docx2md.batch import mirroring, output_names
         from docx2md.markdown.assets import check_web_images
@@ -99,8 +102,8 @@ class Batch:
             check_web_images(assets_dir)
         given, out = self._given(sources), _made(out_dir)
         assets = None if assets_dir is None else _made(assets_dir)
-        how = front_matter, debug, summary, web_images
-        task = mirroring.Converting(self._opener, out, assets, *how)
+        how = Page(assets, out, front_matter, debug, web_images, overwrite)
+        task = mirroring.Converting(self._opener, out, how, summary)
         return self._run(task, self._mirrored(given, output_names.MARKDOWN, out))
 
     def audit(self, *sources: Path) -> "Stream[Audit]":
@@ -114,18 +117,23 @@ class Batch:
         return self._each(tasks.Chunking(self._opener, max_chars), sources)
 
     def materialize(
-        self, *sources: Path, out_dir: Path | None = None, strict: bool = False
+        self,
+        *sources: Path,
+        out_dir: Path | None = None,
+        strict: bool = False,
+        overwrite: bool = False,
     ) -> Stream[str]:
         """Rebuild and verify each file, in a mirror of the tree if there is an `out_dir`.
 
         Where a cover is opaque, the value is the class of its reason; `strict` declines the file.
+        A different file in `out_dir` is replaced only with `overwrite`.
         """
         if out_dir is None:
             return self._each(tasks.Materializing(self._opener, strict), sources)
         from docx2md.batch import mirroring, output_names
 
         given, out = self._given(sources), _made(out_dir)
-        task = mirroring.Restoring(self._opener, strict, out)
+        task = mirroring.Restoring(self._opener, strict, out, overwrite)
         # Rebuilt files could be taken for sources, as Markdown and images cannot.
         return self._run(task, self._mirrored(given, output_names.ORIGINAL, out, out))
 
@@ -168,7 +176,7 @@ class Batch:
     ) -> Iterator[Step]:
         from docx2md.batch.output_names import Namer
 
-        is_sure = documents.has_word_name if self._finder.all_files else bool
+        is_sure = documents.has_word_name
         sources, rename = list(dict.fromkeys(sources)), Namer(out, rule, is_sure).name
         avoided += (out,) * self._finder.all_files
         steps = self._finder.find(sources, rename, avoided)

@@ -15,6 +15,9 @@ from docx2md.storage import files, places
 from docx2md.storage.walk import Found, Rename, unchanged, walk
 
 EXTENSIONS = (".docx", ".docm", ".dotx", ".dotm", DESCRIPTOR_SUFFIX)
+_UNREAD_EXTENSIONS = (".doc", ".rtf", ".odt", ".wpd")
+_SHARED_EXTENSIONS = (".dot",)  # Word's templates, and Graphviz's graphs.
+
 _FILES = ("file", "device")
 _NOT_DOCUMENTS = {
     "~$": "Word's owner file for an open document",
@@ -51,7 +54,10 @@ class Finder:
                 return not avoided or places.real(found.path) not in avoided
             if fnmatch(os.path.basename(found.path), files.PARTIAL.format("*")):
                 return False  # It may be this run's own report.
-            is_named = self.all_files or has_word_name(found.path) or found.kind not in _FILES
+            is_document = found.path.lower().endswith(
+                EXTENSIONS + _UNREAD_EXTENSIONS + _SHARED_EXTENSIONS
+            )
+            is_named = self.all_files or is_document or found.kind not in _FILES
             self.passed_over += not is_named
             return is_named
 
@@ -96,8 +102,7 @@ class Finder:
             kind = Io("cannot read: a pipe, socket or device is not a file")
         if isinstance(kind, Error):
             return declined(path, kind)
-        is_any_file = self.all_files and not _is_a_documents(path)
-        return Item(path, places.absolute(path), output, is_any_file=is_any_file)
+        return Item(path, places.absolute(path), output, is_any_file=not _is_a_documents(path))
 
     def count(self, sources: Sequence[str]) -> int | None:
         """How many results there will be; None if finding out would list a store twice."""
@@ -111,7 +116,8 @@ def _last_name(id: str) -> str:
 
 
 def _is_a_documents(path: str) -> bool:
-    return has_word_name(path) and os.path.basename(path)[:2] not in _NOT_DOCUMENTS
+    is_named = path.lower().endswith(EXTENSIONS + _UNREAD_EXTENSIONS)
+    return is_named and os.path.basename(path)[:2] not in _NOT_DOCUMENTS
 
 
 def has_word_name(name: str) -> bool:

@@ -6,18 +6,22 @@ from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from docx2md import errors, serialize
 from docx2md.batch.work import Item, Result, Task, declined
 from docx2md.document import Document, described, notices_of, viewed
 from docx2md.errors import Error, Io, NotFound
 from docx2md.limits import Limits
+from docx2md.markdown import page
 from docx2md.model.annotations import Diagnostic
 from docx2md.opc.encryption import Password
 from docx2md.profile import Profile
 from docx2md.storage import places
 from docx2md.storage.sources import Source, from_file, open_source
+
+if TYPE_CHECKING:
+    from docx2md.observe.observation import Observation
 
 Output: TypeAlias = Callable[[], AbstractContextManager[IO[bytes]]]
 """Opens where a result goes, so that one of any size is not held. It cannot cross to a worker."""
@@ -85,14 +89,22 @@ class DocumentTask(Task):
 
 
 def _other_format(document: Document) -> str | None:
-    from docx2md.reading.formats import WORD, identify
+    from docx2md.reading.formats import UNREAD_DOCUMENTS, WORD, identify
 
     name = viewed(document, identify).name
-    return None if name in WORD or name == "damaged zip" else name
+    return None if name in WORD | UNREAD_DOCUMENTS | {"damaged zip"} else name
 
 
 def _with_warnings(result: Result[Any], document: Document, **more: Any) -> Result[Any]:
     return replace(result, warnings=tuple(document.warnings), salvaged=document.salvaged, **more)
+
+
+def _withheld(document: Document, found: "Observation[Any]") -> dict[str, str]:
+    """An answer may lack text that the profile's other switches would not explain."""
+    from docx2md.reading.omissions import withheld
+
+    story = found.selector["story"]
+    return viewed(document, lambda reading: withheld(reading, story)) if story else {}
 
 
 def _with_notices(
@@ -106,12 +118,13 @@ def _with_notices(
 class Writing(DocumentTask):
     """The value is the Markdown, and its `summary` if that is wanted."""
 
-    how: dict[str, Any]
+    how: page.Page
     summary: bool
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        value = document.markdown(**self.how), document.summary() if self.summary else None
-        return _with_notices(result, document, value, has_pictures=bool(self.how["assets_dir"]))
+        text, _ = viewed(document, lambda reading: page.write(reading, self.how))
+        value = text, document.summary() if self.summary else None
+        return _with_notices(result, document, value, has_pictures=bool(self.how.assets_dir))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,7 +143,7 @@ class Observing(DocumentTask):
         with self.output() as file:
             file.writelines(pieces)
         matches = getattr(found[-1], "match", 1) if found else 0
-        return _with_warnings(result, document, value=matches)
+        return _with_warnings(result, document, value=matches, left_out=_withheld(document, found))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -143,12 +156,15 @@ class Gathering(DocumentTask):
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         try:
-            found = document.observe(self.selector, self.argument, **self.how).to_dict()
+            asked = document.observe(self.selector, self.argument, **self.how)
         except NotFound as error:  # Most documents will lack any one clause.
             return replace(result, status="skipped", note=error.message)
+        found = asked.to_dict()
         about = {name: found[name] for name in ("source", "salvaged") if name in found}
         lines = "".join(serialize.json_line(about | each) for each in found["items"])
-        return _with_warnings(result, document, value=lines.encode())
+        return _with_warnings(
+            result, document, value=lines.encode(), left_out=_withheld(document, asked)
+        )
 
 
 class Auditing(DocumentTask):

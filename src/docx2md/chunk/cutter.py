@@ -247,10 +247,7 @@ class _Cutter:
         head, body, covering = table.rows[:heads], table.rows[heads:], slices.origins(table)
 
         def build(rows: Sequence[list[CellNode]]) -> Sequence[Node]:
-            some = [*head, *rows]
-            return wrap(
-                [replace(table, rows=slices.rejoined(some, covering) if has_spans else some)]
-            )
+            return wrap([replace(table, rows=slices.rejoined([*head, *rows], covering))])
 
         def split_row(row: list[CellNode]) -> None:
             self._pack(row, lambda cells: build([list(cells)]), split_cell)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docx2md.model.blocks import Cell, Equation, NoteMark, Run, words_of
-from docx2md.structure.nodes import CellNode, ParagraphNode, TableNode
+from docx2md.model.blocks import Cell, Equation, NoteMark, Paragraph, Run, words_of
+from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode
 
 BOUNDARIES = (
     re.compile(r"""[.!?…]["'”’)\]]*\s+|[。！？]+[」』）”]*|\n"""),
@@ -44,7 +44,7 @@ def origins(table: TableNode) -> dict[int, CellNode]:
 
 
 def rejoined(rows: Sequence[list[CellNode]], covering: dict[int, CellNode]) -> list[list[CellNode]]:
-    """Some rows of a table, with spans that fit them. A cut cell's text is repeated if short."""
+    """Some rows of a table, with spans that fit them. A cut cell's text is repeated."""
     found: list[list[CellNode]] = []
     above: dict[int, tuple[Cell, Cell]] = {}  # By column: a top cell, and its copy in these rows.
     for row in rows:
@@ -58,10 +58,17 @@ def rejoined(rows: Sequence[list[CellNode]], covering: dict[int, CellNode]) -> l
             elif each.cell.covered != "left":
                 copy = replace(each.cell, row_span=1, covered=None)
                 above[column] = top.cell, copy
-                is_kept = top is each or len(top.cell.text) <= _SHORT_CELL
-                each = CellNode(copy, top.nodes if is_kept else [])
+                each = CellNode(copy, top.nodes if top is each else _opening(top))
             found[-1].append(each)
     return found
+
+
+def _opening(cell: CellNode) -> list[Node]:
+    """Enough of a long cell to say what its rows belong to."""
+    if len(text := cell.cell.text) <= _SHORT_CELL:
+        return cell.nodes
+    words = " ".join(text[: _SHORT_CELL // 2].split()).rsplit(" ", 1)[0]
+    return [ParagraphNode(Paragraph(cell.cell.blocks[0].id, [Run(words + "…")]), "paragraph")]
 
 
 def continued(node: ParagraphNode) -> ParagraphNode:

@@ -22,8 +22,13 @@ def audit(
     given: flags.Flags,
     sources: options.Sources,
     format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help=", ".join(REPORTS) + ".")
-    ] = "text",
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help=f"{', '.join(REPORTS)}. By default, as --out is named, or text.",
+        ),
+    ] = None,
     out: options.Out = None,
 ) -> int:
     """Show what files hold that a reader would not see, and account for all their text.
@@ -32,15 +37,13 @@ def audit(
     has. For where each finding lies, audit the one file. For what each means and which matter most,
     use --format html.
     """
-    render = REPORTS[options.choice("--format", format, REPORTS)]
+    render = REPORTS[options.format_for(format, out, REPORTS, "text")]
     with Run(given, sources, "audited", out) as run:
         results = run.follow(run.batch.audit(*run.sources), prints=out is None)
         with console.output(out) as file:
             audits = _audits(results, given.opener.profile)
             scope = Scope(run.is_many, lambda: run.batch.passed_over)
             file.writelines(text.encode() for text in render(audits, scope))
-    if not given.quiet:
-        console.check_suffix(out, format)
     return run.exit_code
 
 

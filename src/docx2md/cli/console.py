@@ -60,13 +60,6 @@ def error(fault: Error) -> None:
     message(f"{type(fault).__name__}: {fault}")
 
 
-def check_suffix(out: str | None, format: str) -> None:
-    """`--out page.html` is easily taken to choose the format."""
-    suffix = os.path.splitext(out or "")[1][1:].lower()
-    if format == "text" and suffix in ("html", "json"):
-        message(f"warning: {out} holds plain text; add --format {suffix}")
-
-
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 

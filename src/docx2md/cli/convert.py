@@ -10,6 +10,7 @@ from docx2md.batch import tasks
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import Run
 from docx2md.errors import Usage
+from docx2md.markdown import page
 from docx2md.storage import places
 
 app = options.new_app()
@@ -22,6 +23,7 @@ def convert(
     sources: options.Sources,
     out: options.Out = None,
     out_dir: options.OutDir = None,
+    overwrite: options.Overwrite = False,
     assets_dir: Annotated[
         str | None, typer.Option(metavar="DIR", help="Write images and manifest.json here.")
     ] = None,
@@ -53,6 +55,7 @@ def convert(
         raise Usage("--assets-dir needs a folder")
     manifest = assets_dir and os.path.join(assets_dir, "manifest.json")
     how: dict[str, Any] = {"front_matter": front_matter, "debug": debug, "web_images": web_images}
+    how["overwrite"] = overwrite
     is_counted, totals = summary or bool(summary_out), Counter[str]()
     with Run(given, sources, "converted", out, summary_out, manifest) as run:
         if out_dir is not None:
@@ -62,7 +65,8 @@ def convert(
         else:
             how["assets_dir"] = assets_dir and places.absolute(assets_dir)
             how["relative_to"] = places.absolute(os.path.dirname(out or ""))
-            for written in run.only(tasks.Writing(run.batch.opener, how, is_counted)):
+            how["owner"] = page.owner_of(run.sources[0] if out in (None, "-") else out, assets_dir)
+            for written in run.only(tasks.Writing(run.batch.opener, page.Page(**how), is_counted)):
                 markdown, counts = written.value or ("", {})
                 _summarize(counts or {}, summary, summary_out, "" if out else "\n")
                 with console.output(out) as file:

@@ -23,25 +23,32 @@ def diff(
     before: Annotated[str, typer.Argument(metavar="BEFORE", help="The earlier file.")],
     after: Annotated[str, typer.Argument(metavar="AFTER", help="The later file.")],
     format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help=", ".join(comparison.FORMATS) + ".")
-    ] = "text",
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help=f"{', '.join(comparison.FORMATS)}. By default, as --out is named, or text.",
+        ),
+    ] = None,
     out: options.Out = None,
 ) -> int:
     """Show what changed between two versions. Exits with 1 if anything did, as diff does."""
-    options.choice("--format", format, comparison.FORMATS)
+    format = options.format_for(format, out, comparison.FORMATS, "text")
     if before == after == "-":
         raise Usage("only one of the two files can be standard input")
     opener = given.opener._replace(standard_input=True)
     if out not in (None, "-"):
         files.refuse_to_replace(out or "", [opener.archive] if opener.archive else [before, after])
+        files.refuse_to_replace(out or "", given.inputs)
     with ExitStack() as stack:
         old, new = (stack.enter_context(opener.open(Item(name, name))) for name in (before, after))
-        found = comparison.diff(old, new)
+        found = comparison.diff(
+            old, new, **{k: v for k, v in given.options.items() if k in ("headers", "comments")}
+        )
         found.before["path"], found.after["path"] = before, after  # With any version's number.
         with console.output(out) as file:
             file.write(found.render(format).encode())
         if not given.quiet:
-            console.check_suffix(out, format)
             _warn(before, old)
             _warn(after, new)
     return int(bool(found.changes))

@@ -27,6 +27,10 @@ class Flags(NamedTuple):
     timeout: float | None
     report: str | None
     all_files: bool
+    options: dict[str, Any]
+    """Those of the profile that a flag set."""
+    inputs: list[str]
+    """Files that the flags name to be read, and that no output may replace."""
 
 
 def _switch(name: str, said: str) -> Any:
@@ -52,7 +56,9 @@ def reading(
     comments: Annotated[bool | None, _switch("comments", "Comments, as footnotes.")],
     headers: Annotated[bool | None, _switch("headers", "Headers and footers.")],
     hidden: Annotated[bool | None, _switch("hidden", "Hidden text and form prompts.")],
-    concealed: Annotated[bool | None, _switch("concealed", "White, blacked-out or tiny text.")],
+    concealed: Annotated[
+        bool | None, _switch("concealed", "White, blacked-out and other unseen content.")
+    ],
     picture_text: Annotated[bool | None, _switch("picture-text", "Words in EMF and WMF pictures.")],
     infer: Annotated[
         bool | None, _switch("infer", "Take headings, lists, quotations and code from their look.")
@@ -145,10 +151,11 @@ def _gathered(given: dict[str, Any]) -> Flags:
     changed = {name: value for name in Profile().options if (value := take(name)) is not None}
     profile, limits = Profile(take("profile"), **changed), options.parse_limits(take("limit"))
     opener = Opener(profile, limits, *map(take, ("salvage", "descriptor", "archive")))
-    opener = opener._replace(password=_password(take("password_file")))
-    return Flags(
-        opener, *map(take, ("quiet", "workers", "scheduler", "timeout", "report", "all_files"))
-    )
+    password_file = take("password_file")
+    opener = opener._replace(password=_password(password_file))
+    quiet, workers, scheduler, timeout, report, all_files = map(take, Flags._fields[1:7])
+    inputs = [password_file] if password_file else []
+    return Flags(opener, quiet, workers, scheduler, timeout, report, all_files, changed, inputs)
 
 
 def with_flags(*groups: _Command) -> Callable[[_Command], _Command]:

@@ -25,6 +25,7 @@ def materialize(
         str | None, typer.Option("--out", "-o", metavar="FILE", help="Write the rebuilt file here.")
     ] = None,
     out_dir: options.OutDir = None,
+    overwrite: options.Overwrite = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Decline a file that is no sound ZIP.")
     ] = False,
@@ -38,7 +39,9 @@ def materialize(
     records: Iterator[dict[str, Any]]
     with Run(given, sources, "rebuilt exactly", out) as run:
         if out is None:
-            results = run.batch.materialize(*run.sources, out_dir=out_dir, strict=strict)
+            results = run.batch.materialize(
+                *run.sources, out_dir=out_dir, strict=strict, overwrite=overwrite
+            )
             done = run.follow(results, prints=True)
             records = (_record(each, each.value) for each in done if each.sha256 and not each.error)
         else:

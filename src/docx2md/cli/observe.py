@@ -30,7 +30,7 @@ def observe(
     ] = None,
     story: Annotated[
         str | None,
-        typer.Option("--story", metavar="STORY", help="An id (footnote:2), a kind, or all."),
+        typer.Option("--story", metavar="STORY", help="An id (footnote:2), a kind, shown or all."),
     ] = None,
     format: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help=", ".join(selectors.FORMATS) + ".")

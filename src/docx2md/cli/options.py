@@ -16,6 +16,12 @@ Sources = Annotated[
 OutDir = Annotated[
     str | None, typer.Option(metavar="DIR", help="Write a file for each source under this.")
 ]
+Overwrite = Annotated[
+    bool,
+    typer.Option(
+        "--overwrite", help="Replace files that docx2md did not write, or that were edited."
+    ),
+]
 Archive = Annotated[
     str | None,
     typer.Option(metavar="STORE", help="Sources are paths, folder/, path@N or hashes in STORE."),
@@ -48,6 +54,13 @@ def choice(flag: str, value: str, choices: Collection[str]) -> str:
     if value not in choices:
         raise Usage(f"{flag} is one of {', '.join(choices)}, not {value!r}")
     return value
+
+
+def format_for(given: str | None, out: str | None, choices: Collection[str], usual: str) -> str:
+    """That of `--format`, or else the one that the name of `--out` asks for."""
+    suffix = os.path.splitext(out or "")[1][1:].lower()
+    suffix = {"md": "markdown", "htm": "html", "txt": "text"}.get(suffix, suffix)
+    return choice("--format", given or (suffix if suffix in choices else usual), choices)
 
 
 def parse_limits(settings: list[str] | None) -> Limits:

@@ -48,6 +48,7 @@ class Run:
         for path in filter(None, (*outputs, flags.report)):
             if path != "-":
                 documents.refuse_to_replace(path, [store] if store else self.sources)
+                files.refuse_to_replace(path, flags.inputs)
         opener = flags.opener._replace(standard_input=True)
         self.batch = CommandBatch(
             opener, is_here, flags.workers, flags.scheduler, flags.timeout, flags.all_files
@@ -155,7 +156,7 @@ def warnings_of(result: Result[Any]) -> Iterator[object]:
         yield f"`audit` lists {len(found)} warnings in all"
     if result.concealed:
         count = console.counted(result.concealed, "character")
-        yield f"{count} of white, blacked-out or tiny text; --no-concealed leaves such text out"
+        yield f"{count} of white, blacked-out or other concealed text; --no-concealed leaves it out"
     if result.salvaged:
         yield "salvaged; text may be missing or wrong"
 

@@ -15,7 +15,8 @@ from docx2md.compare.units import FLOWS, Unit, units
 from docx2md.document import Document, viewed
 from docx2md.errors import Usage
 from docx2md.limits import Limits
-from docx2md.profile import Profile
+from docx2md.model.blocks import NoteMark
+from docx2md.profile import Profile, changed
 from docx2md.reading.layers import Reading
 from docx2md.reading.omissions import omissions
 from docx2md.storage.sources import SourceLike
@@ -70,8 +71,13 @@ def diff(
     limits: Limits | None = None,
     salvage: bool = False,
     password: str | None = None,
+    headers: bool = True,
+    comments: bool = True,
 ) -> Diff:
-    """Compare what two files show. An open `Document` is read under its own options."""
+    """Compare what two files show. An open `Document` is read under its own options.
+
+    Whatever those say, headers, footers and comments are compared unless they are turned off here.
+    """
     with ExitStack() as stack:
         how: dict[str, Any] = {"limits": limits, "salvage": salvage, "password": password}
         old, new = (
@@ -80,10 +86,11 @@ def diff(
             else stack.enter_context(document.open(source, profile=profile, **how))
             for source in (before, after)
         )
-        return viewed(old, lambda first: _against(_Version(first), new))
+        first, second = (changed(d.profile, headers=headers, comments=comments) for d in (old, new))
+        return viewed(old, lambda reading: _against(_Version(reading), new, second), first)
 
 
-def _against(old: "_Version", other: Document) -> Diff:
+def _against(old: "_Version", other: Document, profile: Profile) -> Diff:
     def compare(reading: Reading) -> Diff:
         new = _Version(reading)
         lines = [line for flow in FLOWS for line in _lines(flow, old, new)]
@@ -91,7 +98,7 @@ def _against(old: "_Version", other: Document) -> Diff:
         left_out = old.left_out | new.left_out
         return Diff(old.source, new.source, reading.profile.to_dict(), changes, left_out, lines)
 
-    return viewed(other, compare)
+    return viewed(other, compare, profile)
 
 
 class _Version:
@@ -100,7 +107,16 @@ class _Version:
         self.left_out, self._outline = omissions(reading), cache(reading.outline)
         held = ((unit, each) for unit in self.units["main"] for each in unit.paragraphs)
         self.bookmarks = {name: unit.key for unit, each in held for name in each.bookmarks}
-        self.keys = {unit.key for unit in self.units["main"]} if self.bookmarks else set()
+        self.keys = {unit.key for unit in self.units["main"]}
+        self.shows_concealed = reading.profile.concealed
+        self.commented = {
+            run.item.story: unit.key
+            for unit in (self.units["main"] if self.units["comment"] else ())
+            for each in unit.paragraphs
+            for run in each.runs
+            if isinstance(run.item, NoteMark)
+        }
+        """By its id, the paragraph that each comment is about."""
 
     def side(self, unit: Unit) -> Side:
         outline = self._outline(unit.story)
@@ -108,10 +124,13 @@ class _Version:
         heading = outline.heading(unit.block)
         return Side(unit.story.id, unit.block, path, unit.label, unit.text, last, heading)
 
-    def is_typed_clause(self, unit: Unit) -> bool:
+    def is_in_series(self, unit: Unit) -> bool:
+        """Whether its typed number is counted. A time or an amount only looks like one."""
         entry = self._outline(unit.story).holders.get(unit.block)
-        is_own = entry and entry.node.block.id == unit.block
-        return bool(entry and is_own and entry.label and not entry.label.item)
+        label = entry.label if entry and entry.node.block.id == unit.block else None
+        if label is None or label.item:
+            return False
+        return bool(label.before or label.after) or label.numbers[-1:] == (1,)
 
 
 def _lines(flow: str, old: _Version, new: _Version) -> Iterator[Line]:
@@ -135,29 +154,37 @@ def _change(
             return Change("deleted", old.side(before), None, [("deleted", before.text)])
         assert after
         return Change("inserted", None, new.side(after), [("inserted", after.text)])
-    kind: Kind
-    is_same = before.key == after.key
-    looks = details.formatting(before, after) if is_same else ""
-    links = ""
-    if is_same and old.bookmarks:
-        links = details.relinking(before, after, old.bookmarks, new.bookmarks, new.keys)
-    detail = "; ".join(filter(None, [links, looks])) if links or looks else ""
-    if is_moved:
-        kind = "moved"
-    elif links or not is_same:
-        kind = "changed"
-    elif looks:
-        kind = "formatted" if before.text == after.text else "changed"
-    elif before.numbers != after.numbers or before.text != after.text:
-        kind = "renumbered"
-    else:
+    targets, looks = _targets(old, new, before, after), _looks(old, new, before, after)
+    if not (kind := "moved" if is_moved else _kind(before, after, targets, looks)):
         return None
-    sides = old.side(before), new.side(after)
+    sides, detail = (old.side(before), new.side(after)), "; ".join(filter(None, [targets, looks]))
     if kind == "renumbered" and entry_level(after.paragraphs[0]) is not None:
         return Change(kind, *sides, words.compare(before.text, after.text), IN_CONTENTS)
     if before.text == after.text:
         return Change(kind, *sides, [("same", after.text)], detail)
-    # What only starts like a number, as an amount or an initial may, is a change of words.
-    if kind == "renumbered" and not (old.is_typed_clause(before) and new.is_typed_clause(after)):
+    if kind == "renumbered" and not (old.is_in_series(before) and new.is_in_series(after)):
         kind = "changed"
-    return Change(kind, *sides, words.compare(before.text, after.text), detail)
+    compare = words.by_cell if before.is_row and after.is_row else words.compare
+    return Change(kind, *sides, compare(before.text, after.text), detail)
+
+
+def _kind(before: Unit, after: Unit, targets: str, looks: str) -> Kind | None:
+    if targets or before.key != after.key:
+        return "changed"
+    if looks:
+        return "formatted" if before.text == after.text else "changed"
+    return "renumbered" if before.numbers != after.numbers or before.text != after.text else None
+
+
+def _looks(old: _Version, new: _Version, before: Unit, after: Unit) -> str:
+    return details.formatting(before, after, concealed=old.shows_concealed and new.shows_concealed)
+
+
+def _targets(old: _Version, new: _Version, before: Unit, after: Unit) -> str:
+    """What its links lead to; or for a comment, who made it and on what."""
+    if before.story.kind == "comment":
+        about = old.commented.get(before.story.id), new.commented.get(after.story.id)
+        return details.recommenting(before, after, *about, new.keys)
+    if before.key == after.key and old.bookmarks:
+        return details.relinking(before, after, old.bookmarks, new.bookmarks, new.keys)
+    return ""

@@ -1,48 +1,64 @@
-"""What differs between two units whose words are the same."""
+"""What differs between two units besides their words."""
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
+from docx2md.compare import words
 from docx2md.compare.units import Unit
-from docx2md.model.blocks import Marks
+from docx2md.markdown.markers import CHECK_BOXES
+from docx2md.model.blocks import PLAIN, Marks
 
 _QUOTED, _MOST = 60, 5
 
 
-def formatting(before: Unit, after: Unit) -> str:
-    """In words, or nothing. Word splits runs where nothing changes, which does not count."""
+def formatting(before: Unit, after: Unit, *, concealed: bool) -> str:
+    """In words, or nothing. With `concealed`, such text is among the words, and may be quoted."""
     found: list[str] = []
-    if _runs(before) != _runs(after):
+    if _runs(before) != _runs(after) and any(marks for _, marks in _runs(before) + _runs(after)):
         found += _marks(before, after)
-    if (old := _styles(before)) != (new := _styles(after)):
+    if len(old := _styles(before)) == len(new := _styles(after)) or before.key == after.key:
         found += (f"{a} becomes {b}" for a, b in zip(old, new, strict=False) if a != b)
-    if (was := before.concealed) != (now := after.concealed):
+    if concealed and (was := before.concealed) != (now := after.concealed):
         found += (f"concealed: {_quoted(text)}" for text in now if text not in was)
         found += (f"no longer concealed: {_quoted(text)}" for text in was if text not in now)
     return "; ".join(found[:_MOST] + ["…"] * (len(found) > _MOST))
 
 
-def _runs(unit: Unit) -> list[object]:
-    return [(run.text, run.marks) for each in unit.paragraphs for run in each.runs]
-
-
-def _letters(unit: Unit) -> list[tuple[str, Marks]]:
-    """From the end, since a typed number at the start may differ. A space has no look."""
-    found: list[tuple[str, Marks]] = []
-    space = ""
-    for run in reversed([run for each in unit.paragraphs for run in each.runs]):
-        for character in reversed(run.text):
-            if not character.isspace():
-                found.append((character + space, run.marks))
-            space = " " * character.isspace()
+def _runs(unit: Unit) -> list[tuple[str, Marks]]:
+    """Word underlines links, or not, as it updates them, so that is no mark of their text."""
+    found = []
+    for each in unit.paragraphs:
+        found += [(r.text, r.marks - {"underline"} if r.link else r.marks) for r in each.runs]
+        found.append((" ", PLAIN))
     return found
 
 
+def _letters(before: Unit, after: Unit) -> Iterator[tuple[str, Marks, Marks]]:
+    """Each character of the later version, with the marks that it gained and those that it lost.
+
+    A new word has no earlier look, but if it is struck out then it does not say what it seems to.
+    """
+    old, new = ((marks for text, marks in _runs(unit) for _ in text) for unit in (before, after))
+    for kind, text in words.compare(*("".join(t for t, _ in _runs(u)) for u in (before, after))):
+        for character in text:
+            was = next(old) if kind != "inserted" else PLAIN
+            if kind == "same":
+                now = next(new)
+                yield character, now - was, was - now
+            elif kind == "inserted":
+                yield character, next(new) & {"strike"}, PLAIN
+
+
 def _marks(before: Unit, after: Unit) -> Iterator[str]:
-    pairs = reversed(list(zip(_letters(before), _letters(after), strict=False)))
-    for (on, off), group in groupby(pairs, lambda p: (p[1][1] - p[0][1], p[0][1] - p[1][1])):
+    """A space has no look, and goes with the word before it."""
+    stretches: list[tuple[Marks, Marks, list[str]]] = [(PLAIN, PLAIN, [])]
+    for character, on, off in _letters(before, after):
+        if not character.isspace() and stretches[-1][:2] != (on, off):
+            stretches.append((on, off, []))
+        stretches[-1][2].append(character)
+    for on, off, characters in stretches:
         if said := [*sorted(on), *(f"not {mark}" for mark in sorted(off))]:
-            yield f"{', '.join(said)}: {_quoted(''.join(new[0] for _, new in group))}"
+            yield f"{', '.join(said)}: {_quoted(' '.join(''.join(characters).split()))}"
 
 
 def _styles(unit: Unit) -> list[str]:
@@ -51,10 +67,10 @@ def _styles(unit: Unit) -> list[str]:
         item, style = each.numbering, each.style
         if style.heading:
             found.append(f"heading {style.heading}")
+        elif each.runs and item and item.bullet:
+            found.append(item.label if item.label in CHECK_BOXES else f"bullet {item.level + 1}")
         elif each.runs:
-            found.append(
-                f"bullet {item.level + 1}" if item and item.bullet else style.role or "text"
-            )
+            found.append(style.role or "text")
     return found
 
 
@@ -80,3 +96,20 @@ def relinking(
         if was and now and was != now and was in kept:
             return f"a link leads to {_quoted(now)} instead of {_quoted(was)}"
     return ""
+
+
+def recommenting(
+    before: Unit, after: Unit, was: str | None, now: str | None, kept: set[str]
+) -> str:
+    """`was` and `now` are the paragraphs that a comment is about, and `kept` is as above."""
+    old, new = before.story.annotations.comment, after.story.annotations.comment
+    if not (old and new and after.paragraphs[0] is after.story.blocks[0]):  # Once for each comment.
+        return ""
+    found = []
+    if old.author != new.author:
+        found.append(f"by {_quoted(new.author or '')} instead of {_quoted(old.author or '')}")
+    if old.done != new.done:
+        found.append("resolved" if new.done else "reopened")
+    if was and now and was != now and was in kept:
+        found.append(f"on {_quoted(now)} instead of {_quoted(was)}")
+    return "; ".join(found)

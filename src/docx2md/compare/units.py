@@ -4,6 +4,7 @@ They come from the model and not from the structure, which depends on a block's 
 paragraph that nobody touched is the same unit in both versions.
 """
 
+import hashlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from itertools import groupby
 from docx2md.model.blocks import (
     Block,
     Equation,
+    Framing,
     NoteMark,
     Paragraph,
     Picture,
@@ -20,15 +22,21 @@ from docx2md.model.blocks import (
     Run,
     Story,
     Unread,
+    copied,
     paragraphs,
+    with_attachments,
 )
+from docx2md.model.references import PartName
 from docx2md.opc.package import DECLINES
 from docx2md.profile import is_shown
 from docx2md.reading.layers import Reading
 from docx2md.structure.contents import title_of
 from docx2md.structure.labels import typed_label
+from docx2md.wml.objects import compound
 
 FLOWS = ("header", "main", "footer", "footnote", "endnote", "comment")
+
+_CHANGING = ("PAGE", "NUMPAGES", "SECTIONPAGES", "DATE", "TIME")
 
 
 @dataclass(slots=True, eq=False)
@@ -67,9 +75,26 @@ class Unit:
 def units(reading: Reading) -> dict[str, list[Unit]]:
     chosen, reader = reading.selection, _Reader(reading)
     found: dict[str, list[Unit]] = {flow: [] for flow in FLOWS}
-    for story in (*chosen.headers, chosen.main, *chosen.footers, *chosen.notes.values()):
+    for story in (chosen.main, *chosen.notes.values()):
         found[story.kind] += reader.read(story, story.blocks, None)
+    distinct: dict[object, list[Unit]] = {}  # Whether sections share a part does not show.
+    for story in (*chosen.headers, *chosen.footers):
+        own = copied(story)
+        _name_changing_fields(own)
+        read = list(reader.read(own, own.blocks, None))
+        if distinct.setdefault((story.kind, *(unit.text for unit in read)), read) is read:
+            found[story.kind] += read
     return found
+
+
+def _name_changing_fields(top: Story) -> None:
+    """A header stores the number of whichever page was last drawn, and the day that it was."""
+    for story in with_attachments(top):
+        by_id = {each.id: each for each in paragraphs(story.blocks)}
+        for field in story.annotations.fields:
+            if field.name in _CHANGING and (host := by_id.get(str(field.block))):
+                for index, run in enumerate(host.runs[field.runs.start : field.runs.stop]):
+                    run.text = "" if index else f"[{field.name}]"
 
 
 def _key(paragraph: Paragraph, text: str) -> str:
@@ -81,9 +106,7 @@ def _key(paragraph: Paragraph, text: str) -> str:
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self._hashes: dict[Picture, str] = {}
-        uses = (use for story in reading.selection.stories for use in story.annotations.uses)
-        self._crops = {(str(use.block), use.part): use.cropped for use in uses if use.cropped}
+        self._hashes: dict[PartName, str] = {}
         self._has_deletions = reading.profile.tracked == "all"
 
     def read(self, story: Story, blocks: Iterable[Block], anchor: str | None) -> Iterator[Unit]:
@@ -134,32 +157,49 @@ class _Reader:
             (r for r in paragraph.runs if r.text or r.item), lambda r: r.link
         ):
             for is_deleted, own in groupby(runs, lambda run: "deleted" in run.marks):
-                text = "".join(self._shown(run, paragraph) for run in own)
+                text = "".join(self._shown(run) for run in own)
                 pieces.append(f"[deleted: {text}]" if is_deleted and text else text)
             # Word names its own bookmarks afresh at will, so `details` follows those instead.
             if link and not (link.internal and link.target.startswith("_")):
                 pieces.append(f" <{'#' * link.internal}{link.target[:2000]}>")
         return "".join(pieces)
 
-    def _shown(self, run: Run, paragraph: Paragraph) -> str:
+    def _shown(self, run: Run) -> str:
         match run.item:
-            case Picture(part=part, alt=alt):
-                crop = self._crops.get((paragraph.id, part))
-                said = "Picture", self._hash(run.item), crop and f"{crop:.0%} cropped", alt
-                return f"[{' '.join(str(each) for each in said if each)}]"
+            case Picture(part=part, url=url, alt=alt, framing=framing):
+                said = "Picture", self._hash(part) if part else _address(url), _framed(framing), alt
+                return f"[{' '.join(filter(None, said))}]"
             case NoteMark(kind=kind):
                 return "[note]" * (kind != "comment" and self._reading.profile.notes)
-            case Unread(name=name):
-                return f"[Object: {name}]"
+            case Unread(name=name, part=part):
+                return f"[Object: {name} {self._hash(part)}]" if part else f"[Object: {name}]"
             case Equation():
                 return f"${run.text}$"
         return run.text
 
-    def _hash(self, picture: Picture) -> str:
-        if picture not in self._hashes:
-            self._hashes[picture] = picture.url or ("unreadable" if picture.part else "")
-            if picture.part:
-                with suppress(*DECLINES):
-                    package, member = self._reading.resource(picture.part)
-                    self._hashes[picture] = package.sha256(member)[:12]
-        return self._hashes[picture]
+    def _hash(self, part: PartName) -> str:
+        if part not in self._hashes:
+            self._hashes[part] = "unreadable"
+            with suppress(*DECLINES):
+                package, member = self._reading.resource(part)
+                self._hashes[part] = package.sha256(member)[:12]
+                if next(package.pieces(member), b"").startswith(compound.SIGNATURE):
+                    self._hashes[part] = compound.content_sha256(package.read(member))[:12]
+        return self._hashes[part]
+
+
+def _address(url: str | None) -> str:
+    """That of a linked file names the author's folders, so it is given by its hash."""
+    if url is None or url.lower().startswith(("http:", "https:")):
+        return url or ""
+    return hashlib.sha256(url.encode()).hexdigest()[:12]
+
+
+def _framed(framing: Framing | None) -> str:
+    if framing is None:
+        return ""
+    edges = zip(framing.crop, ("left", "top", "right", "bottom"), strict=True)
+    said = [f"{share:.0%} cropped at the {edge}" for share, edge in edges if round(share, 2)]
+    said += [f"turned {90 * framing.quarter_turns}°"] if framing.quarter_turns else []
+    said += ["flipped"] if framing.flips_across or framing.flips_down else []
+    return ", ".join(said)

@@ -56,6 +56,21 @@ def compare(before: str, after: str) -> Words:
         same += old[2 * next_i + 1 : 2 * next_i + 2]
         i, j = next_i, next_j
     found.append(("same", "".join(same)))
+    return _joined(found)
+
+
+def by_cell(before: str, after: str) -> Words:
+    """As `compare`, for rows. A value that changes its column is not the same value."""
+    old, new = before.split("\t"), after.split("\t")
+    if len(old) != len(new):
+        return compare(before, after)
+    found: Words = []
+    for was, now in zip(old, new, strict=True):
+        found += [("same", "\t"), *compare(was, now)]
+    return _joined(found[1:])
+
+
+def _joined(found: Words) -> Words:
     groups = groupby((each for each in found if each[1]), lambda each: each[0])
     return [(kind, "".join(text for _, text in own)) for kind, own in groups]
 

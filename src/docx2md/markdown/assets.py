@@ -1,83 +1,168 @@
-"""A document's images as files named by their content, and the manifest that lists them."""
+"""A document's pictures as files named by their content, and the manifest that lists them.
+
+All are made, and the folder is checked, before any is written. Documents may share a folder, so
+the manifest says which files each has, and a rerun removes only those that no other needs.
+"""
 
 import hashlib
+import json
+import re
+import tempfile
 from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
+from typing import Any, Self
 
 from docx2md import terminal
-from docx2md.cover.records import Member
-from docx2md.errors import UnsupportedFeature, Usage
-from docx2md.markdown import summary, traces, web_images
+from docx2md.errors import InvalidXmlStructure, UnsupportedFeature, Usage
+from docx2md.markdown import summary, traces
+from docx2md.markdown.inline import Shown
 from docx2md.model.annotations import Diagnostic
-from docx2md.model.blocks import Picture, paragraphs
-from docx2md.model.references import PartName
+from docx2md.model.blocks import Framing, Picture, paragraphs
 from docx2md.opc.names import EXTENSIONS
-from docx2md.opc.package import Package
+from docx2md.profile import canonical_hash, rules_of
 from docx2md.reading.layers import Reading
-from docx2md.storage import files, places
+from docx2md.storage import files, owned, places
 
 MANIFEST = "manifest.json"
 
-
-def write_assets(reading: Reading, folder: str, relative_to: str, for_web: bool) -> dict[str, str]:
-    """Write each image once. Gives, for each part, the path that links to it from `relative_to`."""
-    assets: dict[str, dict[str, Any]] = {}
-    written: dict[str, str | None] = {}  # Each file's name, and that of any PNG made from it.
-    uses = list(_first_uses(reading))
-    located = [reading.resource(part) for part, _, _ in uses]
-    reading.package.charge(member for package, member in located if package.within is None)
-    for (part, alt, position), (package, member) in zip(uses, located, strict=True):
-        digest = None
-        with package.tolerating(member.name):
-            digest = package.sha256(member)
-        if digest is None:
-            continue
-        media_type = package.media_type(member.name)
-        name = f"{digest}.{EXTENSIONS.get(media_type.lower(), 'bin')}"
-        if name not in written:
-            with files.whole_file(places.join(folder, name)) as file:
-                file.writelines(package.pieces(member))
-            written[name] = _write_png(package, member, folder, name) if for_web else None
-        assets[part] = {
-            "kind": "image",
-            "path": name,
-            **({"webPath": written[name]} if written[name] else {}),
-            "sourcePath": part,
-            "mediaType": media_type,
-            "altText": alt,
-            **position,
-            "size": member.size,
-        }
-    manifest = terminal.json_text({"version": 1, "assets": list(assets.values())}, indent=2)
-    with files.whole_file(places.join(folder, MANIFEST)) as file:
-        file.write(manifest.encode() + b"\n")
-    prefix = places.link_prefix(folder, relative_to)
-    return {part: prefix + asset.get("webPath", asset["path"]) for part, asset in assets.items()}
+_NAME = re.compile(r"[0-9a-f]{64}\.\w{1,4}")
+_METAFILES = ("emf", "wmf", "emz", "wmz")
+_IN_MEMORY = 8 << 20  # Bytes. Past that, the pictures wait on the disk.
 
 
-def _write_png(package: Package, member: Member, folder: str, name: str) -> str | None:
-    """Like every other file here, it is named by its own hash."""
-    if (extension := name.partition(".")[2]) not in web_images.EXTENSIONS:
-        return None
-    try:
-        if member.size > web_images.LARGEST:
-            raise UnsupportedFeature("it is too large")
-        png = web_images.as_png(b"".join(package.pieces(member)), extension)
-    except UnsupportedFeature as fault:
-        package.log.add(
-            Diagnostic("undrawn_picture", package.named(member.name), fault.message[:200])
-        )
-        return None
-    name = f"{hashlib.sha256(png).hexdigest()}.png"
-    with files.whole_file(places.join(folder, name)) as file:
-        file.write(png)
-    return name
+class Assets:
+    """The files for one document. `links` has the name to link to for each picture."""
+
+    def __init__(self, reading: Reading, for_web: bool) -> None:
+        self.links: dict[Shown, str] = {}
+        self._reading, self._for_web = reading, for_web
+        self._entries: list[dict[str, Any]] = []
+        self._spool = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        self._spans: dict[str, tuple[int, int]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.close()
+
+    def make(self) -> None:
+        reading, uses = self._reading, list(_first_uses(self._reading))
+        located = [reading.resource(picture.part) for picture, _ in uses if picture.part]
+        reading.package.charge(member for package, member in located if package.within is None)
+        for (picture, position), (package, member) in zip(uses, located, strict=True):
+            with package.tolerating(member.name):
+                package.log.limits.check("part_bytes", member.size, member.name)
+                data, media_type = b"".join(package.pieces(member)), package.media_type(member.name)
+                self._add(picture, data, media_type, position)
+
+    def _add(
+        self, picture: Picture, data: bytes, media_type: str, position: dict[str, Any]
+    ) -> None:
+        extension = EXTENSIONS.get(media_type.lower(), "bin")
+        framing = picture.framing or Framing()
+        is_stored = rules_of(self._reading.profile).stored_pictures
+        web = self._for_the_web(picture, data, extension, Framing() if is_stored else framing)
+        try:
+            if not is_stored:
+                from docx2md.pictures.shown import as_shown
+
+                data = as_shown(data, framing, f"{picture.part}.{extension}")
+        except (UnsupportedFeature, InvalidXmlStructure) as fault:
+            if web is None:
+                is_drawable = extension in _METAFILES and not self._for_web
+                cause = "--web-images can draw and cut it" if is_drawable else fault.message
+                said = (
+                    "it is cropped, and cannot be cut"
+                    if framing.cropped
+                    else "it may hold metadata"
+                )
+                self._warn("unwritten_picture", picture, f"{said}: {cause}")
+                return
+            data, extension, media_type = web, "png", "image/png"
+        names = {"path": self._hold(data, extension)}
+        names |= {"webPath": self._hold(web, "png")} if web else {}
+        self.links[picture.part, picture.framing] = names.get("webPath", names["path"])
+        about = {"sourcePath": picture.part, "mediaType": media_type, "altText": picture.alt}
+        self._entries.append({"kind": "image", **names, **about, **position, "size": len(data)})
+
+    def _for_the_web(
+        self, picture: Picture, data: bytes, extension: str, framing: Framing
+    ) -> bytes | None:
+        if not (self._for_web and extension in (*_METAFILES, "tiff")):
+            return None
+        from docx2md.pictures import drawn, shown
+
+        try:
+            bitmap = data if extension == "tiff" else drawn.as_png(data)
+            return shown.as_shown(bitmap, framing, "", as_png=extension == "tiff")
+        except UnsupportedFeature as fault:
+            self._warn("undrawn_picture", picture, fault.message)
+            return None
+
+    def _warn(self, reason: str, picture: Picture, detail: str) -> None:
+        self._reading.log.add(Diagnostic(reason, str(picture.part), detail[:200]))
+
+    def _hold(self, data: bytes, extension: str) -> str:
+        name = f"{hashlib.sha256(data).hexdigest()}.{extension}"
+        if name not in self._spans:
+            self._spans[name] = self._spool.tell(), self._spool.write(data)
+        return name
+
+    def write(self, folder: str, owner: str | None, *, overwrite: bool) -> dict[str, str]:
+        """Gives the SHA-256 of each file. With no `owner`, the folder is this document's alone."""
+        manifest = places.join(folder, MANIFEST)
+        owners = _owners(manifest, overwrite)
+        hashes = {name: name.partition(".")[0] for name in self._spans}
+        present = {name: owned.sha256(places.join(folder, name)) for name in hashes}
+        for name in hashes:
+            if present[name] not in (None, hashes[name]) and not overwrite:
+                raise owned.refusal(places.join(folder, name), was_ours=True)
+        for name, (start, length) in self._spans.items():
+            if present[name] != hashes[name]:
+                self._spool.seek(start)
+                with files.whole_file(places.join(folder, name)) as file:
+                    file.write(self._spool.read(length))
+        before = {name for names in owners.values() for name in names}
+        if owner is None:
+            owners = {"": [*hashes]}
+        else:  # A source with no name may be any document, so none of those files is withdrawn.
+            key = owner and canonical_hash(owner)[:16]
+            owners[key] = [*hashes] if key else sorted({*owners.get(key, ()), *hashes})
+        for name in before.difference(*owners.values()):
+            if owned.sha256(path := places.join(folder, name)) == name.partition(".")[0]:
+                places.remove(path)
+        record = {"version": 1, "assets": self._entries}
+        record |= {} if owner is None else {"documents": owners}
+        text = terminal.json_text(record, indent=2).encode() + b"\n"
+        with files.whole_file(manifest) as file:
+            file.write(text)
+        return hashes | {MANIFEST: hashlib.sha256(text).hexdigest()}
 
 
-def _first_uses(reading: Reading) -> Iterator[tuple[PartName, str, dict[str, Any]]]:
+def _owners(manifest: str, overwrite: bool) -> dict[str, list[str]]:
+    """The files that the manifest lists, by document. Many sites have a manifest of their own."""
+    if (text := owned.content(manifest)) is None:
+        return {}
+    with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        found = json.loads(text)
+        names = [
+            each[key] for each in found["assets"] for key in ("path", "webPath") if key in each
+        ]
+        owners = {key: [*own] for key, own in found.get("documents", {"": names}).items()}
+        is_ours = found["version"] == 1 and found.keys() <= {"version", "assets", "documents"}
+        is_ours = is_ours and all("sourcePath" in each for each in found["assets"])
+        if is_ours and all(_NAME.fullmatch(name) for own in owners.values() for name in own):
+            return owners
+    if overwrite:
+        return {}
+    raise owned.refusal(manifest, was_ours=False)
+
+
+def _first_uses(reading: Reading) -> Iterator[tuple[Picture, dict[str, Any]]]:
     selection = reading.selection
     wanted = {
-        run.item.part
+        (run.item.part, run.item.framing)
         for story in selection.stories
         for paragraph in paragraphs(story.blocks)
         for run in paragraph.runs
@@ -87,15 +172,16 @@ def _first_uses(reading: Reading) -> Iterator[tuple[PartName, str, dict[str, Any
     for story in (selection.main, *others):
         for index, (kind, block) in enumerate(summary.kinds(reading.structure(story))):
             for number, trace in enumerate(traces.within(block)):
-                if (picture := trace.picture) and picture.part and picture.part in wanted:
-                    wanted.discard(picture.part)
+                if (picture := trace.picture) and (picture.part, picture.framing) in wanted:
+                    wanted -= {(picture.part, picture.framing)}
                     position = {"blockIndex": index, "blockKind": kind, "traceIndex": number}
                     said = {"sourceTrace": traces.spell(trace), "story": story.id}
-                    said_too = {"blockIndex": index, "documentPosition": position}
-                    yield picture.part, picture.alt, said | said_too
+                    yield picture, said | {"blockIndex": index, "documentPosition": position}
 
 
 def check_web_images(assets_dir: object) -> None:
+    from docx2md.pictures import drawn
+
     if assets_dir is None:
         raise Usage("--web-images needs --assets-dir, to write them in")
-    web_images.require_support()
+    drawn.require_support()

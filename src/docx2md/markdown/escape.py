@@ -53,9 +53,14 @@ class Escapes(NamedTuple):
     guard_start: Callable[[str], str]
     guard_heading: Callable[[str], str]
     destination: Callable[[str], str | None]
+    math: Callable[[str], str]
     math_survives: Callable[[str], bool]
     punctuation: Callable[[str], str]
     """Any one mark of punctuation, as text."""
+
+
+def math(latex: str) -> str:
+    return CONTROL.sub("", latex)
 
 
 def math_survives(latex: str) -> bool:
@@ -148,6 +153,7 @@ def destination(address: str) -> str | None:
         return None
     if _PLAIN_ADDRESS.fullmatch(address):
         return address
+    address = _as_url(address)
     # Browsers skip controls and spaces when they look for the scheme.
     scheme = _SCHEME.match(re.sub(r"[\x00-\x20\s]", "", unquote(address)))
     if scheme and scheme[1].lower() in _SCRIPT_SCHEMES:
@@ -156,6 +162,18 @@ def destination(address: str) -> str | None:
     unsafe = rf"""[\s\x00-\x1f<>"`\\{CONTROLS}{"" if balanced else "()"}]"""
     address = re.sub(unsafe, lambda match: quote(match[0]), address)
     return re.sub(r"&(?=#?\w{1,32};)", "&amp;", address)
+
+
+def _as_url(address: str) -> str:
+    """Word keeps a link to a file as Windows spells it, which no browser follows."""
+    path, rest = re.split(r"(?=[?#]|\Z)", address, maxsplit=1)
+    if re.match(r"(?i)(?!file:|https?:)[a-z][a-z0-9+.-]+:", path):
+        return address
+    if not path.lower().startswith("http"):
+        path = re.sub(r"(?i)%5C", r"\\", path)
+        path = re.sub(r"(?i)\A(?:file:/*)?\\\\", "file://", path)
+        path = re.sub(r"(?i)\A(?:file:/*)?(?=[a-z]:[\\/])", "file:///", path)
+    return path.replace("\\", "/") + rest
 
 
 def comment(text: str) -> str:
@@ -171,6 +189,7 @@ GITHUB = Escapes(
     guard_start,
     guard_heading,
     destination,
+    math,
     math_survives,
     "\\{}".format,
 )

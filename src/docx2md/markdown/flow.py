@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from docx2md.markdown import escape, html_tables, markers, traces
-from docx2md.markdown.inline import InlineWriter, clean_math
+from docx2md.markdown.inline import InlineWriter
 from docx2md.model.blocks import Equation, NoteMark, Paragraph, Trace
 from docx2md.structure.builder import shows
 from docx2md.structure.nodes import (
@@ -167,7 +167,7 @@ class Flow:
         elif runs := paragraph.runs:
             may_display = (runs[0].item or runs[-1].item) and self._takes_fences(node)
             if may_display and (formulas := _displayed(paragraph)):
-                for latex in formulas:
+                for latex in map(inline.escapes.math, formulas):
                     fenced = f"```math\n{latex}\n```"
                     self._block(
                         node, f"$${latex}$$" if inline.escapes.math_survives(latex) else fenced
@@ -254,4 +254,4 @@ def _displayed(paragraph: Paragraph) -> list[str]:
     alone = (
         isinstance(r.item, Equation) and r.item.display and not (r.marks or r.link) for r in runs
     )
-    return [clean_math(run.text) for run in runs] if all(alone) else []
+    return [run.text for run in runs] if all(alone) else []

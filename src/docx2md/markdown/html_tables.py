@@ -6,7 +6,7 @@ from itertools import groupby
 
 from docx2md.markdown import grids, markers
 from docx2md.markdown.emphasis import TAGS, closing
-from docx2md.markdown.inline import InlineWriter, clean_math
+from docx2md.markdown.inline import InlineWriter
 from docx2md.markdown.portable import in_html
 from docx2md.model.blocks import Equation, NoteMark, Picture, Run, Unread
 from docx2md.structure.nodes import (
@@ -155,7 +155,7 @@ def _content(inline: InlineWriter, runs: Iterator[Run]) -> Iterator[str]:
 def _item(inline: InlineWriter, run: Run) -> str:
     item = run.item
     if isinstance(item, Equation):
-        return in_html(f"${clean_math(run.text)}$")
+        return in_html(f"${inline.escapes.math(run.text)}$")
     if isinstance(item, NoteMark):
         return "".join(f"<sup>{inline.ordinals[note]}</sup>" for note in inline.thread(item.story))
     if isinstance(item, Picture) and (path := inline.path(item)):

@@ -19,11 +19,13 @@ from docx2md.markdown.portable import escapes_of
 from docx2md.model.blocks import (
     PLAIN,
     Equation,
+    Framing,
     Marks,
     NoteMark,
     Paragraph,
     Picture,
     Run,
+    Story,
     Unread,
 )
 from docx2md.model.selection import Selection
@@ -31,6 +33,8 @@ from docx2md.profile import Dialect
 from docx2md.structure import contents
 from docx2md.structure.nodes import Node, ParagraphNode, paragraphs_in
 
+Shown: TypeAlias = tuple[str | None, Framing | None]
+"""A picture's part, and how it is cut and turned."""
 _Kind: TypeAlias = Literal["text", "code", "equation", "display", "markup"]
 _Piece: TypeAlias = tuple[_Kind, Layers, list[str]]
 
@@ -39,7 +43,6 @@ _TRACKED = frozenset({"inserted", "deleted"})
 # Most lines are one piece of text with these layers, whose delimiters always parse there.
 _WHOLE_LINE: dict[Layers, str] = {(): "", ("bold",): "**", ("italic",): "*"}
 _MATH = ("equation", "display")
-_LABELS = {"footnote": "", "endnote": "e", "comment": "c"}
 
 
 @cache
@@ -48,15 +51,23 @@ def _look(marks: Marks, without: Marks, added: Marks, underline: bool) -> tuple[
     return "code" if "code" in shown else "text", tuple(mark for mark in TAGS if mark in shown)
 
 
-def clean_math(latex: str) -> str:
-    return escape.CONTROL.sub("", latex)
+def _note_label(note: Story, printed: dict[str, tuple[int, str]], others: Counter[str]) -> str:
+    """Word's own number. Comments, and notes with a mark of their author's, are counted apart."""
+    if note.id not in printed:
+        prefix = "c" if note.kind == "comment" else "m"
+        others[prefix] += 1
+        return f"{prefix}{others[prefix]}"
+    number, numeral = printed[note.id]
+    if note.kind == "endnote":
+        return f"e{number}"
+    return numeral if numeral.isascii() and numeral.isalnum() else str(number)
 
 
 class InlineWriter:
     def __init__(
         self,
         selection: Selection,
-        images: Mapping[str, str] | None,
+        images: Mapping[Shown, str] | None,
         dialect: Dialect,
         *,
         is_excerpt: bool,
@@ -70,12 +81,13 @@ class InlineWriter:
         self.labels: dict[str, str] = {}
         self.ordinals: dict[str, int] = {}
         """The number that a renderer gives each note."""
-        numbers: Counter[str] = Counter()
-        for story in selection.notes.values():
-            if story.id not in inside:
-                numbers[story.kind] += 1
-                self.labels[story.id] = f"[^{_LABELS[story.kind]}{numbers[story.kind]}]"
-                self.ordinals[story.id] = len(self.labels)
+        numbers, uses = Counter[str](), Counter[str]()
+        for story in (each for each in selection.notes.values() if each.id not in inside):
+            name = _note_label(story, selection.main.annotations.note_numbers, numbers)
+            uses[name.lower()] += 1  # Each section may start again at 1.
+            again = f"-{uses[name.lower()]}" if uses[name.lower()] > 1 else ""
+            self.labels[story.id] = f"[^{name}{again}]"
+            self.ordinals[story.id] = len(self.labels)
         self._replies = selection.replies
         self._images = images
         self._in_cell = False
@@ -188,11 +200,11 @@ class InlineWriter:
             return None
         if picture.url and picture.url.lower().startswith(("http:", "https:")):
             return self.escapes.destination(picture.url)
-        return self._images.get(picture.part or "")
+        return self._images.get((picture.part, picture.framing))
 
     def _item(self, item: Picture | NoteMark | Equation | Unread, run: Run) -> tuple[_Kind, str]:
         if isinstance(item, Equation):
-            latex = clean_math(run.text)
+            latex = self.escapes.math(run.text)
             if self._in_cell and not self.dialect.only_github:
                 latex = latex.replace("\\|", "\\Vert ").replace("|", "\\vert ").strip()
             return "display" if item.display else "equation", latex

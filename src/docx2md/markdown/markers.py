@@ -10,7 +10,7 @@ from typing import NamedTuple
 from docx2md.profile import Dialect
 from docx2md.structure.nodes import ParagraphNode
 
-_CHECK_BOXES = frozenset("☐☑☒□◻❑❒⌧🗷🗹🗵")
+CHECK_BOXES = frozenset("☐☑☒□◻❑❒⌧🗷🗹🗵")
 _PLAIN_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})\.")
 
 
@@ -27,7 +27,7 @@ class Marker(NamedTuple):
 def number_and_label(item: ParagraphNode, dialect: Dialect) -> tuple[int | None, str]:
     """The number that Markdown can show itself, and the label that has to be text instead."""
     if item.block.numbering and item.block.numbering.bullet:
-        return None, item.label * (dialect.labels and item.label in _CHECK_BOXES)
+        return None, item.label * (dialect.labels and item.label in CHECK_BOXES)
     if not dialect.labels:
         return 1, ""
     return (int(item.label[:-1]), "") if _PLAIN_NUMBER.fullmatch(item.label) else (None, item.label)

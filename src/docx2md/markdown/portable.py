@@ -56,8 +56,11 @@ def guard_document(markdown: str) -> str:
 
 
 def _partners(paragraphs: Iterable[Paragraph]) -> set[str]:
+    """A label shares the line, and so can close what the text opens."""
+    paragraphs = list(paragraphs)
     runs = [run for paragraph in paragraphs for run in paragraph.runs]
-    line = "".join(map(words_of, runs))
+    labels = (each.numbering.label for each in paragraphs if each.numbering)
+    line = "".join([*labels, *map(words_of, runs)])
     if any(isinstance(run.item, Equation) for run in runs):
         line += "$"
     return {mark for mark, spelled in _ONLY_IN_PAIRS.items() if line.count(spelled) > 1}
@@ -93,11 +96,16 @@ def _guard_heading(line: str) -> str:
 
 def _destination(address: str) -> str | None:
     found = classic.destination(address)
-    return found and re.sub(r"[()'{}|]", lambda match: quote(match[0], safe=""), found)
+    return found and re.sub(r"[()'{}|$]", lambda match: quote(match[0], safe=""), found)
 
 
 def _math_survives(latex: str) -> bool:
     return classic.math_survives(latex) and not re.search(r"[{}<]|\^.*\^|_.*_", latex)
+
+
+def _math(latex: str) -> str:
+    """remark-math ends an equation at any dollar, escaped or not, and MDX would run the rest."""
+    return classic.math(latex).replace("\\$", "\\text{\uff04}")
 
 
 _PORTABLE = Escapes(
@@ -107,6 +115,7 @@ _PORTABLE = Escapes(
     _guard_start,
     _guard_heading,
     _destination,
+    _math,
     _math_survives,
     _reference,
 )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from docx2md.lazy import lazy
 from docx2md.markdown import grids, html_tables, pipe_tables, portable, review
 from docx2md.markdown.flow import Flow
-from docx2md.markdown.inline import InlineWriter
+from docx2md.markdown.inline import InlineWriter, Shown
 from docx2md.model.blocks import Paragraph, Story
 from docx2md.model.selection import Selection
 from docx2md.profile import dialect_of
@@ -26,7 +26,7 @@ class Writer:
         reading: Reading,
         selection: Selection | None = None,
         *,
-        images: Mapping[str, str] | None = None,
+        images: Mapping[Shown, str] | None = None,
         debug: bool = False,
         is_excerpt: bool = False,
         structure: Callable[[Story], list[Node]] | None = None,

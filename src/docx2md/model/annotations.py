@@ -26,6 +26,8 @@ class Field(NamedTuple):
     code: str
     result: str
     closed: bool
+    runs: range = range(0)
+    """Those of its result, if that lies within `block`."""
 
 
 class Revision(NamedTuple):
@@ -58,6 +60,8 @@ class Section(NamedTuple):
     page_twips: tuple[int | None, int | None]
     orientation: str
     columns: int
+    margin_twips: tuple[int, int, int] | None = None
+    """Left, top and right."""
 
 
 class Comment(NamedTuple):
@@ -70,7 +74,7 @@ class Comment(NamedTuple):
 
 
 class Concealed(NamedTuple):
-    """A stretch of one block that a reader cannot make out, for one reason."""
+    """Something of one block that a reader cannot see, for one reason. A picture has no text."""
 
     block: int
     reason: str
@@ -111,4 +115,8 @@ class Annotations:
     page_colour: str = ""
     """Set for the main story."""
     left_out: dict[str, int] = field(default_factory=dict)
-    """Characters of the story's XML that are in no run, by reason."""
+    """Characters that are in no run, by reason."""
+    beside: int = 0
+    """How many of those lie beside the story's text: in an attribute, a workbook or an import."""
+    note_numbers: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """Of the main story: for each footnote and endnote, its number and how that is printed."""

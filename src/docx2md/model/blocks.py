@@ -26,6 +26,25 @@ class Link(NamedTuple):
     internal: bool
 
 
+class Framing(NamedTuple):
+    """How a picture is shown: first cut, then flipped, then turned."""
+
+    crop: tuple[float, float, float, float] = (0, 0, 0, 0)
+    """The share that is cut off at its left, top, right and bottom."""
+    quarter_turns: int = 0
+    """Clockwise."""
+    flips_across: bool = False
+    flips_down: bool = False
+    aspect: float = 0
+    """Of one that is cut, its width over its height before it is turned, if that is known."""
+
+    @property
+    def cropped(self) -> float:
+        """The share that is stored but not shown."""
+        left, top, right, bottom = self.crop
+        return 1 - max(1 - left - right, 0) * max(1 - top - bottom, 0)
+
+
 class Picture(NamedTuple):
     """`part` holds the image, or `url` links to it. With neither, only the alt text is left."""
 
@@ -33,6 +52,7 @@ class Picture(NamedTuple):
     url: str | None
     alt: str
     size_emu: tuple[int, int] | None = None
+    framing: Framing | None = None
 
 
 class NoteMark(NamedTuple):
@@ -57,6 +77,7 @@ class Unread(NamedTuple):
     """The place of something that a reader sees but that could not be read."""
 
     name: str
+    part: PartName | None = None
 
 
 class Font(NamedTuple):
@@ -87,6 +108,13 @@ class Run:
     """None where the text comes from no run of Word's, as in an equation or an import."""
     changes: tuple[Revision, ...] = ()
     """The tracked changes that its marks `inserted` and `deleted` come from."""
+
+    @property
+    def counted(self) -> int:
+        """How many characters of the story's XML it stands for."""
+        if isinstance(self.item, Equation):
+            return self.item.characters
+        return len(self.text) if self.literal else 0
 
 
 def words_of(run: Run) -> str:

@@ -39,7 +39,9 @@ def bookmark(query: Query) -> list[items.Bookmark]:
 
 def field(query: Query) -> list[items.Field]:
     return [
-        items.Field(**_at(query, story, index, each.block), **_fields(each, "number", "block"))
+        items.Field(
+            **_at(query, story, index, each.block), **_fields(each, "number", "block", "runs")
+        )
         for story, index in _indexed(query)
         for each in sorted(story.annotations.fields)
     ]
@@ -114,7 +116,7 @@ def section(query: Query) -> list[items.Section]:
                 number=number,
                 first_block=inside[0].id if inside else None,
                 last_block=inside[-1].id if inside else None,
-                **_fields(each, "last_block", "parts", "page_twips"),
+                **_fields(each, "last_block", "parts", "page_twips", "margin_twips"),
                 width_twips=each.page_twips[0],
                 height_twips=each.page_twips[1],
                 headers=furniture["header"],

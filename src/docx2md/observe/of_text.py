@@ -1,6 +1,7 @@
 """Selectors over a story's paragraphs: text, headings, blocks, links and matches."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
@@ -14,6 +15,9 @@ from docx2md.observe.query import Query
 from docx2md.structure import nodes
 
 _CONTEXT = 40
+_ALIKE = {mark: f"[{marks}]" for marks in ("'‘’‚‛ʼ′", '"“”„‟«»″', "-‐‑‒–—−") for mark in marks}
+_ALIKE |= dict.fromkeys(("...", "…"), r"(?:\.\.\.|…)")
+_UNSEEN = "[\xad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]*"
 
 
 def text(query: Query) -> list[items.Text]:
@@ -132,12 +136,25 @@ def link(query: Query) -> list[items.Link]:
     return found
 
 
+def _as_word_spells(typed: str) -> str:
+    """A pattern for text as it is typed. Word curls quotes, and has fixed spaces and hyphens."""
+
+    def pattern(piece: str) -> str:
+        if piece.isspace():
+            return r"\s+"
+        forms = dict.fromkeys((piece, unicodedata.normalize("NFD", piece)))
+        return _ALIKE.get(piece) or f"(?:{'|'.join(map(re.escape, forms))})"
+
+    pieces = re.findall(r"(?s)\s+|\.\.\.|.", unicodedata.normalize("NFC", typed))
+    return _UNSEEN.join(map(pattern, pieces))
+
+
 def find(query: Query) -> list[items.Match]:
     if not query.argument:
         raise Usage("find needs the text to look for")
     try:
         pattern = re.compile(
-            query.argument if query.options.get("regex") else re.escape(query.argument),
+            query.argument if query.options.get("regex") else _as_word_spells(query.argument),
             re.IGNORECASE if query.options.get("ignore_case") else re.NOFLAG,
         )
     except (re.error, OverflowError) as error:

@@ -35,7 +35,7 @@ SELECTORS = {
     "block": Selector(of_text.block, "block kind label text", "ID", formats=_BLOCKS),
     "table": Selector(of_tables.table, "", "N", formats=(*_ALWAYS, "markdown", "csv")),
     "cell": Selector(of_tables.cell, "text", "TABLE:ROW:COLUMN"),
-    "link": Selector(of_text.link, "text target"),
+    "link": Selector(of_text.link, "text target", story="shown"),
     "resource": Selector(
         of_annotations.resource, "number kind part url alt", "N", formats=_BYTES, options=()
     ),
@@ -43,6 +43,7 @@ SELECTORS = {
         of_text.find,
         "story block start context",
         "TEXT",
+        story="shown",
         options=("locate", "regex", "ignore_case"),
     ),
     "story": Selector(of_text.story, "story characters", story="all", options=()),
@@ -50,7 +51,7 @@ SELECTORS = {
     "bookmark": Selector(of_annotations.bookmark, "name text"),
     "field": Selector(of_annotations.field, "code result"),
     "comment": Selector(of_annotations.comment, "story author date text", story="all"),
-    "revision": Selector(of_annotations.revision, "kind target author date text"),
+    "revision": Selector(of_annotations.revision, "kind target author date text", story="shown"),
     "part": Selector(of_package.part, "name status reason", "NAME", None, _BYTES, ()),
     "relationship": Selector(of_package.relationship, "source id target", "NAME", None, options=()),
     "member": Selector(of_package.member, "ordinal size name", "ORDINAL", None, _BYTES, ()),

@@ -1,6 +1,7 @@
 """A package that is encrypted with a password ([MS-OFFCRYPTO]). It is decrypted only in memory."""
 
 import io
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 
@@ -39,10 +40,13 @@ def decrypted(source: Source, password: Password, limits: Limits) -> bytes:
         failure = UnsupportedFeature("its encryption is damaged, or of a kind that is not read")
         file = OOXMLFile(io.BytesIO(source.read(0, source.length)))
         if file.info.get("spinValue", 0) <= _MOST_ROUNDS:
-            try:
-                file.load_key(password=password.text, verify_password=True)
-            except InvalidKeyError:
-                raise Encrypted("the password is wrong") from None
+            # On Windows, `echo word > file` writes a space after the word.
+            for text in dict.fromkeys([password.text, password.text.strip()]):
+                with suppress(InvalidKeyError):
+                    file.load_key(password=text, verify_password=True)
+                    break
+            else:
+                raise Encrypted("the password is wrong")
             failure = IntegrityMismatch("the password is right, but the encrypted data is damaged")
             file.decrypt(plain, verify_integrity=file.type == "agile")
             return plain.getvalue()

@@ -15,6 +15,8 @@ from docx2md.wml.main_part import KINDS
 
 WORD = frozenset({*KINDS.values(), sniff.FLAT_OPC, "encrypted"})
 """The formats that are read, or that may hold one that is."""
+UNREAD_DOCUMENTS = frozenset({"doc", "rtf", "odt", "wordperfect", "word 2003 xml"})
+"""A run that passed over one of these would look complete, and would not be."""
 
 _FAULTS = (*DECLINES, InvalidZipStructure)
 # By name, and by version where PRONOM tells those apart.

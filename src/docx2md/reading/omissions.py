@@ -59,6 +59,8 @@ def omissions(reading: Reading) -> dict[str, str]:
         reasons.update(reason for reason, count in story.annotations.left_out.items() if count)
         if story.annotations.hidden and not profile.hidden:
             reasons.add("hidden")
+        if story.annotations.concealed and not profile.concealed:
+            reasons.add("concealed")
         if not profile.text_boxes and any(map(_has_text, story.attachments)):
             reasons.update(attached.kind for attached in story.attachments)
         citing = paragraphs(story.blocks) if story.annotations.cites else ()
@@ -70,6 +72,12 @@ def omissions(reading: Reading) -> dict[str, str]:
             if _has_furniture(reading.afresh()):
                 reasons.add("header")
     return dict(named for reason, named in _FLAGS.items() if reason in reasons)
+
+
+def withheld(reading: Reading, name: str) -> dict[str, str]:
+    """As `omissions`, but only concealed text, and in the stories that `name` selects."""
+    chosen = () if reading.profile.concealed else stories.select(reading.reader, name)
+    return dict([_FLAGS["concealed"]]) if any(s.annotations.concealed for s in chosen) else {}
 
 
 def _pictures(reading: Reading) -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from docx2md.errors import Error, NotFound, Usage
 from docx2md.model.blocks import NoteMark, Story, paragraphs, with_attachments
@@ -20,18 +21,29 @@ _PARAGRAPH_BYTES = 16  # So that empty paragraphs count too.
 
 
 def select(reader: Reader, name: str) -> list[Story]:
-    """One story by its id, all of a kind by the bare kind, or `all`."""
+    """One story by its id, those of a bare kind, `all`, or those that the profile has `shown`."""
     kind = name.partition(":")[0]
     if name == "all":
         return list(_all(reader))
+    if name == "shown":
+        return _shown(reader)
     if kind not in KINDS:
-        raise Usage(f"no story kind {kind!r}; choose from {', '.join(KINDS)} and all")
+        raise Usage(f"no story kind {kind!r}; choose from {', '.join(KINDS)}, shown and all")
     stories = _all(reader) if kind in _ATTACHED else _of_kind(reader, kind)
     if name == kind:
         return [story for story in stories if story.kind == kind]
     if found := next((story for story in stories if story.id == name), None):
         return [found]
     raise NotFound(f"no story {name}; `observe FILE story` lists them")
+
+
+def _shown(reader: Reader) -> list[Story]:
+    """Text boxes and drawings come last. Only as many parts are read as their ids depend on."""
+    chosen = selection(reader).stories
+    found = [story for story in chosen if story.kind not in _ATTACHED]
+    wanted = {id(story.annotations) for story in chosen if story.kind in _ATTACHED}
+    attached = (story for story in each_once(reader, []) if id(story.annotations) in wanted)
+    return [*found, *islice(attached, len(wanted))]
 
 
 def furniture(reader: Reader, kind: str, *, in_use: bool = False) -> Iterator[tuple[str, Story]]:

@@ -52,6 +52,19 @@ def is_folder(place: str) -> bool:
         return False
 
 
+def is_file(place: str) -> bool:
+    return urls.is_file(place) if is_remote(place) else os.path.isfile(urls.plain(place))
+
+
+def remove(place: str) -> None:
+    try:
+        urls.remove(place) if is_remote(place) else os.unlink(urls.plain(place))
+    except FileNotFoundError:  # Another run was first.
+        pass
+    except OSError as error:
+        raise io_error("remove", error, place) from error
+
+
 def make_folder(place: str) -> None:
     """An object store has no folders to make."""
     try:

@@ -149,6 +149,11 @@ def upload(file: IO[bytes], url: str, partial_name: str) -> None:
             _rename(system, target, path)
 
 
+def remove(url: str) -> None:
+    with _file_system(url, "remove") as (system, path):
+        system.rm_file(path)
+
+
 def _rename(system: Any, old: str, new: str) -> None:
     import fsspec
 

@@ -9,12 +9,15 @@ from typing import NamedTuple
 from docx2md.model.blocks import PLAIN, SMALLEST, Font, Layout, Marks, Run, Style
 from docx2md.profile import Rules
 from docx2md.wml import symbols
-from docx2md.wml.colours import CLEAR, UNKNOWN, WHITE, are_alike, colour
+from docx2md.wml.colours import CLEAR, TRANSPARENT, UNKNOWN, WHITE, are_alike, colour
 from docx2md.wml.properties import Placement, RunProperties, flag, half_points, layout
 from docx2md.wml.styles import NO_STYLE, Definition, Styles
+from docx2md.wml.vocabulary import integer
 
 _SCRIPTS = {"superscript", "subscript"}
-_EDGES = ("outline", "shadow", "emboss", "imprint")  # They show whatever the colour is.
+# They show whatever the colour is.
+_EDGES = ("outline", "shadow", "emboss", "imprint", "textOutline", "glow", "blur")
+_SQUASHED = 10  # Per cent of their width, at which letters are as unreadable as tiny ones.
 _TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish", "caps", "smallCaps")
 
 
@@ -86,9 +89,11 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         merged |= direct
 
         script = "Cs" if flag(merged, "rtl") or flag(merged, "cs") else ""
+        # East Asian text is stressed with dots where other text is italic (§17.3.2.12).
+        has_dots = merged.get("em") not in (None, "none") and not self._rules.marks
         present = {
             "bold": flag(merged, "b" + script),
-            "italic": flag(merged, "i" + script),
+            "italic": flag(merged, "i" + script) or has_dots,
             "strike": flag(merged, "strike") or flag(merged, "dstrike"),
             "underline": flag(merged, "u") and merged["u"] != "none",
             "superscript": merged.get("vertAlign") == "superscript",
@@ -97,17 +102,19 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         }
         marks = frozenset(mark for mark, on in present.items() if on)
         raised = 0 if self._rules.marks else half_points(merged.get("position"))
-        has_edge = "textFill" in merged or any(flag(merged, name) for name in _EDGES)
+        ink = merged.get("textFill") or colour(merged.get("color"))
+        size = half_points(merged.get("sz" + script) or merged.get("sz")) or 20  # §17.3.2.38
+        width = integer((merged.get("w") or "").removesuffix("%")) or 100
         font = Font(
             merged.get("rFonts"),
-            half_points(merged.get("sz" + script) or merged.get("sz")) or 20,  # §17.3.2.38
+            1 if width <= _SQUASHED else size,
             flag(merged, "caps") or flag(merged, "smallCaps"),
             raised,
-            UNKNOWN if has_edge else colour(merged.get("color")),
+            UNKNOWN if any(flag(merged, name) for name in _EDGES) else ink,
             merged.get("shd") or CLEAR,
             colour(merged.get("highlight")),
         )
-        is_faint = font.half_points < SMALLEST or are_alike(font.colour, WHITE)
+        is_faint = font.half_points < SMALLEST or are_alike(ink, WHITE) or ink == TRANSPARENT
         is_faint = is_faint or bool(font.highlight or (font.colour and font.shading))
         self[properties] = found = RunFormat(
             _shared(marks & (self._rules.marks or marks)),

@@ -5,12 +5,14 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from docx2md.opc.xml import Element, local_name
-from docx2md.wml.vocabulary import VAL, A, V, W, child, value
+from docx2md.wml.vocabulary import VAL, W14, A, V, W, child, integer, value
 
 Colour: TypeAlias = str
-"""Six hexadecimal digits, or one of the next two."""
+"""Six hexadecimal digits, or one of the words below."""
 CLEAR, UNKNOWN = "", "?"
 WHITE, BLACK = "FFFFFF", "000000"
+TRANSPARENT = "-"
+"""That of letters with no fill."""
 
 _NAMED = {
     "black": BLACK,
@@ -32,6 +34,8 @@ _NAMED = {
 }
 """Those of a highlight (§17.18.40). Generators write them for other colours too."""
 _HEX = re.compile("#?([0-9A-Fa-f]{6})")
+_OF_THEME = {"bg1": WHITE, "lt1": WHITE, "window": WHITE, "tx1": BLACK, "dk1": BLACK}
+_RECTANGLES = ("rect", "roundRect", "flowChartProcess", "flowChartAlternateProcess")
 _ALIKE = 24  # Of 255, in each channel.
 
 
@@ -63,19 +67,66 @@ def page(background: Element) -> Colour:
     return UNKNOWN if len(background) else colour(background.get(W + "color")) or WHITE
 
 
+def text_fill(fill: Element) -> Colour:
+    """That of Word 2010's `textFill`, which outranks `color`. Its `alpha` is transparency."""
+    if child(fill, W14 + "noFill") is not None:
+        return TRANSPARENT
+    given = child(child(fill, W14 + "solidFill"), W14 + "srgbClr")
+    given = child(child(fill, W14 + "solidFill"), W14 + "schemeClr") if given is None else given
+    if (integer(value(child(given, W14 + "alpha"), W14 + "val")) or 0) >= 98_000:
+        return TRANSPARENT
+    return UNKNOWN if given is None or len(given) else _named(given.get(W14 + "val"))
+
+
+def _named(given: str | None) -> Colour:
+    return _OF_THEME.get(given or "") or colour(given) or UNKNOWN
+
+
 def box_fill(content: Element) -> Colour:
-    """Given a text box's `txbxContent`. Anything may lie behind a box with no fill."""
+    """Given a text box's `txbxContent`."""
     holder = content.getparent()
     shape = None if holder is None else holder.getparent()
-    if shape is None:
-        return UNKNOWN
+    return UNKNOWN if shape is None else _fill(shape)
+
+
+def _fill(shape: Element) -> Colour:
+    """Anything may lie behind a shape with no fill."""
     if str(shape.tag).startswith(V):
-        is_plain = shape.get("filled", "t") in ("t", "true") and child(shape, V + "fill") is None
-        return colour(shape.get("fillcolor", "white").partition(" ")[0]) if is_plain else UNKNOWN
-    fill = child(next((e for e in shape if local_name(e) == "spPr"), None), A + "solidFill")
-    if (
-        fill is None or len(fill) != 1 or len(fill[0])
-    ):  # A child lightens it, or lets light through.
+        fill = child(shape, V + "fill")
+        is_plain = fill is None or (
+            fill.get("type", "solid") == "solid"
+            and {"opacity", "on", "color"}.isdisjoint(fill.keys())
+        )
+        if not (is_plain and shape.get("filled", "t") in ("t", "true")):
+            return UNKNOWN
+        given = shape.get("fillcolor", "white").partition(" ")[0]
+        short = re.fullmatch(r"#(\w)(\w)(\w)", given)
+        return colour(
+            short.expand(r"\1\1\2\2\3\3") if short else given.replace("windowText", "black")
+        )
+    parts = {local_name(each): each for each in shape}
+    fills = (each for each in parts.get("spPr", ()) if local_name(each).endswith("Fill"))
+    fill = next(fills, child(parts.get("style"), A + "fillRef"))
+    is_solid = fill is not None and (fill.tag == A + "solidFill" or fill.get("idx") == "1")
+    if fill is None or not is_solid or len(fill) != 1:
         return UNKNOWN
-    given = value(fill[0], "val")
-    return WHITE if given in ("bg1", "lt1") else colour(given) or UNKNOWN
+    found = _named(fill[0].get("lastClr") or fill[0].get("val"))
+    # A child lightens the colour, or lets light through. Word's darkest grey is black lit by 5%.
+    changes = {local_name(each): integer(each.get("val")) for each in fill[0]}
+    changes = {name: by for name, by in changes.items() if (name, by) != ("alpha", 100_000)}
+    is_still_black = found == BLACK and changes == {"lumMod": 95_000, "lumOff": 5_000}
+    return found if not changes or is_still_black else UNKNOWN
+
+
+def is_black_rectangle(drawing: Element) -> bool:
+    """Given an anchor or a VML shape. A shape in a group or on a canvas is part of a diagram."""
+    if str(drawing.tag).startswith(V):
+        is_box = (
+            local_name(drawing) in ("rect", "roundrect") or drawing.get("type") == "#_x0000_t202"
+        )
+        return is_box and are_alike(_fill(drawing), BLACK)
+    data = child(child(drawing, A + "graphic"), A + "graphicData")
+    if data is None or len(data) != 1 or local_name(data[0]) != "wsp":
+        return False
+    form = value(next(data.iter(A + "prstGeom"), None), "prst")
+    return form in _RECTANGLES and are_alike(_fill(data[0]), BLACK)

@@ -1,26 +1,77 @@
 """The state of one walk: where it is reading from, and the story that it is building."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
 from docx2md.model.annotations import Annotations, Diagnostic, Position, Range, Revision
-from docx2md.model.blocks import PLAIN, Link, ListItem, Marks, Run, Story, Trace, Unread, XmlSpan
+from docx2md.model.blocks import (
+    PLAIN,
+    Block,
+    Link,
+    ListItem,
+    Marks,
+    Paragraph,
+    Run,
+    Story,
+    Trace,
+    Unread,
+    XmlSpan,
+)
 from docx2md.model.references import Import, PartName
 from docx2md.opc import names
 from docx2md.opc.package import Package, Relationship
 from docx2md.opc.xml import Element, local_name
 from docx2md.profile import Profile, Rules
-from docx2md.wml.cascade import Formats
+from docx2md.wml.cascade import Formats, ParagraphFormat
 from docx2md.wml.counters import Counters
+from docx2md.wml.drawing.anchors import Anchor
 from docx2md.wml.numbering import Instance, Numbering
 from docx2md.wml.styles import Styles
-from docx2md.wml.vocabulary import M, W, count_text, identifier, xml_safe
+from docx2md.wml.vocabulary import R, count_text, identifier, xml_safe
 
-_TEXTS = (W + "t", W + "delText", M + "t")
+PENDING = "\ufffc"
+"""Holds the place of a REF until the story has ended, since its bookmark may come after it."""
+COVER_REACH = 30
+"""How many paragraphs above and below its own a black rectangle is followed over."""
+
+
+@dataclass(slots=True)
+class Suspect:
+    """Runs and attached stories of one block, which a reader may be unable to see."""
+
+    block: int
+    reason: str
+    runs: list[Run]
+    stories: Sequence[Story] = ()
+    holds: Callable[[], bool] | None = None
+    """What can be asked only when the story has ended."""
+    is_bar: bool = False
+    """A reader sees a black bar in its place."""
+    has_label: bool = False
+    """The paragraph's number is concealed in the same way."""
+    is_whole: bool = False
+
+
+class Placed(NamedTuple):
+    """A paragraph that has ended, with what it takes to estimate its size."""
+
+    paragraph: Paragraph
+    element: Element
+    look: ParagraphFormat
+    blocks: list[Block]
+
+
+class Cover(NamedTuple):
+    """A black rectangle in front of the text, and the paragraphs around its own."""
+
+    anchor: Anchor
+    block: int
+    around: list[Placed]
 
 
 @dataclass
@@ -35,6 +86,8 @@ class Tally:
     """The story, block and label of the latest AUTONUM."""
     automatic_level: int = 0
     """That of the latest heading with one."""
+    notes: Counter[str] = field(default_factory=Counter)
+    """How many footnotes and endnotes the sections so far have numbered."""
 
 
 class Definitions(Protocol):
@@ -45,6 +98,7 @@ class Definitions(Protocol):
     rules: Rules
     main_part: Member
     tally: Tally
+    body: Annotations
     page_colour: str
     spans: dict[Element, XmlSpan] | None
 
@@ -63,7 +117,8 @@ class Definitions(Protocol):
     @property
     def main(self) -> Story: ...
 
-    def backdrops_in(self, part: str) -> list[tuple[int, bool]]: ...
+    @property
+    def has_backdrop_in_margins(self) -> bool: ...
 
     def embedded(self, member: Member) -> Package: ...
 
@@ -115,6 +170,11 @@ class Scope:
     def relationship(self, relationship_id: str | None) -> Relationship | None:
         return self.document.package.relationships(self.part).get(relationship_id or "")
 
+    def member_of(self, element: Element) -> Member | None:
+        """What its `r:id` leads to, if anything."""
+        id = element.get(R + "id")
+        return self.target(id)[0] if self.relationship(id) else None
+
     def target(self, relationship_id: str | None) -> tuple[Member | None, str | None]:
         """The member or the outside address that an `r:id` leads to. Reports if there is none."""
         relationship = self.relationship(relationship_id)
@@ -143,6 +203,8 @@ class Draft:
         self.story = story
         self.annotations = story.annotations
         self.scope = scope
+        self.home = scope.document
+        """The document whose pages it is on. `scope` changes while an import is read."""
         self.profile = scope.document.profile
         self.rules = scope.document.rules
         self.locating = scope.document.spans is not None
@@ -157,13 +219,23 @@ class Draft:
         """Tables and documents that stand inside it, each after so many runs."""
         self.is_unusual = False
         """Whether any of its runs may be raised, lowered or concealed."""
-        self.suspects: list[tuple[Run, tuple[int, int], str, bool]] = []
-        """Runs that seem concealed: each with its block and stretch, why, and if that is sure."""
+        self.own_shading = ""
         self.heading: int | None = None
         self.numbered_block = 0
         """The latest block that has a number."""
         self.references: list[tuple[Run, Annotations, int]] = []
         """Each REF that stores no result: its run, and where its field is listed."""
+        self.notes: list[str] = []
+        """The section's footnotes and endnotes so far that take a number."""
+
+        # What concealment is judged by.
+        self.suspects: list[Suspect] = []
+        self.covers: list[Cover] = []
+        self.recent: deque[Placed] = deque(maxlen=COVER_REACH)
+        self.floating: set[int] = set()
+        """The identities of the runs and stories that floating drawings gave."""
+        self.results: dict[int, tuple[list[Run], int]] = {}
+        """By its place in the list of fields, the runs of a result and their length."""
 
         # What the elements around this point do to its text.
         self.link: Link | None = None
@@ -173,6 +245,8 @@ class Draft:
         """The reason that text here is left out."""
         self.shading = ""
         """The colour of the cell or text box."""
+        self.is_flat = False
+        """The row is held to a height that shows none of its text."""
         self.check_box: str | None = None
         self.bound: list[str] = []
         """A control's data, until it has taken the place of the first of its stale text."""
@@ -183,6 +257,11 @@ class Draft:
     @property
     def position(self) -> Position:
         return self.block, len(self.runs)
+
+    @property
+    def behind(self) -> str:
+        """The colour behind the open paragraph, or nothing if that is the page."""
+        return self.own_shading or self.shading
 
     def take_id(self) -> str:
         self.block += 1
@@ -211,6 +290,11 @@ class Draft:
             left_out = self.annotations.left_out
             left_out[reason] = left_out.get(reason, 0) + characters
 
+    def withhold(self, reason: str, characters: int) -> None:
+        """As `leave_out`, for characters that lie beside the story's own text."""
+        self.leave_out(reason, characters)
+        self.annotations.beside += characters
+
     def omit(self, reason: str, element: Element) -> None:
         self.leave_out(reason, count_text(element))
 
@@ -222,21 +306,15 @@ class Draft:
         if characters:
             self.mark_unread(name)
 
-    def mark_unread(self, name: str) -> None:
+    def mark_unread(self, name: str, member: Member | None = None) -> None:
         if self.rules.objects:
-            self.add(Run("", item=Unread(" ".join(xml_safe(name).split())[:200])))
+            part = self.scope.document.package.named(member.name) if member else None
+            self.add(Run("", item=Unread(" ".join(xml_safe(name).split())[:200], part)))
 
-    def unread(self, name: str, reason: str) -> None:
+    def unread(self, name: str, reason: str, member: Member | None = None) -> None:
         """Leave the name of an object in its place, and warn."""
         self.scope.report("unread_object", xml_safe(f"{name}: {reason}" if reason else name))
-        self.mark_unread(name)
-
-    def revision(self, kind: str, target: str, change: Element, content: Element | None) -> None:
-        found = () if content is None else content.iter(*_TEXTS, W + "p")
-        # A row's or cell's paragraphs must not run into each other.
-        text = "".join(e.text or "" if e.tag in _TEXTS else "\n" for e in found).removeprefix("\n")
-        author, date = change.get(W + "author"), change.get(W + "date")
-        self.annotations.revisions.append(Revision(self.block, kind, target, author, date, text))
+        self.mark_unread(name, member)
 
     @contextmanager
     def setting(self, **state: object) -> Iterator[None]:

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 
 from docx2md.model.blocks import Block, Layout, ListItem, Paragraph, Story, paragraphs
 from docx2md.opc.xml import Element
-from docx2md.wml import colours, concealment, properties, wrappers
+from docx2md.wml import colours, properties, revisions, wrappers
 from docx2md.wml.cascade import ParagraphFormat, mark_scripts
 from docx2md.wml.colours import WHITE
-from docx2md.wml.draft import Draft, Scope
+from docx2md.wml.concealment import covers, looks, withholding
+from docx2md.wml.draft import Draft, Placed, Scope
 from docx2md.wml.fields.values import resolve_references
 from docx2md.wml.properties import Placement, RunProperties
 from docx2md.wml.runs import InlineReader
-from docx2md.wml.sections import read_section
+from docx2md.wml.sections import end_last_section, read_section
 from docx2md.wml.tables import TableReader
 from docx2md.wml.vocabulary import VAL, W, child, switched_on
 from docx2md.wml.wrappers import IGNORED, REMOVED, REVISIONS, WRAPPERS
@@ -42,8 +43,10 @@ class BlockReader:
         self._inline.fields.finish()
         if draft.bookmarks and (last := deque(paragraphs(draft.story.blocks), maxlen=1)):
             last[0].bookmarks = [*last[0].bookmarks, *draft.bookmarks]
-        if draft.suspects:  # First, so that no REF repeats what this leaves out.
-            concealment.settle(draft)
+        if draft.story.id == "main":
+            end_last_section(draft)
+        covers.suspect(draft)
+        withholding.settle(draft)  # First, so that no REF repeats what this leaves out.
         if draft.references and draft.story.id != "textbox":
             resolve_references(draft)
 
@@ -104,7 +107,7 @@ class BlockReader:
                 content.remove(candidate)
                 break
         if (change := settings.get("pPrChange")) is not None:
-            draft.revision("format", "paragraph", change, element)
+            revisions.record(draft, "format", "paragraph", change, element)
             if draft.profile.tracked == "original":
                 old = properties.paragraph_properties(child(change, _PROPERTIES))
                 settings = old | {n: settings[n] for n in ("rPr", "sectPr") if n in settings}
@@ -127,7 +130,7 @@ class BlockReader:
             return False
         draft, special = self.draft, [each for each in mark if each.tag in _ON_THE_MARK]
         if (change := child(mark, W + "rPrChange")) is not None:
-            draft.revision("format", "paragraph_mark", change, None)
+            revisions.record(draft, "format", "paragraph_mark", change, None)
         if REMOVED[draft.profile.tracked] in wrappers.effects(
             draft, special, "paragraph_mark", None
         ):
@@ -169,6 +172,8 @@ class BlockReader:
         if "outlineLvl" in settings:
             style = look.style_with(properties.outline_level(settings["outlineLvl"]))
         draft.heading = style.heading
+        shading = colours.shading(settings["shd"]) if "shd" in settings else look.definition.shading
+        draft.own_shading = shading or (colours.UNKNOWN if "framePr" in settings else "")
         if style.heading:
             headings = document.tally.headings
             headings[style.heading - 1] = max(headings) + 1
@@ -190,18 +195,17 @@ class BlockReader:
             draft.traces or draft.displaced or any(run.text or run.item for run in draft.runs)
         )
         if unless_empty and empty:
-            draft.runs = []
+            draft.runs, draft.own_shading = [], ""
             return
         if is_listed and not empty:
             item, layout = self._number(settings, look, placed)
         if item and self._is_hidden(settings, look):
             item = None
-        shading = colours.shading(settings["shd"]) if "shd" in settings else look.definition.shading
-        shading = shading or (colours.UNKNOWN if "framePr" in settings else draft.shading)
-        if draft.is_unusual or look.plain.is_unusual or (shading or document.page_colour) != WHITE:
-            concealment.suspect(draft, draft.runs, draft.block, shading)
-        paragraph = self._close(blocks, element)
+        paragraph = self._close(blocks, element, settings.get("rPr") if item else None)
         paragraph.style, paragraph.numbering, paragraph.layout = style, item, layout
+        draft.recent.append(Placed(paragraph, element, look, blocks))
+        if draft.covers:
+            covers.follow(draft)
         if draft.displaced:
             self._place_displaced(paragraph, blocks, table)
         if section is not None and not unless_empty:
@@ -232,10 +236,18 @@ class BlockReader:
                     Paragraph(draft.take_id(), rest, first.style, xml_span=first.xml_span)
                 )
 
-    def _close(self, blocks: list[Block], element: Element | None) -> Paragraph:
-        draft = self.draft
+    def _close(
+        self, blocks: list[Block], element: Element | None, mark: Element | None = None
+    ) -> Paragraph:
+        """`mark` has the properties of the paragraph's number, if it has one."""
+        draft, look = self.draft, self._inline.format
         paragraph = Paragraph(str(draft.block), draft.runs)
-        draft.runs, draft.block = [], draft.block + 1
+        behind = draft.own_shading or draft.shading or draft.home.page_colour
+        if draft.is_unusual or look.plain.is_unusual or behind != WHITE:
+            for suspect in looks.suspect(draft, [(run, run.font) for run in draft.runs]):
+                number = look[properties.run_properties(mark)].font
+                suspect.has_label = looks.reason(number, behind) == suspect.reason
+        draft.runs, draft.block, draft.own_shading = [], draft.block + 1, ""
         if draft.is_unusual:
             draft.is_unusual = False
             mark_scripts(paragraph.runs)
@@ -246,6 +258,8 @@ class BlockReader:
             paragraph.attachments, draft.attachments = draft.attachments, []
         if element is not None and draft.locating:
             paragraph.xml_span = draft.span(element)
+        if draft.is_flat:
+            withholding.whole(draft, paragraph, "in a row too low to read")
         blocks.append(paragraph)
         return paragraph
 
@@ -255,7 +269,7 @@ class BlockReader:
         draft, scope, style = self.draft, self.draft.scope, look.definition
         own = settings.get("numPr")
         if (change := child(own, W + "ins")) is not None:
-            draft.revision("insertion", "numbering", change, None)
+            revisions.record(draft, "insertion", "numbering", change, None)
             own = None if draft.profile.tracked == "original" else own
         own_id, level = properties.numbering_reference(own)
         num_id = style.num_id if own_id is None else own_id
@@ -281,6 +295,6 @@ def _read_text_box(host: Draft, content: Element) -> Story:
     draft = Draft(Story("textbox", host.story.part), host.scope.text_boxes())
     draft.tracked, draft.span_override = host.tracked, host.span_override
     draft.changes, draft.references = host.changes, host.references
-    draft.shading = colours.box_fill(content)
+    draft.shading, draft.home = colours.box_fill(content), host.home
     BlockReader(draft).read_all(content)
     return draft.story

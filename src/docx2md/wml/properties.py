@@ -1,10 +1,11 @@
 """The run and paragraph properties that a reader can see, from one `rPr` or `pPr`."""
 
+from collections.abc import Callable
 from typing import TypeAlias
 
 from docx2md.model.blocks import Layout
 from docx2md.opc.xml import Element
-from docx2md.wml.colours import shading
+from docx2md.wml.colours import shading, text_fill
 from docx2md.wml.vocabulary import VAL, W14, W, child, integer, is_on, value
 
 RunProperties: TypeAlias = tuple[tuple[str, str | None], ...]
@@ -17,10 +18,18 @@ _RUN = {
     for name in (
         *("rStyle", "rFonts", "b", "bCs", "i", "iCs", "strike", "dstrike", "u", "vertAlign"),
         *("vanish", "rtl", "cs", "rPrChange", "sz", "szCs", "caps", "smallCaps", "position"),
-        *("color", "highlight", "shd", "outline", "shadow", "emboss", "imprint"),
+        *("color", "highlight", "shd", "outline", "shadow", "emboss", "imprint", "em", "w"),
     )
 } | {W14 + "textFill": "textFill", W14 + "textOutline": "textOutline"}
-_MANY_VALUED = frozenset({"rFonts", "u", "rPrChange", "color", "shd", "textOutline"})
+_RUN |= {W14 + "glow": "glow", W14 + "shadow": "blur"}
+_WORKED_OUT: dict[str, Callable[[Element], str]] = {
+    "shd": shading,
+    "textFill": text_fill,
+    "textOutline": lambda line: "1" if child(line, W14 + "noFill") is None else "0",
+    "glow": lambda glow: glow.get(W14 + "rad", "0"),
+    "blur": lambda blur: max(blur.get(W14 + "blurRad", "0"), blur.get(W14 + "dist", "0")),
+}
+_MANY_VALUED = frozenset({"rFonts", "u", "rPrChange", "color", *_WORKED_OUT})
 _NO_VALUE = (None,)
 _ASCII = W + "ascii"
 _THEME_FONTS = frozenset(
@@ -51,10 +60,8 @@ def run_properties(element: Element | None, found: RunProperties = ()) -> RunPro
         if name := _RUN.get(setting.tag):  # type: ignore[arg-type]
             if name not in _MANY_VALUED:  # `values` takes less than half the time of `get`.
                 found += ((name, (setting.values() or _NO_VALUE)[0]),)
-            elif name == "textOutline":
-                found += (("outline", "1" if child(setting, W14 + "noFill") is None else "0"),)
-            elif name == "shd":
-                found += ((name, shading(setting)),)
+            elif name in _WORKED_OUT:
+                found += ((name, _WORKED_OUT[name](setting)),)
             elif name != "rFonts":  # With only a colour, `u` leaves the underline as it was.
                 if (given := setting.get(VAL)) or name != "u" or not setting.keys():
                     found += ((name, given),)
@@ -107,6 +114,12 @@ def outline_level(element: Element | None) -> int | None:
 def placement(settings: dict[str, Element]) -> Placement:
     found = tuple(settings["ind"].items()) if "ind" in settings else ()
     return (*found, (VAL, "".join(settings["jc"].values()))) if "jc" in settings else found
+
+
+def spacing(element: Element | None) -> dict[str, str]:
+    """The attributes of a paragraph's `spacing`, by their local names."""
+    given = () if element is None else element.items()
+    return {name.rpartition("}")[2]: text for name, text in given}
 
 
 def layout(placed: Placement) -> Layout:

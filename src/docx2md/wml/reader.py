@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeVar
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
 from docx2md.lazy import lazy
+from docx2md.model.annotations import Annotations
 from docx2md.model.blocks import NoteMark, Story, XmlSpan
 from docx2md.model.references import Import
 from docx2md.opc import names, xml
@@ -19,7 +20,6 @@ from docx2md.wml.containers import inner_package
 from docx2md.wml.draft import Draft, Scope, Tally
 from docx2md.wml.numbering import Numbering
 from docx2md.wml.paragraphs import BlockReader, read_story
-from docx2md.wml.sections import read_section
 from docx2md.wml.styles import Styles
 from docx2md.wml.vocabulary import (
     STRICT,
@@ -62,14 +62,20 @@ class Reader:
         self._home = glossary or self.main_part.name
         self.tally = Tally()
         self.page_colour = colours.UNKNOWN
+        self.body = Annotations()
+        """Those of the main story whose pages this is shown on, unless it is that story."""
         self._imported: set[str] = set()
 
     def _once(self, key: Hashable, work: Callable[["Reader"], _T]) -> _T:
         locate = self.spans is not None
-        return self.package.once(
-            (key, self.profile, locate, self._home),
-            lambda package: work(Reader(package, self.profile, locate, self._home)),
-        )
+
+        def afresh(package: Package) -> _T:
+            own = Reader(package, self.profile, locate, self._home)
+            if package.within:
+                own.body = self.body
+            return work(own)
+
+        return self.package.once((key, self.profile, locate, self._home), afresh)
 
     @lazy
     def styles(self) -> Styles:
@@ -168,7 +174,11 @@ class Reader:
 
     def document(self, within: Import | None) -> "Reader":
         """Of the outermost reader: itself, or an import at any depth."""
-        return self.document(within.host)._inner(within) if within else self
+        if within is None:
+            return self
+        inner = self.document(within.host)._inner(within)
+        inner.body = self.main.annotations
+        return inner
 
     def documents(self) -> list["Reader"]:
         """Of the outermost reader: itself, and all that the stories read so far import."""
@@ -183,9 +193,6 @@ class Reader:
         draft = Draft(Story("main", scope.name), scope)
         BlockReader(draft).read_all(self._body())
         draft.annotations.page_colour = self.page_colour
-        sections = draft.annotations.sections
-        if not sections or sections[-1].last_block < draft.block - 1:
-            read_section(draft, None)
         return draft.story
 
     def _body(self) -> Iterator[Element]:
@@ -246,7 +253,7 @@ class Reader:
 
         def work(own: Reader) -> dict[str, Story]:
             def read(scope: Scope, root: Element) -> tuple[dict[str, Story], int]:
-                own._take_page_colour()
+                own._take_pages()
                 threads = own.optional("commentsExtended") if kind == "comment" else None
                 return notes.read_notes(scope, root, kind, threads)
 
@@ -264,24 +271,31 @@ class Reader:
         """The header or footer in one part, however many sections share it."""
 
         def work(own: Reader) -> Story | None:
-            own._take_page_colour()
+            own._take_pages()
             return own._from_part(part, _read_furniture)
 
         return self._once(("furniture", names.part_key(part)), work)
 
-    def _take_page_colour(self) -> None:
+    def _take_pages(self) -> None:
         if not self.package.within:
-            self.page_colour = self.main.annotations.page_colour
+            self.body = self.main.annotations
+        self.page_colour = self.body.page_colour
 
-    def backdrops_in(self, part: str) -> list[tuple[int, bool]]:
-        """Those of a header or footer. It was not asked for, so its faults and costs go unsaid."""
-        package = Package(
-            self.package.contents, self.package.log.apart(), False, self.package.within
-        )
-        with suppress(*DECLINES):
-            if story := Reader(package, self.profile, False)._from_part(part, _read_furniture):
-                return story.annotations.backdrops
-        return []
+    @lazy
+    def has_backdrop_in_margins(self) -> bool:
+        """Whether a header or footer has a drawing that may reach behind the body's text.
+
+        They were not asked for, so their faults and costs go unsaid.
+        """
+        package = Package(self.package.contents, self.package.log.apart(), False, None)
+        reader, main = Reader(package, self.profile, False), self.main_part.name
+        for each in package.relationships(main).values():
+            if each.kind in ("header", "footer") and not each.external:
+                with suppress(*DECLINES):
+                    story = reader._from_part(names.resolve(main, each.target), _read_furniture)
+                    if story and any(is_tall for _, is_tall in story.annotations.backdrops):
+                        return True
+        return False
 
     def glossary(self) -> Story | None:
         """Building blocks and prompts. They have styles and numbering of their own."""

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 
 from docx2md.model.blocks import Equation, Link, NoteMark, Run, Trace
 from docx2md.opc.xml import Element, local_name, tag_of
-from docx2md.wml import symbols, wrappers
+from docx2md.wml import revisions, symbols, wrappers
 from docx2md.wml.cascade import RunFormat
-from docx2md.wml.concealment import note_backdrop
+from docx2md.wml.concealment import masks
 from docx2md.wml.draft import Draft
 from docx2md.wml.drawing.shapes import TextBoxReader, read_drawing
 from docx2md.wml.fields import field_codes
 from docx2md.wml.fields.open_fields import Fields
 from docx2md.wml.properties import RunProperties, before_change, run_properties
-from docx2md.wml.vocabulary import CX, W14, M, R, W, child, integer
+from docx2md.wml.vocabulary import CX, W14, M, R, W, child, integer, is_on
 from docx2md.wml.wrappers import IGNORED, WRAPPERS
 
 _RUN, _TEXT, _RUN_PROPERTIES = W + "r", W + "t", W + "rPr"
@@ -73,7 +73,8 @@ class InlineReader:
             elif reason := self._unseen(look):
                 draft.omit(reason, element)
             elif tag in _CHARACTERS:
-                draft.add(Run(_CHARACTERS[tag], look.marks))
+                text = _CHARACTERS[tag]
+                draft.add(Run(text, look.marks, font=look.font if text.strip() else None))
             elif handler := _SEEN.get(tag):
                 handler(self, element, look)
             else:
@@ -86,7 +87,7 @@ class InlineReader:
     def _unusual(self, properties: Element, look: RunFormat) -> RunFormat:
         self.draft.is_unusual = True
         if (change := child(properties, W + "rPrChange")) is not None:
-            self.draft.revision("format", "text", change, properties.getparent())
+            revisions.record(self.draft, "format", "text", change, properties.getparent())
         if self.draft.profile.tracked != "original":
             return look
         return self._look(before_change(properties, "rPr"))
@@ -130,7 +131,8 @@ class InlineReader:
         text = "" if code is None else symbols.character(code, font or look.symbol_font)
         if not text:
             self.draft.unsupported(element)
-        self.draft.add(Run(self.draft.check_box or self._symbols(text, font), look.marks))
+        text = self.draft.check_box or self._symbols(text, font)
+        self.draft.add(Run(text, look.marks, font=look.font))
 
     def _ruby(self, element: Element, look: RunFormat) -> None:
         readings = []
@@ -142,27 +144,29 @@ class InlineReader:
             else:
                 self.draft.omit("unsupported", piece)
         for reading in readings:
-            self.draft.add(opening := Run("(", look.marks))
+            self.draft.add(opening := Run("(", look.marks, font=look.font))
             self.read(reading)
             if self.draft.runs[-1] is opening:
                 opening.text = ""
             else:
-                self.draft.add(Run(")", look.marks))
+                self.draft.add(Run(")", look.marks, font=look.font))
 
     def _drawing(self, element: Element, _: RunFormat) -> None:
-        note_backdrop(self.draft, element)
         read_drawing(self.draft, element, self._read_text_box)
 
     def _note_reference(self, element: Element, _: RunFormat) -> None:
         kind = local_name(element).removesuffix("Reference")
-        self._cite(self.draft.scope.note_id(kind, element.get(W + "id")))
+        story = self.draft.scope.note_id(kind, element.get(W + "id"))
+        if not is_on(element.get(W + "customMarkFollows", "0")):  # §17.11.14
+            self.draft.notes.append(story)
+        self._cite(story)
 
     def _cite(self, story: str) -> None:
         self.draft.annotations.cites = True
         self.draft.add(Run("", item=NoteMark(story, self.draft.scope.name.within)))
 
     def _field_character(self, element: Element, look: RunFormat) -> None:
-        self.fields.character(element, look.marks, hidden=bool(self._unseen(look)))
+        self.fields.character(element, look, hidden=bool(self._unseen(look)))
 
     def _instruction(self, element: Element, _: RunFormat) -> None:
         self.fields.instruction(element.text or "")
@@ -170,7 +174,9 @@ class InlineReader:
             self.draft.unsupported(stray)
 
     def _simple_field(self, element: Element) -> None:
-        self.fields.begin(None, self.unformatted.marks, hidden=bool(self.draft.muted))
+        look = self._look(child(child(element, _RUN), _RUN_PROPERTIES))
+        self.draft.is_unusual |= look.is_unusual
+        self.fields.begin(None, look, hidden=bool(self._unseen(look)))
         self.fields.instruction(element.get(W + "instr", ""), literal=False)
         self.fields.separate()
         self.read(element)
@@ -182,9 +188,10 @@ class InlineReader:
         link = field_codes.link_to(relationship and relationship.target, element.get(W + "anchor"))
         if link is None and element.get(R + "id"):
             link = Link("", False)  # Broken, which the `link` selector shows.
-        outer, draft.link = draft.link, link or draft.link
+        outer, draft.link, start = draft.link, link or draft.link, len(draft.runs)
         self.read(element)
         draft.link = outer
+        masks.check_link(draft, link, draft.runs[start:])
 
     def _bookmark_start(self, element: Element) -> None:
         wrappers.bookmark_start(self.draft, element)
@@ -210,11 +217,13 @@ class InlineReader:
         if self.draft.muted:
             self.draft.omit(self.draft.muted, element)
             return
-        translator = Translator(self.draft, lambda properties: self._look(properties).hidden)
+        translator = Translator(self.draft, self._look)
         latex = translator.latex(element)
         parent = element.getparent()
         display = parent is not None and parent.tag == M + "oMathPara"
-        if latex:
+        if translator.is_blank:
+            self.draft.leave_out("concealed", translator.characters)
+        elif latex:
             self.draft.add(Run(latex, item=Equation(display, translator.characters)))
         else:
             self.draft.leave_out("unsupported", translator.characters)
@@ -234,7 +243,7 @@ class InlineReader:
     def _unread(self, element: Element, _: RunFormat) -> None:
         self.draft.traces.append(Trace(local_name(element)))
         self.draft.omit("unsupported", element)
-        self.draft.unread(_UNREAD[tag_of(element)], "")
+        self.draft.unread(_UNREAD[tag_of(element)], "", self.draft.scope.member_of(element))
 
     def _chart(self, element: Element, _: RunFormat) -> None:
         read_drawing(self.draft, [element], self._read_text_box)

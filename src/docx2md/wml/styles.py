@@ -50,6 +50,7 @@ class Definition(NamedTuple):
     language: str | None = None
     shading: colours.Colour = colours.CLEAR
     """A paragraph style's own."""
+    spacing: dict[str, str] = {}  # noqa: RUF012
     regions: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
     bands: tuple[int, int] = (1, 1)
 
@@ -64,6 +65,7 @@ class Styles:
         self._default_ids: dict[str, str] = {}
         self.run_defaults: dict[str, str | None] = {}
         self.language: str | None = None
+        self.spacing: dict[str, str] = {}
         if root is None:
             return
         # Most styles go unused, so a Strict one is renamed only when it is resolved.
@@ -78,6 +80,8 @@ class Styles:
             run = child(child(transitional(defaults), W + "rPrDefault"), W + "rPr")
             self.run_defaults = dict(properties.run_properties(run))
             self.language = properties.language(run)
+            paragraph = child(child(defaults, W + "pPrDefault"), W + "pPr")
+            self.spacing = properties.spacing(child(paragraph, W + "spacing"))
 
     def get(self, style_id: str | None, kind: str) -> Definition:
         """A style, or the default of its `kind` if there is none of that id (§17.7.4.17)."""
@@ -124,6 +128,7 @@ def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> De
         language=properties.language(run) or base.language,
         run=base.run | dict(properties.run_properties(run)) | _fill(settings),
         shading=colours.shading(paragraph["shd"]) if "shd" in paragraph else base.shading,
+        spacing=base.spacing | properties.spacing(child(settings.get(W + "pPr"), W + "spacing")),
         outline=base.outline if outline is None else outline,
         num_id=base.num_id if num_id is None else num_id,
         num_level=base.num_level if num_level is None else num_level,

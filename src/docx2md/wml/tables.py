@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 from docx2md.model.blocks import Block, Cell, Row, Table
 from docx2md.opc.xml import Element
-from docx2md.wml import colours, wrappers
+from docx2md.wml import colours, revisions, wrappers
 from docx2md.wml.colours import Colour
 from docx2md.wml.draft import Draft
-from docx2md.wml.properties import RunProperties
+from docx2md.wml.properties import RunProperties, twips
 from docx2md.wml.styles import FILL, NO_STYLE, TABLE_REGIONS
 from docx2md.wml.vocabulary import W, child, children, integer, is_on, switched_on, value
 from docx2md.wml.wrappers import IGNORED, REMOVED, WRAPPERS
@@ -30,7 +30,8 @@ _LOOK = {
 _CHANGES = {W + "tblPrChange": "table", W + "trPrChange": "row", W + "tcPrChange": "cell"}
 _PROPERTIES = {name: (W + name, f"{W}{name}Change") for name in ("tblPr", "trPr", "tcPr")}
 _SPAN, _ACROSS, _DOWN = W + "gridSpan", W + "hMerge", W + "vMerge"
-_SHADING = W + "shd"
+_SHADING, _HEIGHT = W + "shd", W + "trHeight"
+_FLAT = 60  # Twips. A row of 3 points ends above the tallest letters of its first line.
 _TRACKED_MERGE = W + "cellMerge"
 _TRACKED = frozenset({_TRACKED_MERGE, *_CHANGES, *wrappers.REVISIONS})
 
@@ -55,6 +56,7 @@ class TableReader:
         self._around = colours.CLEAR
         """What shows through a cell that has no shading."""
         self._last_row: Element | None = None
+        self._is_in_flat_row = False
 
     def read(self, element: Element) -> Table | None:
         draft, document = self._draft, self._draft.scope.document
@@ -68,12 +70,13 @@ class TableReader:
         grid = child(element, W + "tblGrid")
         self._grid = 0 if grid is None else len(grid)
         outside, own = draft.shading, settings.get(_SHADING)
+        self._is_in_flat_row = draft.is_flat
         # A floating table may lie over anything.
         behind = colours.UNKNOWN if W + "tblpPr" in settings else outside
         self._around = (own is not None and colours.shading(own)) or behind
         for row in self._unwrapped(element[:], _ROW):
             self._row(row)
-        draft.shading = outside
+        draft.shading, draft.is_flat = outside, self._is_in_flat_row
         if not self._rows:
             return None
         columns = max(row.cells[-1].column + row.cells[-1].column_span for row in self._rows)
@@ -96,7 +99,7 @@ class TableReader:
         tag, change_tag = _PROPERTIES[name]
         settings = children(child(owner, tag))
         if (change := settings.get(change_tag)) is not None:
-            self._draft.revision("format", _CHANGES[str(change.tag)], change, None)
+            revisions.record(self._draft, "format", _CHANGES[str(change.tag)], change, None)
             if self._draft.profile.tracked == "original":
                 kept = {tag: setting for tag, setting in settings.items() if tag in _TRACKED}
                 return children(child(change, tag)) | kept
@@ -106,6 +109,8 @@ class TableReader:
         self, owner: Element, settings: dict[str, Element], target: str
     ) -> Iterable[Element] | None:
         """The children of a tracked row or cell, or None if the profile removes it."""
+        is_styled = self._style.regions or FILL in self._style.run
+        self._draft.shading = colours.UNKNOWN if is_styled else self._around
         marks = wrappers.effects(self._draft, settings.values(), target, owner)
         if (removed := REMOVED[self._draft.profile.tracked]) and removed in marks:
             wrappers.skip(self._draft, removed, owner)
@@ -126,6 +131,8 @@ class TableReader:
     def _row(self, element: Element) -> None:
         settings = self._settings(element, "trPr")
         is_tracked = not _TRACKED.isdisjoint(settings)
+        is_flat = _HEIGHT in settings and _is_flat(settings[_HEIGHT])
+        self._draft.is_flat = is_flat or self._is_in_flat_row
         content = self._content(element, settings, "row") if is_tracked else element[:]
         if content is None:
             return
@@ -158,6 +165,8 @@ class TableReader:
                 wrappers.skip(self._draft, "merged_cell", source)
             else:
                 region = self._region(element, len(cells), source is last)
+                # A cell that is merged downwards has the height of all its rows.
+                draft.is_flat = (is_flat and _DOWN not in own) or self._is_in_flat_row
                 draft.shading = self._shading(own.get(_SHADING), region, around)
                 self._read_blocks(blocks, cell.blocks, region)
             cells.append(cell)
@@ -174,7 +183,7 @@ class TableReader:
         """A cell's part in a vertical merge, `rest` or `cont`, which a change may set."""
         if (change := settings.get(_TRACKED_MERGE)) is None:
             return "cont" if _continues(settings[_DOWN]) else "rest"
-        self._draft.revision("format", "cell", change, None)
+        revisions.record(self._draft, "format", "cell", change, None)
         return change.get(
             W + ("vMergeOrig" if self._draft.profile.tracked == "original" else "vMerge")
         )
@@ -215,6 +224,10 @@ class TableReader:
             if applies.get(region):
                 run |= style.regions.get(region, {})
         return self._regions.setdefault(key, tuple(run.items()))
+
+
+def _is_flat(height: Element) -> bool:
+    return height.get(W + "hRule") == "exact" and 0 < (twips(value(height)) or 0) <= _FLAT
 
 
 def _continues(merge: Element | None) -> bool:

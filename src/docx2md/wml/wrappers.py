@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from docx2md.model.annotations import Range
 from docx2md.model.blocks import Marks, Run
 from docx2md.opc.xml import Element, tag_of
+from docx2md.wml import revisions
 from docx2md.wml.draft import Draft
 from docx2md.wml.vocabulary import (
     CX,
@@ -67,7 +68,7 @@ def effects(
     found = set()
     for change in changes:
         if kind := REVISIONS.get(tag_of(change)):
-            draft.revision(kind, target, change, content)
+            revisions.record(draft, kind, target, change, content)
             found.add(_EFFECTS[kind])
     return frozenset(found)
 

@@ -11,7 +11,7 @@ from docx2md.archive import catalogue, contents, fixity
 from docx2md.archive.database import Database
 from docx2md.archive.results import Entry, Hit, Hits, Outcome, declined, succeeded
 from docx2md.archive.search import index, words
-from docx2md.archive.search.texts import TEXT, Block, Shortfall
+from docx2md.archive.search.texts import TEXT, UNSEEN, Block, Shortfall
 from docx2md.errors import Usage
 
 
@@ -21,6 +21,7 @@ class _Query(NamedTuple):
     is_in: Callable[[str], object]
     is_as_typed: Callable[[str], object]
     snippet: Callable[[str], str]
+    typed: str
 
 
 def _words(query: str) -> _Query:
@@ -33,7 +34,9 @@ def _words(query: str) -> _Query:
         return all(term in folded for term in terms)
 
     is_in = bool if words.expression(typed) else is_as_typed  # It may be all signs, such as "§".
-    return _Query(typed, is_in, is_as_typed, lambda text: words.snippet(text, terms))
+    return _Query(
+        typed, is_in, is_as_typed, lambda text: words.snippet(text, terms), " ".join(typed)
+    )
 
 
 def _pattern(query: str) -> _Query:
@@ -47,7 +50,7 @@ def _pattern(query: str) -> _Query:
     def snippet(text: str) -> str:
         return words.around(text, *next(pattern.finditer(text)).span())
 
-    return _Query([], pattern.search, bool, snippet)
+    return _Query([], pattern.search, bool, snippet, query)
 
 
 def search(
@@ -63,7 +66,7 @@ def search(
     asked = _pattern(query) if regex else _words(query)
 
     def is_wanted(block: Block) -> bool:
-        return (everywhere or block.where == TEXT) and bool(asked.is_in(block.text))
+        return (everywhere or block.where in (TEXT, *UNSEEN)) and bool(asked.is_in(block.text))
 
     blocks, shortfalls = index.find(store, asked.terms, is_wanted, keep_index)
     entries = catalogue.read(store).entries
@@ -83,12 +86,17 @@ def search(
         text = block.text if block.where in ("people", "properties") else ""
         first.setdefault(entry if files else (entry, place, text), (entry, block))
     hits = Hits(
-        Hit(entry, block.story, block.id, asked.snippet(block.text), block.where)
+        Hit(entry, block.story, block.id, _quoted(asked, block), block.where)
         for entry, block in list(first.values())[:most]
     )
     hits.unread = list(_unread(store, entries, shortfalls))
     hits.searched = len(entries) + sum(each.length is None for each in hits.unread)
     return hits
+
+
+def _quoted(asked: _Query, block: Block) -> str:
+    """Even of a pattern's match nothing is given, since `.+` would then read it all out."""
+    return f"…{asked.typed}…" if block.where in UNSEEN else asked.snippet(block.text)
 
 
 def _unread(

@@ -26,13 +26,16 @@ from docx2md.archive.notices import say
 from docx2md.archive.search import texts, words
 from docx2md.archive.search.texts import Block, Shortfall
 from docx2md.errors import Io, io_error
+from docx2md.profile import VERSION as PROFILE_VERSION
 from docx2md.terminal import one_line
 from docx2md.version import VERSION
 
 _SUFFIX = ".index"
 _APPLICATION_ID = int.from_bytes(b"DXMI")
 # Another release may read documents or fold words differently, so it starts afresh.
-_MAKER = zlib.crc32(f"sealed {VERSION} {unicodedata.unidata_version}".encode()) >> 1
+_MAKER = (
+    zlib.crc32(f"sealed {VERSION} {PROFILE_VERSION} {unicodedata.unidata_version}".encode()) >> 1
+)
 _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {_MAKER}",

@@ -3,14 +3,14 @@
 Only the points that are there make rows; the counts that a cache declares are not believed.
 """
 
-import datetime
-import re
+import math
 from typing import TypeAlias
 
 from docx2md.model.blocks import Cell, Paragraph, Row, Run, Table
 from docx2md.opc.xml import Element
 from docx2md.wml.draft import Draft
 from docx2md.wml.drawing.shape_text import shape_paragraph
+from docx2md.wml.objects import cell_formats
 from docx2md.wml.vocabulary import CX, A, C, child, children, integer, switched_on, value
 
 _Points: TypeAlias = dict[int, str]
@@ -88,43 +88,49 @@ def _columns(area: Element, epoch: int) -> list[tuple[str, _Points]]:
         label = parts.get(C + "tx")
         texts = () if label is None else label.iter(C + "v")
         name = " ".join(text.text or "" for text in texts) or f"Series {number}"
-        categories = _points(parts.get(C + "cat", parts.get(C + "xVal")), epoch)
+        categories = _points(parts.get(C + "cat", parts.get(C + "xVal")), epoch, _own_format(axis))
         if categories and categories != shown:
             columns.append((heading, shown := categories))
-        columns.append((name, _points(parts.get(C + "val", parts.get(C + "yVal")), epoch)))
+        values, labels = parts.get(C + "val", parts.get(C + "yVal")), parts.get(C + "dLbls")
+        has_labels = switched_on(child(labels, C + "showVal"), "val")
+        columns.append((name, _points(values, epoch, _own_format(labels) if has_labels else None)))
         if sizes := _points(parts.get(C + "bubbleSize"), epoch):
             columns.append((f"{name} (size)", sizes))
     return columns
 
 
-def _points(reference: Element | None, epoch: int) -> _Points:
+def _points(reference: Element | None, epoch: int, shown_as: str | None = None) -> _Points:
     """By index. The levels of a grouped category are joined, outermost first."""
     if reference is None:
         return {}
     codes = (each.text or "" for each in reference.iter(C + "formatCode"))
     code = next(codes, value(child(reference, CX + "lvl"), "formatCode"))
-    plain = re.sub(r'"[^"]*"|\[[^][]*\]|\\.', "", code or "")
-    dates = bool(re.search("[yd]", plain, re.IGNORECASE)) and "standard" not in plain.lower()
     levels: dict[int, list[str]] = {}
     for point in reference.iter(C + "pt", CX + "pt"):
         index, content = integer(point.get("idx")), child(point, C + "v") if len(point) else point
         if index is not None and content is not None and content.text:
-            text = " ".join(content.text.split())
+            text, own = " ".join(content.text.split()), point.get("formatCode", code)
             levels.setdefault(index, []).append(
-                text if code is None else _value(text, dates, epoch)
+                text if own is None else _value(text, shown_as or own, epoch)
             )
     return {index: " / ".join(reversed(texts)) for index, texts in levels.items()}
 
 
-def _value(text: str, is_date: bool, epoch: int) -> str:
+def _value(text: str, code: str, epoch: int) -> str:
     try:
-        if is_date:
-            zero = (
-                datetime.datetime(1904, 1, 1) if epoch == 1904 else datetime.datetime(1899, 12, 30)
-            )
-            moment = zero + datetime.timedelta(seconds=round(float(text) * 86400))
-            return moment.isoformat(" ").removesuffix(" 00:00:00")
-        # Excel stores 4.4 as 4.4000000000000004, and shows 15 digits.
-        return f"{float(text):.15g}" if len(text) > 16 and "." in text else text
-    except (ValueError, OverflowError):
+        number = float(text)
+    except ValueError:
         return text
+    if not math.isfinite(number):
+        return text
+    if code.lower() in ("", "general", "standard"):  # No column's width cuts it short here.
+        return f"{number:.15g}" if len(text) > 16 and "." in text else text
+    if cell_formats.is_whole_date(code):  # The cache spells a date of the reader's locale as m/d/y.
+        code = "yyyy-mm-dd" if number.is_integer() else "yyyy-mm-dd hh:mm:ss"
+    return cell_formats.shown(number, code, epoch).text or text
+
+
+def _own_format(element: Element | None) -> str | None:
+    """That of an axis or of data labels, unless it is taken from the cells."""
+    given = child(element, C + "numFmt")
+    return value(given, "formatCode") if value(given, "sourceLinked") in ("0", "false") else None

@@ -17,7 +17,7 @@ LARGEST = 32 << 20
 
 _PLACEABLE = b"\xd7\xcd\xc6\x9a"
 _GLYPH_INDEX, _HAS_RECTANGLE, _NO_RECTANGLE, _SMALL_CHARS, _HAS_DY = 0x10, 0x6, 0x100, 0x200, 0x2000
-_CODE_PAGES = {
+CODE_PAGES = {
     128: "cp932",
     129: "cp949",
     134: "cp936",
@@ -33,6 +33,7 @@ _CODE_PAGES = {
     238: "cp1250",
 }
 """By a font's character set."""
+_EMF_MAPPING = {9: "window", 10: "window origin", 11: "viewport", 12: "viewport origin"}
 _WMF_OBJECTS = (0xF7, 0x142, 0x1F9, 0x2FA, 0x2FC, 0x6FF)  # Each takes a place, as a font does.
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -41,6 +42,8 @@ class Words(NamedTuple):
     lines: list[str]
     fault: str | None
     """Why some of its text could not be read."""
+    cut_off: str = ""
+    """The words that lie in the part that is cropped away."""
 
 
 class _Font(NamedTuple):
@@ -51,7 +54,7 @@ class _Font(NamedTuple):
     def decoded(self, data: bytes) -> str:
         if font := symbols.symbol_font(self.name):
             return symbols.translate(data.decode("latin-1"), font)
-        return data.decode(_CODE_PAGES.get(self.character_set, "cp1252"), "replace")
+        return data.decode(CODE_PAGES.get(self.character_set, "cp1252"), "replace")
 
 
 class _Piece(NamedTuple):
@@ -60,9 +63,11 @@ class _Piece(NamedTuple):
     y: float
     width: float
     height: float
+    place: tuple[float, float] | None = None
+    """Where its middle is, as shares of the picture's width and height, if that is known."""
 
 
-def read_words(data: bytes) -> Words:
+def read_words(data: bytes, crop: tuple[float, ...] = (0, 0, 0, 0)) -> Words:
     reader, pieces = _Reader(), list[_Piece]()
     try:
         if data[:2] == b"\x1f\x8b":
@@ -74,7 +79,19 @@ def read_words(data: bytes) -> Words:
     except (struct.error, zlib.error):
         reader.fault = "the picture is damaged"
     # A picture with both kinds of record draws its text twice.
-    return Words(_lines(pieces or reader.plus), reader.fault)
+    pieces = pieces or reader.plus
+    places = [piece.place for piece in pieces if piece.place]
+    # Only the commonest ways to map a page are followed. One that went astray shows like this.
+    if not any(crop) or not all(-0.1 < share < 1.1 for place in places for share in place):
+        return Words(_lines(pieces), reader.fault)
+    shown = _lines(piece for piece in pieces if _is_within(piece.place, crop))
+    cut_off = _lines(piece for piece in pieces if not _is_within(piece.place, crop))
+    return Words(shown, reader.fault, " ".join(cut_off))
+
+
+def _is_within(place: tuple[float, float] | None, crop: tuple[float, ...]) -> bool:
+    sides = zip(place or (), crop[:2], crop[2:], strict=False)
+    return not any(0 < start > share or 0 < end > 1 - share for share, start, end in sides)
 
 
 def _lines(pieces: Iterable[_Piece]) -> list[str]:
@@ -109,6 +126,11 @@ class _Reader:
         self._pen: tuple[float, float] = 0, 0
         self._follows_pen = False
         self._shift: tuple[float, float] = 0, 0
+        self._scale = 1.0
+        self._frame: tuple[float, ...] = ()
+        """An EMF's left, top, right and bottom on the device. A WMF's window is its frame."""
+        self._mapping: dict[str, tuple[float, ...]] = {}
+        """The origins and extents of the window and the viewport, as they are set."""
 
     def _piece(self, text: str, x: float, y: float, width: float | None) -> _Piece:
         height = self._font.height
@@ -116,7 +138,21 @@ class _Reader:
         if self._follows_pen:
             x, y = self._pen
             self._pen = x + width, y
-        return _Piece(text, x + self._shift[0], y + self._shift[1], width, height)
+        x, y = x + self._shift[0], y + self._shift[1]
+        across, down = self._share(x + width / 2, 0), self._share(y, 1)
+        place = None if across is None or down is None else (across, down)
+        return _Piece(text, x, y, width, height, place)
+
+    def _share(self, at: float, axis: int) -> float | None:
+        window, start, viewport, shift = (
+            self._mapping.get(name, (0, 0))[axis] for name in _EMF_MAPPING.values()
+        )
+        at = at * self._scale - start
+        if not self._frame:
+            return at / window if window else None
+        low, high = self._frame[axis::2]
+        at = (at * viewport / window if window and viewport else at) + shift
+        return (at - low) / (high - low) if high != low else None
 
     def _select(self, handle: int) -> None:
         self._font = self._objects.get(handle) or self._font
@@ -131,13 +167,19 @@ class _Reader:
                 raise struct.error
             record, at = data[at : at + size], at + size
             match kind:
+                case 1:  # HEADER. The frame is in hundredths of a millimetre.
+                    *frame, across, down, wide, high = struct.unpack_from("<4i32x4i", record, 24)
+                    dots = (across / (100 * wide or 1), down / (100 * high or 1)) * 2
+                    self._frame = tuple(a * b for a, b in zip(frame, dots, strict=True))
+                case _ if kind in _EMF_MAPPING:
+                    self._mapping[_EMF_MAPPING[kind]] = struct.unpack_from("<ii", record, 8)
                 case 22:  # SETTEXTALIGN
                     self._follows_pen = bool(struct.unpack_from("<I", record, 8)[0] & 1)
                 case 27:  # MOVETOEX
                     self._pen = struct.unpack_from("<ii", record, 8)
                 case 35 | 36:  # SETWORLDTRANSFORM, MODIFYWORLDTRANSFORM
                     a, b, c, d, x, y = struct.unpack_from("<6f", record, 8)
-                    scale = abs(a * d - b * c) ** 0.5 or 1
+                    self._scale = scale = abs(a * d - b * c) ** 0.5 or 1
                     self._shift = x / scale, y / scale
                 case 37:  # SELECTOBJECT
                     self._select(struct.unpack_from("<I", record, 8)[0])
@@ -204,6 +246,9 @@ class _Reader:
                     self._follows_pen = bool(struct.unpack_from("<H", record)[0] & 1)
                 case 0x1F0:  # DELETEOBJECT
                     self._objects.pop(struct.unpack_from("<H", record)[0], None)
+                case 0x20B | 0x20C:  # SETWINDOWORG, SETWINDOWEXT
+                    name = "window origin" if kind == 0x20B else "window"
+                    self._mapping[name] = struct.unpack_from("<hh", record)[::-1]
                 case 0x214:  # MOVETO
                     y, x = struct.unpack_from("<hh", record)
                     self._pen = x, y

@@ -1,22 +1,24 @@
 """What a `drawing`, `pict` or `object` shows: pictures, text boxes, charts, diagrams and words.
 
 DrawingML and VML nest groups and canvases freely, so one search serves them all. Their geometry is
-ignored on purpose; the trace says that it was there.
+not written; the trace says that it was there.
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Literal, TypeAlias
 
 from docx2md.cover.records import Member
 from docx2md.model.annotations import Use
-from docx2md.model.blocks import Block, Paragraph, Picture, Run, Story, Trace
+from docx2md.model.blocks import Block, Framing, Paragraph, Picture, Run, Story, Trace
 from docx2md.model.references import PartName
 from docx2md.opc import names
 from docx2md.opc.package import Package
-from docx2md.opc.xml import Element
-from docx2md.wml.draft import Draft, Scope
-from docx2md.wml.drawing import crops
-from docx2md.wml.drawing.offsets import offset_of
+from docx2md.opc.xml import Element, local_name
+from docx2md.wml.concealment import covers, looks, masks, places
+from docx2md.wml.draft import Draft, Scope, Suspect
+from docx2md.wml.drawing import framing
+from docx2md.wml.drawing.anchors import anchor_of, offset_of
 from docx2md.wml.drawing.shape_text import shape_paragraph
 from docx2md.wml.fields import field_codes
 from docx2md.wml.vocabulary import (
@@ -57,10 +59,27 @@ _SHAPES = (
     "wordprocessingGroup",
     "wordprocessingCanvas",
 )
+_NO_SHAPES = ("shapetype", "OLEObject", "objectEmbed", "objectLink", "control")
+# In DrawingML, what the selection pane can switch off.
+_SWITCHED = ("anchor", "inline", "wsp", "pic", "wgp", "grpSp", "graphicFrame", "sp")
 
 
 def read_drawing(draft: Draft, element: Iterable[Element], read_text_box: TextBoxReader) -> None:
+    looks.note_backdrop(draft, element)
+    runs, stories = len(draft.runs), len(draft.story.attachments)
     _Drawing(draft, read_text_box).read(element)
+    shapes = [each for each in element if local_name(each) not in _NO_SHAPES]
+    if len(shapes) != 1 or (anchor := anchor_of(shapes[0])) is None:
+        return
+    own = Suspect(draft.block, "off the page", draft.runs[runs:], draft.story.attachments[stories:])
+    draft.floating.update(map(id, (*own.runs, *own.stories)))
+    if places.is_switched_off(shapes[0]):
+        return
+    covers.note_shape(draft, shapes[0], anchor)
+    if own.runs or own.stories:
+        in_cell = next(shapes[0].iterancestors(W + "tc"), None) is not None
+        own.holds = partial(places.is_off_the_page, draft, draft.block, anchor, in_cell=in_cell)
+        draft.suspects.append(own)
 
 
 class _Drawing:
@@ -74,22 +93,49 @@ class _Drawing:
         self._words: Draft | None = None
         self._pictures: list[Run] = []
         self._metafiles: list[tuple[Run, Member]] = []
+        self._hidden: set[str | None] = set()
+        """The ids of the VML shapes that are switched off."""
+        self._is_hidden = False
 
     def read(self, element: Iterable[Element]) -> None:
         draft = self._draft
         traces = len(draft.traces)
         self._search(element)
         for run, member in self._metafiles:
-            if run.item:  # Otherwise it only stood for an object that has been read.
-                self._picture_text(member)
+            if isinstance(run.item, Picture):  # Else it stood for an object that has been read.
+                self._picture_text(member, (run.item.framing or Framing()).crop)
         if len(draft.traces) == traces:
             draft.traces.append(Trace("drawing"))
             if self._alt and self._words is None:  # All that can be told of a bare shape.
-                draft.add(Run("", item=Picture(None, None, self._alt)))
+                self._add_description()
+
+    def _add_description(self) -> None:
+        if alt := masks.without_paths(self._draft, self._alt):
+            self._draft.add(Run("", item=Picture(None, None, alt)))
+
+    def _switched_off(self, element: Element) -> None:
+        """It is read as a drawing of its own, and all that comes of that is suspected."""
+        draft, inner = self._draft, _Drawing(self._draft, self._read_text_box)
+        runs, stories = len(draft.runs), len(draft.story.attachments)
+        inner._is_hidden = True
+        inner.read([element])
+        self._hidden.add(element.get("id", ""))
+        own = draft.runs[runs:], draft.story.attachments[stories:]
+        draft.suspects.append(Suspect(draft.block, "in a hidden shape", *own))
+        if not draft.profile.concealed:
+            draft.displaced[:] = [each for each in draft.displaced if each[1] is not element]
+
+    def _is_switched_off(self, element: Element, tag: str) -> bool:
+        if tag.startswith(V) or tag.rpartition("}")[2] in _SWITCHED:
+            return places.is_switched_off(element)
+        return tag == OFFICE + "OLEObject" and element.get("ShapeID") in self._hidden
 
     def _search(self, elements: Iterable[Element]) -> None:
         for element in elements:
             tag: str = element.tag  # type: ignore[assignment]
+            if not self._is_hidden and self._is_switched_off(element, tag):
+                self._switched_off(element)
+                continue
             if handler := _HANDLERS.get(tag):
                 handler(self, element)
                 continue
@@ -123,7 +169,7 @@ class _Drawing:
             for b in (element, *element.iter(SVG + "svgBlip"))
             for a in ("embed", "link")
         )
-        self._picture(next(filter(None, sources), None), alt, crops.of_blip(element))
+        self._picture(next(filter(None, sources), None), alt, framing.of_blip(element))
 
     def _image_data(self, element: Element) -> None:
         shape = element.getparent()
@@ -132,12 +178,13 @@ class _Drawing:
         found = element.get(R + "id") or element.get(OFFICE + "relid") or element.get(R + "href")
         if found:  # Word also writes an empty one into shapes that hold no picture.
             alt = next(filter(None, map(_one_line, titles)), "")
-            self._picture(found, alt, crops.of_image_data(element))
+            self._picture(found, alt, framing.of_image_data(element))
 
-    def _picture(self, relationship_id: str | None, alt: str, cropped: float) -> None:
-        member, part, url = self._use("image", relationship_id, alt, cropped)
-        picture = Picture(part, url, alt, self._size)
+    def _picture(self, relationship_id: str | None, alt: str, shown: Framing | None) -> None:
         self._alt = "" if alt == self._alt else self._alt
+        alt = masks.without_paths(self._draft, alt)
+        member, part, url = self._use("image", relationship_id, alt, shown.cropped if shown else 0)
+        picture = Picture(part, url, alt, self._size, shown)
         self._draft.traces.append(Trace("drawing", picture if part or url else None))
         self._pictures.append(Run("", link=field_codes.link_to(self._address, None), item=picture))
         self._draft.add(self._pictures[-1])
@@ -146,17 +193,20 @@ class _Drawing:
             if names.EXTENSIONS.get(media_type.lower()) in ("emf", "wmf", "emz", "wmz"):
                 self._metafiles.append((self._pictures[-1], member))
 
-    def _picture_text(self, member: Member) -> None:
+    def _picture_text(self, member: Member, crop: tuple[float, ...]) -> None:
         from docx2md.wml.drawing import metafiles
 
         def read(package: Package) -> metafiles.Words:
             with package.tolerating(member.name):
                 if member.size <= metafiles.LARGEST:
-                    return metafiles.read_words(package.read(member))
+                    return metafiles.read_words(package.read(member), crop)
             return metafiles.Words([], "the picture is too large or is damaged")
 
         host, package = self._draft, self._draft.scope.document.package
-        lines, fault = package.once(("picture text", member.ordinal), read)
+        lines, fault, cut_off = package.once(("picture text", member.ordinal, crop), read)
+        if cut_off:
+            masks.record(host, host.block, "cropped off a picture", cut_off)
+            lines = [*lines, cut_off] if host.profile.concealed else lines
         if fault:
             host.scope.report("unread_picture_text", f"{member.name}: {fault}")
         if lines:
@@ -181,9 +231,9 @@ class _Drawing:
         if before == (len(self._draft.traces), self._words) and kind not in _SHAPES:
             self._draft.unread(kind, "")
 
-    def _ink(self, _: Element) -> None:
+    def _ink(self, element: Element) -> None:
         self._draft.traces.append(Trace("drawing"))
-        self._draft.unread("ink", "")
+        self._draft.unread("ink", "", self._draft.scope.member_of(element))
 
     def _use(
         self,
@@ -229,16 +279,17 @@ class _Drawing:
         host, document = self._draft, self._draft.scope.document
         member, _ = host.scope.target(relationship_id)
         root = self._parse(member) if member else None
+        alt = masks.without_paths(host, self._alt)
         if member and root is not None:
             part = document.package.named(member.name)
-            host.annotations.uses.append(Use(host.block, kind, part, None, self._alt))
+            host.annotations.uses.append(Use(host.block, kind, part, None, alt))
             draft = Draft(Story("drawing", part), Scope(document, member.name))
             read(draft, root)
             host.attach(draft.story)
         else:
             host.mark_unread(kind)
-        if self._alt:
-            host.add(Run("", item=Picture(None, None, self._alt)))
+        if alt:
+            host.add(Run("", item=Picture(None, None, alt)))
 
     def _parse(self, member: Member) -> Element | None:
         document = self._draft.scope.document

@@ -7,10 +7,12 @@ emptied or linked, so a field that is left open swallows nothing and links nothi
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from docx2md.model.annotations import Field
+from docx2md.model.annotations import Field, Position
 from docx2md.model.blocks import Equation, Marks, Run, Unread
 from docx2md.opc.xml import Element
-from docx2md.wml.draft import Draft
+from docx2md.wml.cascade import RunFormat
+from docx2md.wml.concealment import looks, masks, withholding
+from docx2md.wml.draft import PENDING, Draft
 from docx2md.wml.fields import field_codes, list_numbers, values
 from docx2md.wml.vocabulary import W, child, children, integer, switched_on, value
 
@@ -24,8 +26,11 @@ class _Open:
     block: int
     start: int
     """Where its code, and then its result, begins in `draft.in_fields`."""
+    attached: int
+    """Likewise in the story's attachments."""
+    position: Position
     form: Element | None
-    marks: Marks
+    look: RunFormat
     hidden: bool
     code: str | None = None
 
@@ -46,12 +51,14 @@ class Fields:
         self._instructions: dict[int, Run] = {}
         """By identity, the runs that are in no paragraph."""
 
-    def begin(self, form: Element | None, marks: Marks, *, hidden: bool) -> None:
+    def begin(self, form: Element | None, look: RunFormat, *, hidden: bool) -> None:
         if len(self._open) == _DEEPEST:
             self._abandon(self._open.pop(0))
-        number = len(self._open) + len(self._draft.annotations.fields)
-        self._open.append(_Open(number, self._draft.block, len(self._runs), form, marks, hidden))
-        self._draft.in_fields = self._runs
+        draft = self._draft
+        number = len(self._open) + len(draft.annotations.fields)
+        starts = len(self._runs), len(draft.story.attachments), draft.position
+        self._open.append(_Open(number, draft.block, *starts, form, look, hidden))
+        draft.in_fields = self._runs
 
     def instruction(self, text: str, *, literal: bool = True) -> None:
         if literal:
@@ -67,16 +74,18 @@ class Fields:
         pieces = [_Piece(r.text, r.marks, r.literal) for r in self._runs[field.start :] if r.text]
         current = [piece for piece in pieces if "deleted" not in piece.marks]
         field.code = "".join(piece.text for piece in current or pieces)
-        self._empty(field.start, "field_code")
+        self._empty(field, "field_code")
         if self._draft.profile.fields != "result" and not field.hidden:
-            self._draft.add(Run("{", field.marks))
+            marks, font = field.look.marks, field.look.font
+            self._draft.add(Run("{", marks, font=font))
             for piece in pieces:
                 literal = len(piece.text) * piece.literal
                 self._draft.leave_out("field_code", -literal)
                 text = piece.text.replace("\n", " ").replace("\r", " ")
-                self._draft.add(Run(text, field.marks | piece.marks, literal=piece.literal))
-            self._draft.add(Run("}", field.marks))
+                self._draft.add(Run(text, marks | piece.marks, literal=piece.literal, font=font))
+            self._draft.add(Run("}", marks, font=font))
             field.start = len(self._runs)
+        field.position = self._draft.position
 
     def end(self) -> None:
         if not self._open:
@@ -90,22 +99,33 @@ class Fields:
         if (is_blank and not field.hidden) or name in values.COUNTING:
             shown = self._shown(field, name, code, result)
             if shown and is_blank and not field.hidden:
-                shown.marks, result = field.marks, shown.text
+                shown.marks, shown.font, result = field.look.marks, field.look.font, shown.text
                 draft.add(shown)
-                if result == values.PENDING:
+                if result == PENDING:
                     annotations = draft.annotations
                     draft.references.append((shown, annotations, len(annotations.fields)))
-        draft.annotations.fields.append(
-            Field(field.number, field.block, name, code.strip(), result, True)
-        )
-        if draft.profile.fields == "code":
-            self._empty(field.start, "field_result")
-        elif link := field_codes.link(name, code):
-            for run in self._runs[field.start :]:
-                run.link = run.link or link
+        self._record(field, name, code.strip(), result)
         self._open.pop()
         if not self._open:
             self.finish()
+
+    def _record(self, field: _Open, name: str, code: str, result: str) -> None:
+        draft, runs = self._draft, self._runs[field.start :]
+        fields = draft.annotations.fields
+        if draft.profile.fields == "code":
+            if not draft.profile.concealed:  # Its runs will be gone before they are judged.
+                result = "".join(r.text for r in runs if not looks.reason_here(draft, r.font))
+            self._empty(field, "field_result")
+        elif runs:
+            draft.results[len(fields)] = runs, len(result)
+            if link := field_codes.link(name, code):
+                for run in runs:
+                    run.link = run.link or link
+                masks.check_link(draft, link, runs)
+                code = code if any(run.link for run in runs) else name
+        block, start = field.position
+        own = range(start, len(draft.runs)) if block == field.block == draft.block else range(0)
+        fields.append(Field(field.number, field.block, name, code, result, True, own))
 
     def finish(self) -> None:
         """The story, or its last open field, has ended."""
@@ -124,13 +144,13 @@ class Fields:
         )
         self._draft.scope.report("unclosed_field", name or "with no separator")
 
-    def _empty(self, start: int, reason: str) -> None:
-        for run in self._runs[start:]:
-            if self._instructions.pop(id(run), None) is None:
-                characters = run.item.characters if isinstance(run.item, Equation) else 0
-                self._draft.leave_out(reason, len(run.text) if run.literal else characters)
-                run.text, run.item = "", None
-        del self._runs[start:]
+    def _empty(self, field: _Open, reason: str) -> None:
+        """All that has come since the field's code, or its result, began."""
+        draft, runs = self._draft, self._runs[field.start :]
+        shown = [run for run in runs if self._instructions.pop(id(run), None) is None]
+        if shown or len(draft.story.attachments) > field.attached:
+            withholding.remove(draft, reason, shown, draft.story.attachments[field.attached :])
+        del self._runs[field.start :]
 
     def _shown(self, field: _Open, name: str, code: str, stored: str) -> Run | None:
         """What a field shows when it stores no result."""
@@ -169,11 +189,11 @@ class Fields:
             return " ".join(entries[index].split()) if 0 <= index < len(entries) else ""
         return ""
 
-    def character(self, element: Element, marks: Marks, *, hidden: bool) -> None:
+    def character(self, element: Element, look: RunFormat, *, hidden: bool) -> None:
         """One `fldChar`."""
         kind = element.get(W + "fldCharType")
         if kind == "begin":
-            self.begin(child(element, W + "ffData"), marks, hidden=hidden)
+            self.begin(child(element, W + "ffData"), look, hidden=hidden)
         elif kind == "separate":
             self.separate()
         elif kind == "end":

@@ -7,13 +7,10 @@ from docx2md.model.annotations import Range
 from docx2md.model.blocks import Paragraph, Story, with_attachments
 from docx2md.model.positions import Positions
 from docx2md.wml import metadata, numerals, symbols
-from docx2md.wml.draft import Draft
+from docx2md.wml.draft import PENDING, Draft
 from docx2md.wml.fields import list_numbers
 from docx2md.wml.fields.field_codes import Instruction, parse
 from docx2md.wml.vocabulary import W, child, integer
-
-PENDING = "\ufffc"
-"""Holds the place of a REF until the story has ended, since its bookmark may come after it."""
 
 NEED_A_RESULT = frozenset(
     (
@@ -140,6 +137,8 @@ def resolve_references(draft: Draft) -> None:
     for story in (story for top in tops for story in with_attachments(top)):
         _add_bookmarks(story, bookmarks)
     for run, annotations, index in draft.references:
+        if run.text != PENDING:  # It has been concealed since, or lies in another field's code.
+            continue
         field = parse(annotations.fields[index].code)
         target = bookmarks.get("".join(field.arguments[:1]).lower())
         text = _referred(field, *target) if target else None
@@ -148,7 +147,7 @@ def resolve_references(draft: Draft) -> None:
         text = _formatted(" ".join((text or "").replace(PENDING, "").split()), field)
         scope.document.package.log.spend("repeated_bytes", len(text), "the fields' values")
         annotations.fields[index] = annotations.fields[index]._replace(result=text)
-        run.text = text if run.text else ""  # Its field may have been emptied since.
+        run.text = text
 
 
 def _add_bookmarks(story: Story, found: dict[str, tuple[Positions, Range]]) -> None:

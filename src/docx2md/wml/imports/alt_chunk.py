@@ -3,6 +3,7 @@
 import codecs
 import email
 import email.message
+import ntpath
 from collections.abc import Callable, Iterable
 
 from w3lib.encoding import html_body_declared_encoding as declared_encoding
@@ -49,7 +50,7 @@ def read_alt_chunk(draft: Draft, element: Element, blocks: list[Block], read: Bl
         ):
             done = _import(draft, member, blocks, read)
     if not done:
-        _leave_name(draft, name, blocks, span)
+        _leave_name(draft, name, member, blocks, span)
 
 
 def read_embedded_document(
@@ -61,11 +62,14 @@ def read_embedded_document(
         if _import_document(draft, member, lambda body: read(body, blocks, ())):
             package.interpret(member)
             return
-    _leave_name(draft, member.name, blocks, span)
+    _leave_name(draft, member.name, member, blocks, span)
 
 
-def _leave_name(draft: Draft, name: str, blocks: list[Block], span: XmlSpan | None) -> None:
-    runs = [Run("", item=Unread(name.rpartition("/")[2][:200]))] * draft.rules.objects
+def _leave_name(
+    draft: Draft, name: str, member: Member | None, blocks: list[Block], span: XmlSpan | None
+) -> None:
+    part = draft.scope.document.package.named(member.name) if member else None
+    runs = [Run("", item=Unread(ntpath.basename(name)[:200], part))] if draft.rules.objects else []
     blocks.append(Paragraph(draft.take_id(), runs, traces=[Trace("altChunk")], xml_span=span))
 
 
@@ -80,12 +84,16 @@ def _import(draft: Draft, member: Member, blocks: list[Block], read: BlocksReade
         payload = page.get_payload(decode=True)
         data = payload if isinstance(payload, bytes) else b""
         kind, media_type = _KINDS[page.get_content_type()], str(page.get("content-type", ""))
+    if data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{\\rtf"):
+        from docx2md.wml.imports.rtf import as_package
+
+        draft.scope.report("text_only", "an RTF import is read without its pictures and shapes")
+        draft.scope.document.hold(member, data := as_package(data))
     if data.startswith(LOCAL_SIGNATURE):
         kind = None
-    if (is_rtf := data.lstrip().startswith(b"{\\rtf")) or kind == "text":
+    if kind == "text":
         span = draft.span_override() if draft.span_override else None
-        text = _rich_text(draft, data) if is_rtf else _decode(draft, data, media_type)
-        for line in text.splitlines():
+        for line in _decode(draft, data, media_type).splitlines():
             run = Run(xml_safe(line), draft.tracked)
             blocks.append(Paragraph(draft.take_id(), [run], xml_span=span))
     elif kind == "html":
@@ -136,15 +144,3 @@ def _decode(draft: Draft, data: bytes, content_type: str) -> str:
     if not (is_stated or encoding == "utf-8" or text.isascii()):
         draft.scope.report("guessed_encoding", encoding)
     return text
-
-
-def _rich_text(draft: Draft, data: bytes) -> str:
-    from striprtf.striprtf import rtf_to_text
-
-    draft.scope.report("text_only", "an RTF import is read without its formatting and pictures")
-    try:
-        text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
-    except Exception as error:  # striprtf lets through whatever a damaged file causes.
-        raise UnsupportedFeature(f"its RTF cannot be read: {error}") from error
-    # RTF writes a character beyond the first 65,536 as its two surrogates.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

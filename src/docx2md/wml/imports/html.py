@@ -10,6 +10,7 @@ from docx2md.model.blocks import (
     PLAIN,
     Block,
     Cell,
+    Font,
     Link,
     ListItem,
     Marks,
@@ -26,9 +27,11 @@ from docx2md.model.references import PartName
 from docx2md.opc import xml
 from docx2md.opc.xml import Element, tag_of
 from docx2md.wml import numerals
+from docx2md.wml.colours import CLEAR, UNKNOWN
+from docx2md.wml.concealment import looks, masks
 from docx2md.wml.draft import Draft
 from docx2md.wml.fields import field_codes
-from docx2md.wml.imports import page_pictures
+from docx2md.wml.imports import css, page_pictures
 from docx2md.wml.tables import WIDEST
 from docx2md.wml.vocabulary import integer
 
@@ -42,12 +45,12 @@ _MARKS = {
     "sub": "subscript",
 }
 _CSS_MARKS = {
-    "bold": r"font-weight:(bold|[6-9]00)",
-    "italic": r"font-style:(italic|oblique)",
-    "underline": r"text-decoration(-line)?:[a-z-]{0,20}underline",
-    "strike": r"text-decoration(-line)?:[a-z-]{0,20}line-through",
-    "superscript": r"vertical-align:super",
-    "subscript": r"vertical-align:sub",
+    "bold": ("font-weight", "bold|[6-9]00"),
+    "italic": ("font-style", "italic|oblique"),
+    "underline": ("text-decoration", "underline"),
+    "strike": ("text-decoration", "line-through"),
+    "superscript": ("vertical-align", "super"),
+    "subscript": ("vertical-align", "sub"),
 }
 _STYLES = {
     **{f"h{level}": Style(f"heading {level}", level, "name") for level in range(1, 7)},
@@ -85,6 +88,7 @@ class _Context(NamedTuple):
     link: Link | None = None
     style: Style = Style()
     list: _List | None = None
+    font: Font = Font()
 
 
 def read_html(
@@ -101,14 +105,21 @@ def read_html(
         names, packed = page_pictures.bundle(addresses, archive)
         within = draft.scope.document.hold(member, packed) if names else None
         pictures = {address: PartName(name, within) for address, name in names.items()}
-        reader, context = _Reader(draft, pictures), _Context(blocks, draft.tracked)
+        sheets = css.Sheets(root)
+        font = Font(shading=UNKNOWN if sheets.is_partial else CLEAR)
+        reader, context = (
+            _Reader(draft, pictures, sheets),
+            _Context(blocks, draft.tracked, font=font),
+        )
         reader.element(root, context)
         reader.close(context)
 
 
 class _Reader:
-    def __init__(self, draft: Draft, pictures: dict[str, PartName]) -> None:
-        self._draft, self._pictures = draft, pictures
+    def __init__(self, draft: Draft, pictures: dict[str, PartName], sheets: css.Sheets) -> None:
+        self._draft, self._pictures, self._sheets = draft, pictures, sheets
+        self._fonts: dict[int, Font] = {}
+        """By a run's identity. It has none of its own, which inference would take for Word's."""
         self._span = draft.span_override() if draft.span_override else None
         self._runs: list[Run] = []
         self._traces: list[Trace] = []
@@ -116,14 +127,11 @@ class _Reader:
 
     def element(self, element: Element, outer: _Context) -> None:
         tag = tag_of(element)
-        css = "".join(element.get("style", "").lower().split())
-        hidden = "display:none" in css or element.get("hidden") is not None
         if tag in _UNSEEN:
             return
-        if hidden:
-            self._draft.annotations.hidden += len("".join(element.itertext()).strip())
-            if not self._draft.profile.hidden:
-                return
+        style = self._sheets.of(element)
+        if not self._is_shown(element, style):
+            return
         if tag in _FOREIGN:
             self._traces.append(Trace(tag))
             self._draft.scope.report("unread_object", tag)
@@ -132,23 +140,44 @@ class _Reader:
         if tag in _BLOCKS or tag == "table":
             self.close(outer)
         continued = self._item if self._item and not self._item.label else None
-        context = self._enter(element, tag, css, outer)
+        context = self._enter(element, tag, style, outer)
         if tag == "table":
             self._table(element, context)
             return
+        start = len(self._runs)
         self._text((element.text or "").removeprefix("\n" * (tag == "pre")), context)
         for inner in element:
             self.element(inner, context)
             self._text(inner.tail, context)
+        if tag == "a":
+            masks.check_link(self._draft, context.link, self._runs[start:])
         if tag in _BLOCKS:
             self.close(context)
             self._item = continued if tag == "li" else self._item
 
-    def _enter(self, element: Element, tag: str, css: str, context: _Context) -> _Context:
-        marks = {mark for mark, rule in _CSS_MARKS.items() if css and re.search(rule, css)}
+    def _is_shown(self, element: Element, style: dict[str, str]) -> bool:
+        draft = self._draft
+        if not (css.is_hidden(style) or element.get("hidden") is not None):
+            return True
+        characters = len("".join(element.itertext()).strip())
+        draft.annotations.hidden += characters
+        if not draft.profile.hidden:
+            draft.withhold("hidden", characters)
+        return draft.profile.hidden
+
+    def _enter(
+        self, element: Element, tag: str, style: dict[str, str], context: _Context
+    ) -> _Context:
+        marks = {
+            mark
+            for mark, (name, wanted) in _CSS_MARKS.items()
+            if style and re.search(wanted, style.get(name) or style.get(name + "-line", ""))
+        }
         marks |= {_MARKS[tag]} if tag in _MARKS else set()
         context = context._replace(
-            marks=context.marks | marks, style=_STYLES.get(tag, context.style)
+            marks=context.marks | marks,
+            style=_STYLES.get(tag, context.style),
+            font=css.font_of(style, context.font) if style else context.font,
         )
         if name := element.get("id") or (element.get("name") if tag == "a" else None):
             # Pages give ids to everything; like Word's own, these are written only if linked to.
@@ -173,6 +202,7 @@ class _Reader:
             self._text(element.get("value"), context)
         elif tag == "img":
             part, alt = self._pictures.get(address), " ".join(element.get("alt", "").split())
+            alt = masks.without_paths(self._draft, alt)
             url = address if address.startswith(("http:", "https:")) and not part else None
             picture = Picture(part, url, alt)
             if part:
@@ -190,15 +220,18 @@ class _Reader:
             text = re.sub("[\0-\x08\x0b\x0e-\x1f]", "\ufffd", text)  # From character references.
             spaces = "\r\n?|\f" if context.style.role == "code" else "[ \t\r\n\f]+"
             text = re.sub(spaces, "\n" if context.style.role == "code" else " ", text)
-            self._runs.append(Run(text, context.marks, context.link))
+            self._runs.append(run := Run(text, context.marks, context.link))
+            self._fonts[id(run)] = context.font
 
     def close(self, context: _Context) -> None:
         runs, self._runs, draft = self._runs, [], self._draft
+        fonts, self._fonts = self._fonts, {}
         if not (self._traces or any(run.text.strip() for run in runs)):
             return
         if runs and context.style.role != "code":
             runs[0].text = runs[0].text.lstrip(" ")
             runs[-1].text = runs[-1].text.rstrip(" ")
+        looks.suspect(draft, [(run, fonts.get(id(run))) for run in runs])
         item = self._item
         paragraph = Paragraph(draft.take_id(), runs, context.style, item, xml_span=self._span)
         paragraph.bookmarks, paragraph.traces = draft.bookmarks, self._traces
@@ -207,24 +240,26 @@ class _Reader:
         self._item = item and item._replace(label="")  # Further paragraphs continue the item.
 
     def _table(self, element: Element, context: _Context) -> None:
-        rows: list[Element] = []
-        groups = element[::-1]
+        rows: list[tuple[Element, Font]] = []
+        groups = [(each, context.font) for each in element[::-1]]
         while groups:
-            group = groups.pop()
-            if group.tag in ("thead", "tbody", "tfoot", "form"):
-                groups += group[::-1]
-            elif group.tag == "tr":
-                rows.append(group)
-            else:
+            group, font = groups.pop()
+            if group.tag not in ("thead", "tbody", "tfoot", "form", "tr"):
                 self.element(group, context)
+            elif self._is_shown(group, style := self._sheets.of(group)):
+                font = css.font_of(style, font)
+                if group.tag == "tr":
+                    rows.append((group, font))
+                else:
+                    groups += ((each, font) for each in group[::-1])
             self._text(group.tail, context)
         self.close(context)
         table = Table(self._draft.take_id(), [], 0, None, self._span)
         item, self._item = self._item, None
         above: list[tuple[Cell, int]] = []
-        for row in rows:
+        for row, font in rows:
             before = len(table.rows) * table.columns
-            above = self._row(table, row, above, context)
+            above = self._row(table, row, above, context._replace(font=font))
             positions = len(table.rows) * table.columns - before
             self._draft.scope.document.package.log.spend("grid_positions", positions, "the tables")
         self._item = item
@@ -247,7 +282,7 @@ class _Reader:
                     column = top.column + top.column_span
             if source is not None:
                 cell = Cell([], column, max(1, min(integer(source.get("colspan")) or 1, WIDEST)))
-                inside = _Context(cell.blocks, context.marks, context.link)
+                inside = _Context(cell.blocks, context.marks, context.link, font=context.font)
                 self.element(source, inside)
                 self.close(inside)
                 cells.append(cell)

@@ -196,6 +196,14 @@ def environment(name: str, rows: list[str]) -> str:
     return rf"\begin{{{name}}} {inside} \end{{{name}}}"
 
 
+def numbered(row: str) -> str:
+    """A row with its number set apart. `\\tag` would be refused in a line or in an array."""
+    formula, mark, number = row.rpartition(_SYMBOLS["#"])
+    if not mark or number.count("{") != number.count("}"):
+        return row
+    return rf"{formula} \qquad {number}" if number.strip(_SPACE) else formula
+
+
 def matrix(cells: list[str], columns: int) -> str:
     rows = [" & ".join(cells[at : at + columns]) for at in range(0, len(cells), columns)]
     return environment("matrix", rows)

@@ -3,27 +3,40 @@
 from collections.abc import Callable, Iterable
 
 from docx2md.opc.xml import Element, local_name, tag_of
+from docx2md.wml.cascade import RunFormat
+from docx2md.wml.concealment import looks
+from docx2md.wml.concealment.withholding import REDACTED
 from docx2md.wml.draft import Draft
 from docx2md.wml.math import latex
 from docx2md.wml.vocabulary import OFF, M, W, child, count_text, switched_on, value
 from docx2md.wml.wrappers import IGNORED, REMOVED, WRAPPERS, effects
 
 _TEXTS = (M + "t", W + "t", W + "delText")
+_BAR = latex.words(REDACTED)
 
 
 class Translator:
     """Translates one `oMath`."""
 
-    def __init__(self, draft: Draft, is_hidden: Callable[[Element | None], bool]) -> None:
-        """`is_hidden` tells from a run's `rPr`, and the styles around it."""
-        self._draft, self._is_hidden = draft, is_hidden
+    def __init__(self, draft: Draft, look: Callable[[Element | None], RunFormat]) -> None:
+        """`look` tells from a run's `rPr`, and the styles around it."""
+        self._draft, self._look = draft, look
+        self._has_withheld = self._has_bar = False
         self._aligning = False
         self.characters = 0
         self.others: list[Element] = []
         """What stands in the equation but is no part of it, such as a note's reference."""
 
     def latex(self, element: Element) -> str:
-        return latex.finished(self._sequence(element))
+        formula = self._sequence(element)
+        while _BAR * 2 in formula:
+            formula = formula.replace(_BAR * 2, _BAR)
+        return latex.finished(formula)
+
+    @property
+    def is_blank(self) -> bool:
+        """All of its characters were concealed, so that only empty structures are left."""
+        return self._has_withheld and not (self.characters or self._has_bar)
 
     def _sequence(self, elements: Iterable[Element]) -> str:
         pieces: list[str] = []
@@ -71,11 +84,19 @@ class Translator:
         return latex.symbols(text, script, style, aligning=self._aligning)
 
     def _run(self, element: Element) -> str:
-        hidden = self._is_hidden(child(element, W + "rPr"))
-        self._draft.annotations.hidden += count_text(element) if hidden else 0
-        if hidden and not self._draft.profile.hidden:
-            self._draft.omit("hidden", element)
+        draft = self._draft
+        # A tracked run has its properties inside the change.
+        look = self._look(next(element.iter(W + "rPr"), None))
+        draft.annotations.hidden += count_text(element) if look.hidden else 0
+        if look.hidden and not draft.profile.hidden:
+            draft.omit("hidden", element)
             return ""
+        text = "".join(each.text or "" for each in element.iter(*_TEXTS))
+        if reason := looks.withholds(draft, look.font, text):
+            draft.omit("concealed", element)
+            self._has_withheld = True
+            self._has_bar |= reason == looks.BLACKED_OUT
+            return _BAR if reason == looks.BLACKED_OUT else ""
         return self._sequence(element)
 
     def _structure(self, element: Element) -> str:
@@ -150,10 +171,13 @@ def _radical(parts: _Parts) -> str:
 
 
 def _equation_array(parts: _Parts) -> str:
-    lone = (
-        len(parts.rows) == 1 and latex.ALIGNMENT not in parts["e"]
-    )  # How Word numbers an equation.
-    return parts["e"] if lone else latex.environment("aligned", parts.rows)
+    """A numbered equation is an array as wide as the line, with `#` before the number."""
+    rows = parts.rows
+    if parts.on("maxDist"):
+        rows = [latex.numbered(row) for row in rows]
+    if len(rows) == 1 and latex.ALIGNMENT not in rows[0]:
+        return rows[0]
+    return latex.environment("aligned", rows)
 
 
 def _nary(parts: _Parts) -> str:

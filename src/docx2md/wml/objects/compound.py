@@ -1,6 +1,11 @@
 """OLE compound files, in which most embedded objects are stored."""
 
+import hashlib
 import io
+import ntpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import olefile
 from w3lib.encoding import html_to_unicode
@@ -8,26 +13,50 @@ from w3lib.encoding import html_to_unicode
 from docx2md.errors import UnsupportedFeature
 
 SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_BOOKKEEPING = ("\x01CompObj", "\x02OlePres", "\x03")
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Any]:
+    try:
+        with olefile.OleFileIO(
+            io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT + 5
+        ) as file:
+            yield file
+    except Exception as error:  # olefile lets through whatever a damaged file causes.
+        raise UnsupportedFeature(f"its compound file is damaged: {error}") from error
+
+
+def _check_sizes(file: Any, names: list[Any], length: int) -> None:
+    """A chain of sectors can loop, so only its declared size would end it."""
+    if max(sum(map(file.get_size, names)), file.root.size) > length:
+        raise ValueError("a stream is larger than its file")
 
 
 def stream(data: bytes, *names: str) -> bytes | None:
     """The first of these streams that the compound file has, if `data` is one."""
     if not data.startswith(SIGNATURE):
         return None
-    try:
-        with olefile.OleFileIO(
-            io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT + 5
-        ) as file:
-            name = next(filter(file.exists, names), None)
-            # A chain of sectors can loop, so only its declared size would end it.
-            if name and max(file.get_size(name), file.root.size) > len(data):
-                raise ValueError("a stream is larger than its file")
-            return bytes(file.openstream(name).read()) if name else None
-    except Exception as error:  # olefile lets through whatever a damaged file causes.
-        raise UnsupportedFeature(f"its compound file is damaged: {error}") from error
+    with _opened(data) as file:
+        if (name := next(filter(file.exists, names), None)) is None:
+            return None
+        _check_sizes(file, [name], len(data))
+        return bytes(file.openstream(name).read())
+
+
+def content_sha256(data: bytes) -> str:
+    """Of its streams. Word rewrites the times and previews around them at every save."""
+    digest = hashlib.sha256()
+    with _opened(data) as file:
+        names = sorted(name for name in file.listdir() if not name[-1].startswith(_BOOKKEEPING))
+        _check_sizes(file, names, len(data))
+        for name in names:
+            digest.update(hashlib.sha256(file.openstream(name).read()).digest())
+    return digest.hexdigest()
 
 
 def packaged_name(data: bytes) -> str | None:
     """What a file that was dropped into a document is called."""
     native = stream(data, "\x01Ole10Native")
-    return html_to_unicode(None, native[6:266].partition(b"\0")[0])[1] if native else None
+    label = html_to_unicode(None, native[6:266].partition(b"\0")[0])[1] if native else ""
+    return ntpath.basename(label) or None  # Some programs put the whole path there.

@@ -7,8 +7,9 @@ from docx2md.errors import InvalidZipStructure, UnsupportedFeature
 from docx2md.model.blocks import Equation, Run, Story
 from docx2md.opc.package import PART_FAULTS
 from docx2md.opc.xml import Element, local_name
+from docx2md.wml.concealment import masks
 from docx2md.wml.draft import Draft
-from docx2md.wml.objects import compound, workbooks
+from docx2md.wml.objects import compound, sheets, workbooks
 
 _PICTURES = (
     "pbrush",
@@ -26,7 +27,7 @@ def read_object(draft: Draft, element: Element, member: Member | None, alt: str)
     """True if what it holds now stands in its place, so that its picture is needless."""
     about = {key.rpartition("}")[2].lower(): text for key, text in element.items()}
     program = about.get("progid", "")
-    name = program or about.get("name") or alt or local_name(element)
+    name = program or about.get("name") or masks.without_paths(draft, alt) or local_name(element)
     if program.lower().startswith(_PICTURES):
         return False
     try:
@@ -39,9 +40,9 @@ def read_object(draft: Draft, element: Element, member: Member | None, alt: str)
             return True
         if program == "Package" and member.size <= _LARGEST_NAMED:
             name = compound.packaged_name(draft.scope.document.package.read(member)) or name
-        draft.unread(name, "it is shown as an icon" if read else "")
+        draft.unread(name, "it is shown as an icon" if read else "", member)
     except (*PART_FAULTS, InvalidZipStructure) as fault:
-        draft.unread(name, fault.message)
+        draft.unread(name, fault.message, member)
     return False
 
 
@@ -63,9 +64,11 @@ def _workbook(draft: Draft, element: Element, member: Member) -> None:
     if old is None:
         sheet = workbooks.read_workbook(document.embedded(member))
     else:
-        sheet = workbooks.read_old_workbook(old)
+        from docx2md.wml.objects.old_workbooks import read_old_workbook
+
+        sheet = read_old_workbook(old)
     own = Draft(Story("drawing", draft.story.part), draft.scope)
-    if table := workbooks.as_table(own, sheet, draft.span(element)):
+    if table := sheets.as_table(draft, own, sheet, draft.span(element)):
         own.story.blocks.append(table)
         draft.attach(own.story)
     document.package.interpret(member)

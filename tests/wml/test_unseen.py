@@ -1,0 +1,247 @@
+"""What a reader cannot see is in no view, wherever it stands. What a reader can see stays."""
+
+import json
+from xml.sax.saxutils import quoteattr
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import docx2md
+from build_docx import PNG, bookmark, docx, field, p, part, picture, r, tbl, tc, zipped
+from build_objects import SHEET, compound, embedding, old_workbook, workbook_parts
+from rendered import md
+
+WHITE, BLACK = '<w:color w:val="FFFFFF"/>', '<w:highlight w:val="black"/>'
+PAGE = '<w:sectPr><w:pgSz w:w="12000" w:h="16000"/><w:pgMar w:left="1400" w:right="1400" w:top="1400"/></w:sectPr>'
+"""600 by 800 points, with margins of 70."""
+SOLID = '<a:solidFill><a:srgbClr val="{}"/></a:solidFill>'.format
+ADDRESS = {"rels": [("to", "hyperlink", "mailto:secret@example.org")]}
+IMAGE = {"rels": [("image", "image", "a.png")], "extra": {"word/a.png": PNG}}
+
+
+def floating(shape, x=0, y=0, size=(200, 16), about="", wrap="None", origin="column"):
+    """In points, from its paragraph."""
+    return (
+        '<w:r><w:drawing><wp:anchor behindDoc="0">'
+        f'<wp:positionH relativeFrom="{origin}"><wp:posOffset>{x * 12700}</wp:posOffset></wp:positionH>'
+        f'<wp:positionV relativeFrom="paragraph"><wp:posOffset>{y * 12700}</wp:posOffset></wp:positionV>'
+        f'<wp:extent cx="{size[0] * 12700}" cy="{size[1] * 12700}"/><wp:wrap{wrap}/><wp:docPr id="1" {about}/>'
+        f"<a:graphic><a:graphicData>{shape}</a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"
+    )
+
+
+def box(text="secret", about=""):
+    return f"<wps:wsp><wps:cNvPr {about}/><wps:txbx><w:txbxContent>{p(text)}</w:txbxContent></wps:txbx></wps:wsp>"
+
+
+def shape(fill=SOLID("000000"), form="rect", style=""):  # noqa: B008
+    return f'<wps:wsp><wps:spPr><a:prstGeom prst="{form}"/>{fill}</wps:spPr>{style}</wps:wsp>'
+
+
+def vml(tag, style, content="", more=""):
+    return f'<w:r><w:pict><v:{tag} style="{style}" {more}>{content}</v:{tag}></w:pict></w:r>'
+
+
+def row(height, rule="exact", cell=""):
+    held = f'<w:trPr><w:trHeight w:val="{height}" w:hRule="{rule}"/></w:trPr>'
+    return tbl(["a"], f"<w:tr>{held}{tc('secret', cell)}</w:tr>")
+
+
+def link(content):
+    return f'<w:hyperlink r:id="to">{content}</w:hyperlink>'
+
+
+def equation(*runs):
+    each = (f"<m:r><w:rPr>{look}</w:rPr><m:t>{text}</m:t></m:r>" for text, look in runs)
+    return f"<m:oMath>{''.join(each)}</m:oMath>"
+
+
+def importing(name, content):
+    return {
+        "body": '<w:altChunk r:id="c"/>',
+        "rels": [("c", "aFChunk", name)],
+        "extra": {f"word/{name}": content},
+    }
+
+
+def sheet(code="General", font="", fill="", more=""):
+    """A workbook whose second cell has this look."""
+    cells = '<row><c><v>1</v></c><c s="1" t="s"><v>0</v></c></row>'
+    parts = workbook_parts(cells, strings=["secret"], sheet=more)
+    parts["xl/styles.xml"] = (
+        f'<styleSheet xmlns="{SHEET}"><numFmts><numFmt numFmtId="200" formatCode="{code}"/></numFmts>'
+        f"<fonts><font/><font>{font}</font></fonts><fills><fill><patternFill/></fill><fill>{fill or '<patternFill/>'}</fill></fills>"
+        '<cellXfs><xf/><xf numFmtId="200" fontId="1" fillId="1"/></cellXfs></styleSheet>'
+    )
+    return embedding("Excel.Sheet.12", zipped(parts))
+
+
+FILLED = '<patternFill patternType="solid"><fgColor rgb="FF{}"/></patternFill>'.format
+VML_BOX = f"<v:textbox><w:txbxContent>{p('secret')}</w:txbxContent></v:textbox>"
+VML_BAR = "position:absolute;width:200pt;height:16pt;z-index:1"
+STYLED_BLACK = '<wps:style><a:fillRef idx="1"><a:schemeClr val="dk1"/></a:fillRef></wps:style>'
+TRACKED = '<w:{0} w:id="1" w:author="A">{1}</w:{0}>'.format
+TITLED = {"rels": [], "settings": '<w:docVars><w:docVar w:name="v" w:val="secret"/></w:docVars>'}
+
+UNSEEN = {
+    "equation": {"body": p(equation(("x", ""), ("secret", WHITE)))},
+    "field result": {"body": p(field("AUTHOR", r("secret", WHITE)))},
+    "field value": {"body": p(f'<w:fldSimple w:instr="DOCVARIABLE v"><w:r><w:rPr>{WHITE}</w:rPr></w:r></w:fldSimple>'), **TITLED},
+    "insertion": {"body": p(TRACKED("ins", r("secret", WHITE)))},
+    "bookmark": {"body": p(bookmark("b", r("secret", BLACK)))},
+    "hidden shape": {"body": p(floating(box(), about='hidden="1"'))},
+    "hidden shape of a group": {"body": p(floating(f"<wpg:wgp>{box('a')}{box(about='hidden=' + quoteattr('1'))}</wpg:wgp>"))},
+    "hidden VML": {"body": p(vml("shape", "visibility:hidden", VML_BOX))},
+    "hidden picture": {"body": p(picture(alt="secret").replace("<wp:docPr", '<wp:docPr hidden="1"')), **IMAGE},
+    "inserted hidden shape": {"body": p(TRACKED("ins", floating(box(), about='hidden="1"')))},
+    "right of the page": {"body": p(floating(box(), x=530)) + PAGE},
+    "left of the page": {"body": p(floating(box(), x=-270)) + PAGE},
+    "below the page": {"body": p(floating(box(), y=800)) + PAGE},
+    "VML off the page": {"body": p(vml("shape", f"{VML_BAR};margin-left:9in", VML_BOX)) + PAGE},
+    "flat row": {"body": row(60)},
+    "under a bar": {"body": p(r("secret") + floating(shape()))},
+    "under a styled bar": {"body": p(r("secret") + floating(shape("", style=STYLED_BLACK)))},
+    "under a VML bar": {"body": p(r("secret") + vml("rect", VML_BAR, more='fillcolor="black [3213]"'))},
+    "under the bar of the paragraph above": {"body": p(floating(shape(), y=12)) + p("secret")},
+    "under the bar of the paragraph below": {"body": p("secret") + p(floating(shape(), y=-14))},
+    "masked link": {"body": p(link(r("[REDACTED]"))), **ADDRESS},
+    "masked field link": {"body": p(field('HYPERLINK "mailto:secret@example.org"', r("xxxx@example.org")))},
+    "link that is part blacked out": {"body": p(link(r("jo", BLACK) + r("@example.org"))), **ADDRESS},
+    "field link that is blacked out": {"body": p(field('HYPERLINK "mailto:secret@example.org"', r("jo", BLACK)))},
+    "path": {"body": p(picture(alt=r"C:\Users\secret\My Pictures\a b.png")), **IMAGE},
+    "white cell": sheet(font='<color theme="0"/>'),
+    "cell on its own colour": sheet(font='<color rgb="FF1F3864"/>', fill=FILLED("1F3864")),
+    "cell that shows nothing": sheet(";;;"),
+    "cell in a white format": sheet("[White]@"),
+    "old cell": embedding("Excel.Sheet.8", compound("Workbook", old_workbook((1, "0"), ("secret", ";;;")))),
+    "white HTML": importing("c.html", "<style>p.a{color:#fff}</style><p class=a><b>secret"),
+    "black HTML": importing("c.html", "<table><tr bgcolor=black><td><font color=black>secret"),
+    "tiny HTML": importing("c.html", "<p style='font-size:0'>secret"),
+    "white RTF": importing("c.rtf", r"{\rtf1{\colortbl;\red255\green255\blue255;}{\cf1 secret}}"),
+    "white in an imported document": importing("c.docx", docx(p(r("secret", WHITE)))),
+}  # fmt: skip
+SEEN = {
+    "partly off the page": {"body": p(floating(box(), x=520)) + PAGE},
+    "in the margin": {"body": p(floating(box(), x=-260)) + PAGE},
+    "moved back onto the page": {"body": p(floating(box(), x=900, wrap="Square")) + PAGE},
+    "low row": {"body": row(80)},
+    "row that grows": {"body": row(20, "atLeast")},
+    "cell merged downwards": {"body": row(20, cell='<w:vMerge w:val="restart"/>')},
+    "rule": {"body": p(r("secret") + floating(shape(), size=(200, 5)))},
+    "check box": {"body": p(r("secret") + floating(shape(), size=(12, 12)))},
+    "arrow": {"body": p(r("secret") + floating(shape(form="rightArrow")))},
+    "frame": {"body": p(r("secret") + floating(shape("<a:noFill/>")))},
+    "bar that lets light through": {"body": p(r("secret") + floating(shape('<a:solidFill><a:srgbClr val="000000"><a:alpha val="20000"/></a:srgbClr></a:solidFill>')))},
+    "part of a diagram": {"body": p(r("secret") + floating(f"<wpg:wgp>{shape()}{shape()}</wpg:wgp>"))},
+    "bar beside": {"body": p(r("secret") + floating(shape(), x=100))},
+    "bar below": {"body": p(r("secret") + floating(shape(), y=12))},
+    "bar with text around it": {"body": p(r("secret") + floating(shape(), wrap="Square"))},
+    "bar behind": {"body": p(r("secret", WHITE) + floating(shape()).replace('behindDoc="0"', 'behindDoc="1"'))},
+    "bar in the space after": {"body": p(floating(shape(), y=12), '<w:spacing w:after="400"/>') + p("secret")},
+    "bar on the page before": {"body": p(floating(shape(), size=(200, 500)) + '<w:r><w:br w:type="page"/></w:r>') + p("secret")},
+    "box in front of a bar": {"body": p(r("a") + floating(shape()) + floating(box()))},
+    "link to a redacted report": {"body": p(link(r("The redacted report"))), **ADDRESS},
+    "alt text with a colon": {"body": p(picture(alt="Plan: secret, 1:50 and/or 1:100")), **IMAGE},
+    "white cell on blue": sheet(font='<color theme="0"/>', fill=FILLED("1F3864")),
+    "white cell under a condition": sheet(font='<color theme="0"/>', more="<conditionalFormatting/>"),
+    "white HTML on blue": importing("c.html", "<style>.a{color:#fff}</style><div style='background:navy'><p class=a>secret"),
+    "white HTML on what a rule may set": importing("c.html", "<style>div p{background:navy}</style><div><p style='color:white'>secret"),
+    "white RTF in a blue cell": importing("c.rtf", r"{\rtf1{\colortbl;\red255\green255\blue255;\blue99;}\trowd\clcbpat2\cellx9\intbl\cf1 secret\cell\row}"),
+}  # fmt: skip
+
+
+def every_view(data, profile):
+    document = docx2md.open(data, profile=profile)
+    asked = ("text", "block", "table", "link", "resource", "bookmark", "field", "revision")
+    said = [document.observe(each, story="all").to_json() for each in asked]
+    said += [chunk.text for chunk in document.chunks()]
+    return "".join(
+        [*said, document.markdown(debug=True), docx2md.diff(docx(p()), document).to_json()]
+    )
+
+
+@pytest.mark.parametrize("name", UNSEEN)
+def test_it_is_in_no_view_and_is_accounted_for(name):
+    data = docx(**UNSEEN[name])
+    for profile in ("default", "readable"):
+        assert "secret" not in every_view(data, profile)
+        document = docx2md.open(data, profile=profile)
+        assert document.left_out()["concealed text"] == "--concealed"
+        ledger = document.audit().text
+        assert ledger.left_out["concealed"] >= len("secret") and not ledger.unaccounted
+    assert "secret" in docx2md.to_markdown(data, docx2md.Profile(concealed=True))
+    assert "secret" in json.dumps(docx2md.open(data).audit().to_dict()["findings"])
+
+
+@pytest.mark.parametrize("name", SEEN)
+def test_what_shows_or_may_show_is_written(name):
+    assert "secret" in md(**SEEN[name])
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"body": p(TRACKED("del", r("secret", WHITE)) + TRACKED("ins", r("secret", "<w:vanish/>")))},
+        {"body": p(field("<w:r><w:instrText>IF 1 = 2</w:instrText></w:r>" + floating(box()), r("no")))},
+        {"body": p(field("REF b").replace("<w:r>", f"<w:r><w:rPr>{WHITE}</w:rPr>")) + p(bookmark("b", r("sec") + r("ret", "<w:vanish/>")))},
+        importing("c.html", "<style>#a,.b{display:none}</style><p class=b>secret<table><tr id=a><td>secret"),
+        importing("c.html", "<p style='mso-hide: all'>secret<p style='visibility:hidden'>secret"),
+        importing("c.rtf", r"{\rtf1 a{\v secret}\v secret\v0 b{\header secret}{\*\new secret}}"),
+    ],
+)  # fmt: skip
+def test_nor_is_what_is_hidden_or_deleted_there(parts):
+    assert "secret" not in every_view(docx(**parts), "default")
+    assert not docx2md.open(docx(**parts)).audit().text.unaccounted
+
+
+def test_what_stays_of_an_equation_a_covered_paragraph_and_a_masked_link():
+    assert md(p(equation(("x=", ""), ("4", BLACK), ("2", BLACK)))) == r"$x=\text{[REDACTED]}$"
+    assert (
+        md(p("Before") + p(r("A name") + floating(shape(), size=(200, 12))) + p("After"))
+        == "Before\n\n[REDACTED]\n\nAfter"
+    )
+    assert md(p(link(r("[name removed]"))), **ADDRESS) == "[name removed]"
+
+
+@pytest.mark.parametrize(
+    ("alt", "left"),
+    [
+        (r"Description: \\office\share\jo\a.jpg", "Description"),
+        ("Macintosh HD:Users:jo:Desktop:Screen Shot.png", ""),
+        ("The quay /home/jo/a.png at dawn", "The quay at dawn"),
+        ("../../Desktop/a.png", ""),
+        (r"Pictures\jo\a.png", ""),
+        ("file:///C:/jo/a", ""),
+    ],
+)
+def test_the_rest_of_a_description_stays(alt, left):
+    assert md(p(picture(alt=alt)), **IMAGE) == (left and f"[Image: {left}]")
+
+
+def test_a_box_of_a_footer_is_held_against_the_body_s_page():
+    body = p("a") + PAGE.replace("<w:pgSz", '<w:footerReference r:id="f"/><w:pgSz')
+    footer = part(
+        "w:ftr",
+        p(floating(box(), x=600, origin="page") + floating(box("seen"), x=590, origin="page")),
+    )
+    parts = {"rels": [("f", "footer", "f.xml")], "extra": {"word/f.xml": footer}}
+    assert md(body, docx2md.Profile(headers=True), **parts) == "a\n\nseen"
+
+
+LOOKS = {"": True, "<w:b/>": True, WHITE: False, BLACK: False, '<w:sz w:val="2"/>': False}
+WRAPS = [
+    "{}",
+    link("{}"),
+    TRACKED("ins", "{}"),
+    field("AUTHOR", "{}"),
+    "<w:smartTag>{}</w:smartTag>",
+]
+
+
+@given(st.lists(st.tuples(st.sampled_from([*LOOKS]), st.sampled_from(WRAPS)), max_size=8))
+def test_exactly_the_visible_words_are_written(runs):
+    body = p("".join(wrap.format(r(f" w{n}w ", look)) for n, (look, wrap) in enumerate(runs)))
+    said = every_view(docx(body, **ADDRESS), "default")
+    assert [f"w{n}w" in said for n in range(len(runs))] == [LOOKS[look] for look, _ in runs]
+    assert not docx2md.open(docx(body, **ADDRESS)).audit().text.unaccounted
