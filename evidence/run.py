@@ -31,6 +31,7 @@ def main():
     arguments = {
         **dict.fromkeys(("refusals.py", "scaling.py"), ()),
         **dict.fromkeys(("word.py", "stages.py"), ("--corpus", options.word)),
+        "concealed.py": ("--corpus", options.corpus, options.word, options.structure),
         "structure.py": ("--corpus", options.structure),
         "speed.py": ("--corpus", options.corpus, "--real", options.word),
     }

@@ -14,7 +14,7 @@ _REMOVED = (
 _MASK = re.compile(
     rf"""[\[<(] [^\][<>()]{{0,40}} \b(?:{_REMOVED})\b [^\][<>()]{{0,40}} [\]>)]
     | \A\W* (?:(?:e-?mail|address|name|link|url)\ ){{0,2}} (?:{_REMOVED}|x{{3}}) \W*\Z
-    | [█▇▆■▓●]{{2,}} | \*{{3,}} | x{{4,}} | (?<![a-z])x{{3}}(?=@)""",
+    | [█▇▆■▓●]{{2,}} | x{{4,}} | (?<![a-z])x{{3}}(?=@)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PATH = re.compile(
@@ -31,6 +31,8 @@ _LONGEST_ALT = 2000  # Characters that are searched. Word puts a path at the sta
 
 def is_masked(text: str, link: Link) -> bool:
     """Whether the words of a link were typed over. An address may have a row of x's by right."""
+    if "***" in text and link.target.lower().startswith(("mailto:", "tel:")):
+        return True
     mask = _MASK.search(text[:_LONGEST_ALT])
     return mask is not None and mask[0].lower() not in link.target.lower()
 
