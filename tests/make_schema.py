@@ -127,7 +127,10 @@ def schema():
             left_out={"type": "object", "additionalProperties": TEXT},
         ),
         "docx2md.archive.entry/1": record(
+            ["mode", "verified"],
             source=reference("source"),
+            mode={"type": ["integer", "null"]},
+            verified=TEXT_OR_NULL,
             version={"type": "integer"},
             modified_ns={"type": "integer"},
             modified=TEXT_OR_NULL,
@@ -148,8 +151,9 @@ def schema():
             version={"type": ["integer", "null"]},
         ),
         "docx2md.archive.hit/1": record(
-            ["where"],
+            ["where", "latest"],
             source=reference("source"),
+            latest={"type": "boolean"},
             version={"type": "integer"},
             **dict.fromkeys(["story", "block", "snippet", "where"], TEXT),
         ),

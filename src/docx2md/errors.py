@@ -27,6 +27,8 @@ class Io(Error):
     """A file cannot be read or written."""
 
     exit_code = 3
+    is_outage = False
+    """The place where the files are is failing, and would fail the next file too."""
 
 
 class InvalidContainer(Error):

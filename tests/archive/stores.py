@@ -73,12 +73,38 @@ def spoil(archive, span):
 def record_as(archive, old, new):
     """Give an entry another path, with the right seal, as only a forger would."""
     for table in schema.CATALOGUES:
-        ((_, *rest, _),) = sql(archive, f"SELECT * FROM {table} WHERE path = ?", old)
-        seal = schema.seal([new, *rest])
+        ((_, *rest, _, mode),) = sql(archive, f"SELECT * FROM {table} WHERE path = ?", old)
+        seal = schema.sealed([new, *rest], [mode])[7]
         sql(archive, f"UPDATE {table} SET path = ?, seal = ? WHERE path = ?", new, seal, old)
-    ((id, *values, _),) = sql(archive, "SELECT * FROM events WHERE path = ?", old)
+    ((id, *values),) = sql(archive, "SELECT * FROM events WHERE path = ?", old)
+    del values[7]
     seal = schema.seal(new if value == old else value for value in values)
     sql(archive, "UPDATE events SET path = ?, seal = ? WHERE id = ?", new, seal, id)
+
+
+def as_format_1(archive):
+    """Write the store afresh as format 1 had it: no modes, and events with a line of JSON."""
+    old, events = Archive(archive.path, create=False), list(archive.events())
+    old.path += ".1"
+    schema.initialise(old.path, version=1)
+    with closing(sqlite3.connect(old.path)) as store, store:
+        store.execute("ATTACH ? AS new", [archive.path])
+        for table in ("covers", "pieces", "spares"):
+            store.execute(f"INSERT INTO {table} SELECT * FROM new.{table}")
+        for table in schema.CATALOGUES:
+            for row in store.execute(f"SELECT * FROM new.{table}").fetchall():
+                row = *row[:7], schema.seal(row[:7])
+                store.execute(f"INSERT INTO {table} VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        for event in map(vars, events):
+            more = {k: event[k] for k in ("kind", "operator", "note", "version", "copied_from")}
+            kind = "verify" if event["kind"] in ("export", "replication") else event["kind"]
+            row = event["time"], kind, event["outcome"], event["path"], event["sha256"]
+            row += f"{event['detail']}\n{json.dumps(more)}", event["agent"]
+            marks = "NULL, ?, ?, ?, ?, ?, ?, ?, ?"
+            store.execute(f"INSERT INTO events VALUES ({marks})", [*row, schema.seal(row)])
+        store.execute("DELETE FROM sqlite_sequence")
+        store.execute("INSERT INTO sqlite_sequence SELECT * FROM new.sqlite_sequence")
+    Path(old.path).replace(archive.path)
 
 
 def records(*arguments, code=0):

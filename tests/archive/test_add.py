@@ -1,6 +1,5 @@
 import os
 import sys
-from pathlib import Path
 
 import pytest
 from archive.stores import (
@@ -18,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from build_docx import zipped
-from docx2md.archive import Archive, ingest
+from docx2md.archive import Archive, ingest, planning
 from docx2md.archive.database import NO_ONE
 from docx2md.errors import Io, NotFound, Usage
 
@@ -68,9 +67,9 @@ def test_a_shared_span_is_stored_once(archive):
 
 
 def test_adding_again_changes_nothing(archive, letters):
-    before = Path(archive.path).read_bytes()
+    before = list(archive.entries()), list(archive.events())
     assert {outcome.status for outcome in archive.add(letters)} == {"skipped"}
-    assert Path(archive.path).read_bytes() == before
+    assert (list(archive.entries()), list(archive.events())) == before
 
 
 def test_new_bytes_from_the_same_place_are_a_new_version_even_if_they_are_old_ones(
@@ -104,9 +103,10 @@ def test_two_folders_of_one_run_may_not_clash(tmp_path, letters):
 def test_a_clash_that_arises_after_planning_is_still_refused(tmp_path, letters):
     archive = Archive(tmp_path / "store.db")
     other = write_tree(tmp_path / "2020" / "letters", {"notes.txt": b"other"})
-    (found,), _ = ingest.plan(archive.path, [str(other)], NO_ONE)
+    plan = planning.plan(request := planning.Request(archive.path, [str(other)], NO_ONE))
     archive.add(letters)
-    assert isinstance(ingest.add_file(archive.path, found, NO_ONE).error, Usage)
+    (outcome,) = ingest.write(request, plan, ingest.in_this_process(request, plan))
+    assert isinstance(outcome.error, Usage)
 
 
 def test_the_same_bytes_from_another_place_are_already_there(archive, tmp_path):

@@ -85,10 +85,10 @@ def test_the_log_has_who_and_why_and_each_empty_folder_once(store, box):
     assert {(event["operator"], event["note"]) for event in events} == {("Zoë", "Gift\nof 1990")}
 
 
-def test_the_first_release_knows_every_kind_that_is_stored(store, box, tmp_path):
-    store.add(box), store.export_bagit(tmp_path / "bag"), store.replicate(tmp_path / "replica")
-    assert [kind for kind, *_ in logged(store)][-2:] == ["export", "replication"]
-    assert sql(store, "SELECT DISTINCT kind FROM events") == [("ingest",), ("verify",)]
+def test_an_event_s_kind_and_operator_have_columns(store, box, tmp_path):
+    store.add(box), store.export_bagit(tmp_path / "bag", operator="Clerk", note="for audit")
+    last = "SELECT kind, operator, note FROM events ORDER BY id DESC LIMIT 1"
+    assert sql(store, last) == [("export", "Clerk", "for audit")]
 
 
 def test_what_cannot_be_logged_is_said(store, box, tmp_path):

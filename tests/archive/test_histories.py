@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from archive.stores import noise, read_tree, sha256, sql, write_tree
+from archive.stores import as_format_1, noise, read_tree, sha256, sql, write_tree
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -42,6 +42,7 @@ class Histories(RuleBasedStateMachine):
         self.model = {}
         self.before = None  # While the store is damaged, its bytes as they were.
         self.is_replicated = False
+        self.numbers = {}  # By path and version, the entry that first had that number.
 
     def teardown(self):
         shutil.rmtree(getattr(self, "root", ""), ignore_errors=True)
@@ -100,23 +101,32 @@ class Histories(RuleBasedStateMachine):
             self.merge(Archive(self.replica))
 
     def merge(self, other):
-        records = {(e.path, e.sha256, e.modified_ns) for e in self.store.entries()}
+        entries = set(self.store.entries())
+        records = {(e.path, e.sha256, e.modified_ns) for e in entries}
         removed = {(e.path, e.sha256) for e in self.store.events() if e.kind == "removal"}
-        their_latest = {e.path: (e.path, e.sha256, e.modified_ns) for e in other.entries()}
+        offered = {}
+        for entry in other.entries():
+            record = entry.path, entry.sha256, entry.modified_ns
+            if record in records or record[:2] not in removed:
+                offered.setdefault(entry.path, []).append(record)
         assert not any(each.error for each in self.store.merge(other.path, new_version=True))
         after = versions(self.store)
-        for path, theirs in versions(other).items():
-            ours = self.model.get(path, [])
+        for path, own in offered.items():
+            ours, theirs = self.model.get(path, []), [DRAFTS[record[1]] for record in own]
             goes_on = len(theirs) > len(ours) and theirs[: len(ours)] == ours
-            lags = not goes_on and (their_latest[path] in records or ours[: len(theirs)] == theirs)
-            # A record that was removed here is older than what was added after it.
-            was_ours = ours and not lags and (path, sha256(theirs[-1])) in removed
-            assert after[path][-1] in (
-                [ours[-1], theirs[-1]] if was_ours else (ours if lags else theirs)[-1:]
-            )
+            lags = not goes_on and (own[-1] in records or ours[: len(theirs)] == theirs)
+            assert after[path][-1] == (ours if lags else theirs)[-1]
             assert set(after[path]) == {*ours, *theirs}
             self.model[path] = after[path]
         self.is_replicated = False
+
+    @sound
+    @rule()
+    def go_back_to_format_1(self):
+        """Whatever writes next has to migrate it."""
+        events = list(self.store.events())
+        as_format_1(self.store)
+        assert list(self.store.events()) == events
 
     @sound
     @rule(removals=st.booleans())
@@ -191,6 +201,15 @@ class Histories(RuleBasedStateMachine):
             with suppress(*[docx2md.Error] * bool(self.before)), self.store.open(path) as document:
                 assert document.sha256 == sha256(data)
         assert self.before or versions(self.store) == self.model
+
+    @invariant()
+    def never_gives_a_number_twice(self):
+        for entry in () if self.before else self.store.entries():
+            first = self.numbers.setdefault((entry.path, entry.version), entry)
+            assert first.sha256 == entry.sha256 or self.has_lost_events()
+
+    def has_lost_events(self):
+        return any(event.kind == "loss" for event in self.store.events())
 
 
 TestHistories = Histories.TestCase

@@ -6,7 +6,7 @@ from archive.stores import sql, write_tree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from build_docx import docx, p, r, tbl
+from build_docx import docx, p, r, run, tbl
 from docx2md.archive import Archive
 from docx2md.errors import Usage
 
@@ -61,7 +61,7 @@ def paths(archive, query):
         ("R&D (draft)", [3]),
         ("NOT final:", [3]),
         ("budget OR café", []),
-        ("C++", [3]),
+        ("C++", [3, 4]),
         ("budg*", []),
         ('"budget', [3]),
         ("§", [4]),
@@ -71,6 +71,31 @@ def paths(archive, query):
 )
 def test_a_query_is_text(texts, query, found):
     assert sorted(TEXTS.index(hit.snippet) for hit in texts.search(query)) == found
+
+
+def test_punctuation_ranks_hits_and_hides_none(texts):
+    assert [hit.snippet for hit in texts.search("C++")] == [TEXTS[3], TEXTS[4]]
+    assert [hit.snippet for hit in texts.search("C,")] == [TEXTS[4], TEXTS[3]]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [('"not final"', [3]), ('"final not"', []), ("“plan c” under", [4]), ('"plan under"', [])],
+)
+def test_a_phrase_is_its_words_in_order(texts, query, found):
+    assert [TEXTS.index(hit.snippet) for hit in texts.search(query)] == found
+
+
+def test_a_search_can_be_narrowed_and_says_which_version_is_the_latest(archive, letters):
+    archive.add(write_tree(letters, {"a.docx": docx(p("Dear Ada, again"))}))
+    hits = archive.search("dear", within=["letters/a.docx", "letters/sub/"])
+    assert sorted((hit.entry.path, hit.entry.version, hit.is_latest) for hit in hits) == [
+        ("letters/a.docx", 1, False),
+        ("letters/a.docx", 2, True),
+        ("letters/sub/c.docx", 1, True),
+    ]
+    said = run("archive", "search", archive.path, "dear", "--in", "letters/a.docx@1").stdout
+    assert said.count("\n") == 1 and "v1 (superseded)" in said
 
 
 @settings(max_examples=60)

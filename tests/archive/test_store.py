@@ -39,7 +39,7 @@ def assert_refused(path, error):
 
 
 def test_a_newer_store_is_refused_untouched(archive):
-    sql(archive, "PRAGMA user_version = 2")
+    sql(archive, "PRAGMA user_version = 3")
     assert_refused(Path(archive.path), UnsupportedVersion)
 
 

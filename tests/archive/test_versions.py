@@ -55,12 +55,13 @@ def test_a_repair_does_not_put_a_lost_version_above_a_newer_one(archive, letters
     assert restored(archive)[NOTES] == b"fourth"
 
 
-def test_merging_an_old_copy_leaves_the_latest_and_says_what_comes_back(archive, letters, tmp_path):
+def test_merging_an_old_copy_leaves_the_latest_and_brings_nothing_back(archive, letters, tmp_path):
     drafts(archive, letters, b"second")
     old = shutil.copy(archive.path, tmp_path / "old.db")
     drafts(archive, letters, b"third")
     archive.remove(f"{NOTES}@1")
-    assert "merged; this brings back a removed record" in [each.note for each in archive.merge(old)]
+    assert "removed, so it is not brought back" in [each.note for each in archive.merge(old)]
+    assert [entry.version for entry in archive.entries(NOTES)] == [2, 3]
     assert restored(archive)[NOTES] == b"third"
 
 

@@ -25,7 +25,6 @@ from batch.runs import (
 
 from build_docx import run
 from docx2md import Archive, Batch, Io, Usage
-from docx2md.batch import cluster
 
 pytestmark = posix
 
@@ -119,6 +118,18 @@ def test_an_address_that_is_none_is_one_line(tmp_path):
     assert (done.returncode, done.stderr.count("\n")) == (Io.exit_code, 1)
 
 
-def test_a_worker_of_another_version_refuses_the_run():
-    with pytest.raises(Usage, match="make them agree"):
-        cluster.docx2md_bundle("0.0.0", None, [], None)
+@pytest.mark.parametrize(
+    ("package", "said"),
+    [("__version__ = '0.0.0'", "has docx2md 0.0.0"), ("raise ImportError", "cannot import")],
+)
+def test_a_worker_is_awaited_aloud_and_must_have_our_version(tmp_path, monkeypatch, package, said):
+    folder(tmp_path, {"a.docx": "A", "other/docx2md/__init__.py": package.encode()})
+    with (
+        scheduler() as (address, _),
+        command("chunk", tmp_path / "a.docx", "--scheduler", address) as process,
+    ):
+        assert "waiting up to" in process.stderr.readline()
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "other"))
+        with worker(address, "--no-nanny"):
+            assert said in process.stderr.read()
+        assert process.wait() == Usage.exit_code

@@ -23,6 +23,7 @@ from batch.runs import (
 from build_docx import docx, p, run
 from docx2md import Archive, Batch, Error, ResourceLimit
 from docx2md.archive.database import NO_ONE
+from docx2md.archive.planning import Request
 from docx2md.batch import documents, output_names
 from docx2md.batch.keeping import Keeping
 from docx2md.batch.pool import Pool
@@ -120,7 +121,7 @@ def test_a_writer_killed_in_a_transaction_leaves_no_journal(tmp_path):
     )
     subprocess.run([sys.executable, "-c", code, store])
     assert set(tree(tmp_path)) == {"store.db", "store.db-journal"}
-    Keeping(store, False, NO_ONE).tidy(Item("a", "a"))
+    Keeping(Request(store, (), NO_ONE)).tidy(Item("a", "a"))
     assert set(tree(tmp_path)) == {"store.db"} and Archive(store).verify() == []
 
 

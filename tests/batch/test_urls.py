@@ -3,10 +3,13 @@
 import functools
 import http.server
 import os
+import re
 import subprocess
 import threading
 import uuid
+from pathlib import Path
 
+import bagit
 import boto3
 import pytest
 from batch.runs import (
@@ -15,6 +18,7 @@ from batch.runs import (
     free_port,
     is_listening,
     lines,
+    posix,
     started,
     statuses,
     texts,
@@ -186,6 +190,10 @@ def test_a_web_error_keeps_its_cause_and_an_unknown_time_is_not_1970(tmp_path):
         def send_head(self):
             return self.send_error(403) if "closed" in self.path else super().send_head()
 
+        def send_header(self, name, value):
+            if name != "Last-Modified":
+                super().send_header(name, value)
+
     folder(tmp_path, {"a[1].docx": "Alpha"})
     handler = functools.partial(Handler, directory=tmp_path)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -213,3 +221,46 @@ def test_brackets_in_a_url_are_no_pattern():
     with files.whole_file(f"{place}/a[1].docx") as file:
         file.write(ALPHA)
     assert urls.listing(place) == (["a[1].docx"], [])
+
+
+@pytest.fixture
+def store(tmp_path):
+    archive = Archive(tmp_path / "store.db")
+    archive.add(folder(tmp_path / "in", {"a.docx": ALPHA, "z/b.txt": b"b"}))
+    return archive
+
+
+def test_a_store_is_restored_and_bagged_into_a_bucket(bucket, store, tmp_path):
+    bucket.put({"out/in/z/b.txt": b"another's"})
+    assert statuses(store.restore(f"{bucket.url}/out")) == ["ok", "declined"]
+    assert bucket.get("") == {"out/in/a.docx": ALPHA, "out/in/z/b.txt": b"another's"}
+    store.export_bagit(f"{bucket.url}/bag")
+    bagit.Bag(str(folder(tmp_path, bucket.get("bag/")) / "bag")).validate()
+    with pytest.raises(docx2md.Usage, match="empty"):
+        store.export_bagit(f"{bucket.url}/bag")
+
+
+@pytest.mark.parametrize("command", ["replicate", "merge", "repair --from"])
+def test_a_store_at_a_url_is_refused(store, tmp_path, command):
+    name, *flag = command.split()
+    done = run("archive", name, store.path, *flag, "s3://backup/replica.db", cwd=tmp_path)
+    assert done.returncode == docx2md.Usage.exit_code
+    assert "A replica in an object store" in done.stderr and not (tmp_path / "s3:").exists()
+
+
+def test_the_manual_s_replica_in_an_object_store(bucket, store, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "archive.md").read_text("utf-8")
+    section = manual.partition("### A replica in an object store")[2].partition("\n## ")[0]
+    commands = re.findall("^docx2md (.*)", section.replace("s3://backup", bucket.url), re.M)
+    assert len(commands) == 5
+    for command in commands:
+        assert run(*command.split(), cwd=tmp_path).returncode == 0
+    assert list(Archive(tmp_path / "fetched.db").entries()) == list(store.entries())
+
+
+@posix
+@pytest.mark.parametrize("flag", ["--out", "--report"])
+def test_a_destination_is_tried_before_the_work(bucket, tmp_path, flag):
+    os.mkfifo(never_ready := tmp_path / "a.docx")
+    done = run("chunk", never_ready, tmp_path, flag, f"{bucket.url}-mistyped/a")
+    assert done.returncode == docx2md.Io.exit_code and "-mistyped/a" in done.stderr

@@ -123,7 +123,7 @@ class Tools:
         """
         hits = self._shelf.archive.search(query, everywhere=everywhere, keep_index=False)
         lines = (
-            f"[{STORED}{h.entry.path}@{h.entry.version}, "
+            f"[{STORED}{h.entry.path}@{h.entry.version}{'' if h.is_latest else ' (superseded)'}, "
             f"{_cited(None, h.block, h.story) if h.where == 'text' else h.where}] {h.snippet}"
             for h in hits
         )

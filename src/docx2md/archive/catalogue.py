@@ -4,20 +4,18 @@ An entry is true if either copy is sound. With one copy, a damaged latest versio
 the one before it would be restored in its place.
 """
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from docx2md.archive import schema, tally
 from docx2md.archive.database import Database, Row
-from docx2md.archive.results import Damage, Entry
+from docx2md.archive.results import Damage, Entry, is_sha256
 from docx2md.errors import IntegrityMismatch
 
-_COLUMNS = schema.columns("documents")[:-1]  # All but the seal.
-_TYPES = (str, int, str, int, int, str, str, bytes)
-_SHA256 = re.compile("[0-9a-f]{64}")
+_TYPES = (str, int, str, int, int, str, str)
+_KEY = "path = CAST(? AS TEXT) AND version = ? AND sha256 = ? AND added = ?"
 
 
 class Catalogue(NamedTuple):
@@ -49,12 +47,33 @@ def read(store: Database) -> Catalogue:
 def versions(store: Database, path: str) -> list[Entry]:
     """The entries of one path, oldest first."""
     with store.reading():
-        first, second = (
-            _select(store, f"{table} WHERE path = CAST(? AS TEXT)", schema.to_bytes(path))
-            for table in schema.CATALOGUES
-        )
-        entries = first if first == second and all(first) else read(store).entries
-    return in_order(entry for entry in entries if entry and entry.path == path)
+        found = agreed_versions(store, path)
+        return [e for e in read(store).entries if e.path == path] if found is None else found
+
+
+def agreed_versions(store: Database, path: str) -> list[Entry] | None:
+    """As `versions`, by the indexes alone. None unless both copies are valid and say the same."""
+    first, second = (
+        _select(store, f"{table} WHERE path = CAST(? AS TEXT)", schema.to_bytes(path))
+        for table in schema.CATALOGUES
+    )
+    is_agreed = first == second and all(entry and entry.path == path for entry in first)
+    return in_order(filter(None, first)) if is_agreed else None
+
+
+def latest_under(store: Database, folder: str) -> Iterator[Entry]:
+    """The last version of each path that starts so, a few at a time."""
+    start, end = schema.to_bytes(folder), schema.to_bytes(folder[:-1] + "0") if folder else b"\xff"
+    select = (
+        "SELECT DISTINCT path FROM documents WHERE path > CAST(? AS TEXT) AND "
+        "path < CAST(? AS TEXT) ORDER BY path LIMIT 500"
+    )
+    while paths := [path for (path,) in store.rows(select, start, end) if isinstance(path, str)]:
+        with store.reading():
+            found = [entry for path in paths for entry in (agreed_versions(store, path) or ())[-1:]]
+        yield from found
+        if start >= (start := schema.to_bytes(paths[-1])):  # A damaged index can lead backwards.
+            return
 
 
 def holding(store: Database, prefix: str) -> list[Entry]:
@@ -82,20 +101,32 @@ def set_aside(entry: Entry, history: Iterable[Entry]) -> Entry:
 
 def record(store: Database, entry: Entry) -> None:
     tally.change(store, 1, [entry])
-    _insert(store, entry)
+    insert(store, entry)
 
 
-def _insert(store: Database, entry: Entry) -> None:
-    values = _values(entry)
+def insert(store: Database, entry: Entry) -> None:
+    """As `record`, for a caller that keeps the tally itself."""
+    row = _row(entry)
     for table in schema.CATALOGUES:
-        store.insert(table, *values, schema.seal(values))
+        store.insert(table, *row)
 
 
 def erase(store: Database, entry: Entry) -> None:
     tally.change(store, -1, [entry])
-    key = schema.to_bytes(entry.path), schema.seal(_values(entry))
     for table in schema.CATALOGUES:
-        store.run(f"DELETE FROM {table} WHERE path = CAST(? AS TEXT) AND seal = ?", *key)
+        store.run(f"DELETE FROM {table} WHERE {_KEY}", *_key(entry))
+
+
+def set_mode(store: Database, entry: Entry, mode: int) -> None:
+    """A copy that is damaged stays so."""
+    old, new = _row(entry)[-2], _row(replace(entry, mode=mode))[-2]
+    for table in schema.CATALOGUES:
+        update = f"UPDATE {table} SET seal = ?, mode = ? WHERE {_KEY} AND seal = ?"
+        store.run(update, new, mode, *_key(entry), old)
+
+
+def _key(entry: Entry) -> tuple[object, ...]:
+    return schema.to_bytes(entry.path), entry.version, entry.sha256, entry.added
 
 
 def rewrite(store: Database, entries: list[Entry]) -> None:
@@ -104,11 +135,7 @@ def rewrite(store: Database, entries: list[Entry]) -> None:
     for table in schema.CATALOGUES:
         store.run(f"DELETE FROM {table}")
     for entry in entries:
-        _insert(store, entry)
-
-
-def is_sha256(value: object) -> bool:
-    return isinstance(value, str) and bool(_SHA256.fullmatch(value))
+        insert(store, entry)
 
 
 def _select(store: Database, clause: str, *parameters: object) -> list[Entry | None]:
@@ -118,13 +145,17 @@ def _select(store: Database, clause: str, *parameters: object) -> list[Entry | N
 
 
 def _entry(row: Row) -> Entry | None:
-    is_sound = tuple(map(type, row)) == _TYPES and row[-1] == schema.seal(row[:-1])
-    entry = Entry(**dict(zip(_COLUMNS, row, strict=False))) if is_sound else None
-    return entry if entry and is_sha256(entry.sha256) and abs(entry.version) < 1 << 62 else None
+    values = schema.unsealed(row, len(_TYPES), 1)
+    if values is None or tuple(map(type, values[:-1])) != _TYPES:
+        return None
+    entry = Entry(*values)
+    is_valid = is_sha256(entry.sha256) and abs(entry.version) < 1 << 62
+    return entry if is_valid and isinstance(entry.mode, int | None) else None
 
 
-def _values(entry: Entry) -> list[object]:
-    return [getattr(entry, column) for column in _COLUMNS]
+def _row(entry: Entry) -> tuple[object, ...]:
+    first = entry.path, entry.version, entry.sha256, entry.length, entry.modified_ns
+    return schema.sealed([*first, entry.added, entry.origin], [entry.mode])
 
 
 def in_order(entries: Iterable[Entry]) -> list[Entry]:

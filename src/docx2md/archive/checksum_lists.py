@@ -105,7 +105,11 @@ def _table(rows: list[list[str]], manifest: str) -> list[Line] | None:
         name, said = _cell(row, column), dict(zip(header, row, strict=False))
         values = [value for at in digests if (value := _cell(row, at).strip())]
         # DROID also lists folders, and the members of a ZIP.
-        if said.get("type") == "Folder" or "!/" in said.get("uri", "") or not (name or values):
+        if (
+            said.get("type") == "Folder"
+            or "!/" in said.get("uri", "")
+            or not (name.strip() or values)
+        ):
             continue
         if not name or not all(map(_is_digest, values)):
             shown = ",".join(row)[:80]

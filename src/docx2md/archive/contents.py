@@ -3,9 +3,12 @@
 import hashlib
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
 
+from docx2md.archive import checks
 from docx2md.archive.database import Database
 from docx2md.cover.descriptor import LARGEST_PIECE, KeptSource, PackedCover, Piece, pack
 from docx2md.cover.scan import scan
@@ -17,6 +20,8 @@ from docx2md.storage.sources import Source
 _SMALL, _POPULAR = 64 << 10, 10
 _SAMPLE = 8 << 10
 _WORTHWHILE = 0.97
+_LIMITS = Limits()
+_COVER = "SELECT cover FROM covers WHERE sha256 = ?"
 
 
 class Stored(KeptSource):
@@ -48,46 +53,103 @@ def fault(store: Database, sha256: str) -> str | None:
     return None
 
 
+class Packed(NamedTuple):
+    """A small file as the rows that would keep it. Any process can make one."""
+
+    cover: bytes
+    pieces: dict[bytes, tuple[int, bool, bytes]]
+    """By its SHA-256, each piece's size, whether it is deflated, and its data."""
+
+
+def packed(source: Source) -> Packed:
+    plain: dict[bytes, bytes] = {}
+    cover = pack(source, scan(source, _LIMITS).spans, plain.__setitem__)
+    spans = PackedCover(cover).entries()
+    parts = [plain[piece.sha256] if piece else span.data or b"" for span, piece in spans]
+    if b"".join(parts) != source.read(0, source.length):
+        raise IntegrityMismatch("it does not rebuild from its packed form", source.path)
+    return Packed(cover, {digest: _proved_row(data) for digest, data in plain.items()})
+
+
+@lru_cache(32)  # Documents from one template share most of their parts.
+def _proved_row(data: bytes) -> tuple[int, bool, bytes]:
+    if decode(*(row := _encode(data))) != data:
+        raise IntegrityMismatch("it does not rebuild from its packed form")
+    return len(data), *row
+
+
 def keep(store: Database, source: Source) -> bool:
     """Within a transaction, make the store hold `source`, and prove it. True if that mended any."""
-    key = bytes.fromhex(source.sha256)
     is_known = has_cover(store, source.sha256)
     if is_known and not fault(store, source.sha256):
-        small = {
-            p.sha256 for p in Stored([store], source.sha256).cover.pieces() if p.size <= _SMALL
-        }
-        return mend_spares(store, (digest for digest in small if _is_popular(store, digest)))
-
+        return _keep_again(store, source.sha256)
     mended, seen = is_known, set()
 
     def keep_piece(digest: bytes, data: bytes) -> None:
         nonlocal mended
         if digest not in seen:
             seen.add(digest)
-            mended |= _keep_piece(store, digest, data, new_users=0 if is_known else 1)
+            mended |= _keep_piece(store, digest, len(data), partial(_encode, data), is_known)[0]
 
-    cover = pack(source, scan(source, Limits()).spans, keep_piece)
-    if is_known:
-        _delete(store, "covers", key)
-    store.insert("covers", key, cover)
+    cover = pack(source, scan(source, _LIMITS).spans, keep_piece)
+    _keep_cover(store, source.sha256, cover, is_known)
     if reason := fault(store, source.sha256):
         raise IntegrityMismatch(f"it does not rebuild from what was stored: {reason}", source.path)
+    checks.record(store, [source.sha256])
     return mended
 
 
-def _keep_piece(store: Database, digest: bytes, data: bytes, new_users: int) -> bool:
+def keep_packed(store: Database, sha256: str, file: Packed, settled: set[bytes]) -> bool:
+    """As `keep`. The file was rebuilt from these rows, so it is enough that they read back.
+
+    `settled` has the pieces that this transaction has proved, and that are counted no further.
+    """
+    is_known = mended = has_cover(store, sha256)
+    if is_known and not fault(store, sha256):
+        return _keep_again(store, sha256)
+    is_stored = True
+    for digest, (size, *row) in file.pieces.items():
+        if digest not in settled:
+            was_damaged, users = _keep_piece(store, digest, size, row.copy, is_known)
+            mended |= was_damaged
+            is_stored &= _piece(store, "pieces", digest) is not None
+            settled |= {digest} if users == _POPULAR else set()
+    _keep_cover(store, sha256, file.cover, is_known)
+    if not (is_stored and store.value(_COVER, bytes.fromhex(sha256)) == file.cover):
+        raise IntegrityMismatch("it does not read back as it was stored")
+    checks.record(store, [sha256] if is_known else ())
+    return mended
+
+
+def _keep_again(store: Database, sha256: str) -> bool:
+    """For a file that has just been rebuilt from the store."""
+    checks.record(store, [sha256])
+    small = {p.sha256 for p in Stored([store], sha256).cover.pieces() if p.size <= _SMALL}
+    return mend_spares(store, (digest for digest in small if _is_popular(store, digest)))
+
+
+def _keep_cover(store: Database, sha256: str, cover: bytes, is_known: bool) -> None:
+    if is_known:
+        _delete(store, "covers", bytes.fromhex(sha256))
+    store.insert("covers", bytes.fromhex(sha256), cover)
+
+
+def _keep_piece(
+    store: Database, digest: bytes, size: int, row: Callable[[], Sequence[object]], is_known: bool
+) -> tuple[bool, int]:
+    """Whether it had to be mended, and its users. A file that `is_known` is counted already."""
     found = store.rows("SELECT CAST(users AS INTEGER) FROM pieces WHERE sha256 = ?", digest)
     before = (found[0][0] or 0) if found else 0
-    users = min(before + new_users, _POPULAR) if len(data) <= _SMALL else 0
+    users = min(before + (not is_known), _POPULAR) if size <= _SMALL else 0
     is_damaged = bool(found) and _piece(store, "pieces", digest) is None
     if is_damaged:
         _delete(store, "pieces", digest)
     if is_damaged or not found:
-        store.insert("pieces", digest, users, *_encode(data))
+        store.insert("pieces", digest, users, *row())
     elif users != before:
         store.run("UPDATE pieces SET users = ? WHERE sha256 = ?", users, digest)
     has_new_spare = users == _POPULAR and mend_spares(store, [digest])
-    return is_damaged or (has_new_spare and before == _POPULAR)
+    return is_damaged or (has_new_spare and before == _POPULAR), users
 
 
 def weakened(store: Database) -> Iterator[bytes]:
@@ -128,7 +190,8 @@ def hashes(store: Database) -> set[str]:
 
 
 def forget(store: Database, sha256: str) -> None:
-    _delete(store, "covers", bytes.fromhex(sha256))
+    for table in ("covers", "checks"):
+        _delete(store, table, bytes.fromhex(sha256))
 
 
 def sweep(store: Database, catalogued: set[str]) -> bool:
@@ -194,7 +257,7 @@ def _piece(store: Database, table: str, digest: bytes) -> bytes | None:
 
 def load_cover(store: Database, sha256: str) -> PackedCover | None:
     with suppress(IntegrityMismatch):
-        packed = store.value("SELECT cover FROM covers WHERE sha256 = ?", bytes.fromhex(sha256))
+        packed = store.value(_COVER, bytes.fromhex(sha256))
         if isinstance(packed, bytes) and (cover := PackedCover(packed)).sha256 == sha256:
             return cover
     return None

@@ -4,25 +4,28 @@ The store uses a rollback journal and not a write-ahead log, so that at rest it 
 can be read where nothing can be written. Readers hold the lock for a statement at a time.
 """
 
+import getpass
 import os
 import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 from urllib.parse import quote
 
-from docx2md.archive import schema
-from docx2md.archive.notices import Wait
+from docx2md.archive import migration, privacy, schema
+from docx2md.archive.notices import Wait, say
 from docx2md.errors import (
     Error,
     IntegrityMismatch,
     InvalidContainer,
     Io,
     UnsupportedVersion,
+    Usage,
     io_error,
 )
-from docx2md.storage import files
+from docx2md.lazy import lazy
+from docx2md.storage import files, places, urls
 
 Row: TypeAlias = tuple[Any, ...]
 T = TypeVar("T")
@@ -56,7 +59,7 @@ class Database:
     """An open store. A file that is no store of a known version is refused before any write."""
 
     def __init__(self, path: str, actor: Actor = NO_ONE) -> None:
-        self.path, self.actor = path, actor
+        self.path, self.actor = (path := local(path)), actor
         self.cut_short = False
         self._known_sound = False
         _refuse_at_a_glance(path)
@@ -77,18 +80,30 @@ class Database:
                 # Only in this mode will SQLite read a file that is shorter than its header says.
                 self.run("PRAGMA writable_schema = ON")
                 self.cut_short = True
-            _check_identity(self.value, self.path)
-            listed = self.rows("SELECT type, sql FROM sqlite_master")
+            with self.reading():  # Another process may be migrating it.
+                self.version = _check_identity(self.value, self.path)
+                listed = self.rows("SELECT type, sql FROM sqlite_master")
             for setting in ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON"):
                 self.run(f"PRAGMA {setting}")
         except IntegrityMismatch as fault:
             raise _not_a_store(str(fault.__cause__), self.path) from fault
         # A view or trigger would let the file choose what our statements do.
         has_code = any(kind not in ("table", "index") for kind, _ in listed)
-        if has_code or not {sql for _, sql in listed}.issuperset(schema.STATEMENTS):
+        if has_code or not {sql for _, sql in listed}.issuperset(schema.STATEMENTS[self.version]):
             raise _not_a_store("its tables are not an archive's", self.path)
 
+    @lazy
+    def operator(self) -> str | None:
+        with suppress(KeyError, OSError):  # A container may run under an id that has no name.
+            return self.actor.operator or getpass.getuser()
+        return None
+
     def rows(self, sql: str, *parameters: object) -> list[Row]:
+        try:
+            return self.connection.execute(sql, parameters).fetchall()
+        except SQLITE_FAILURES as failure:
+            if result_code(failure) != sqlite3.SQLITE_BUSY:
+                raise _translate(failure, self.path) from failure
         return self.patiently(lambda: self.connection.execute(sql, parameters).fetchall())
 
     def value(self, sql: str, *parameters: object) -> Any:
@@ -100,10 +115,11 @@ class Database:
         self.rows(sql, *parameters)
 
     def insert(self, table: str, *values: object) -> None:
-        """Add a row. Text goes in as bytes, since the driver refuses a name that is not UTF-8."""
-        marks = ", ".join("CAST(? AS TEXT)" if isinstance(v, str) else "?" for v in values)
-        encoded = (schema.to_bytes(v) if isinstance(v, str) else v for v in values)
-        self.run(f"INSERT INTO {table} VALUES ({marks})", *encoded)
+        try:
+            self.rows(f"INSERT INTO {table} VALUES (?{', ?' * (len(values) - 1)})", *values)
+        except UnicodeEncodeError:
+            marks, encoded = schema.bound(values)
+            self.rows(f"INSERT INTO {table} VALUES ({marks})", *encoded)
 
     def patiently(self, action: Callable[[], T]) -> T:
         """Wait for the lock here and not inside SQLite, where Ctrl-C would go unheard."""
@@ -153,7 +169,7 @@ class Database:
     def accepts_writes(self) -> bool:
         """One bad bit in the header can tell SQLite that the file is for reading only."""
         try:
-            with self.writing():
+            with self._transaction():
                 self.run("DELETE FROM sqlite_sequence WHERE 0")
             return True
         except Io as error:
@@ -186,6 +202,23 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All of the block is on the disk when it ends, or none of it ever is."""
+        if self.version < schema.VERSION:
+            self._migrate()
+        with self._transaction():
+            yield
+
+    def _migrate(self) -> None:
+        """Only a store that is about to be written, so that reading one never changes it."""
+        with self._transaction(), translated(self.path):
+            if (version := _check_identity(self.value, self.path)) < schema.VERSION:
+                self.require_sound()
+                migration.migrate(self.connection, version)
+        self.version = schema.VERSION
+        if version < schema.VERSION:
+            say(self.path, f"now in format {schema.VERSION}, which earlier releases cannot open")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
         self.require_writable()
         if self.cut_short:
             self.require_sound()
@@ -214,22 +247,38 @@ class Database:
         self.close()
 
 
+def local(path: str) -> str:
+    """A store's path. SQLite needs a disk with locks, and would take a URL for a folder's name."""
+    if places.is_remote(path):
+        raise Usage(
+            "a store has to be a local file; to keep a copy at a URL, see "
+            '"A replica in an object store" in docs/archive.md',
+            urls.without_secrets(path),
+        )
+    return urls.plain(path)
+
+
 def is_blank(path: str) -> bool:
     """An empty file may be a name that was reserved, or all that is left of a store."""
     return os.path.isfile(path) and not os.path.getsize(path)
 
 
-def create(path: str) -> None:
-    """Make a store at `path`, unless something is there. No one ever sees half of it."""
+def create(path: str, like: Sequence[str] = ()) -> None:
+    """Make a store at `path`, unless something is there. No one ever sees half of it.
+
+    It is as private as the stores `like`, from which it will be filled.
+    """
+    path = local(path)
     try:
         with translated(path):
             if os.path.exists(path):
                 if is_blank(path):
+                    privacy.restrict(path, like)
                     schema.initialise(path, was_blank=True)
                 return
             target = os.path.realpath(path)
             os.makedirs(os.path.dirname(target), exist_ok=True)
-            with scratch_beside(target) as partial:
+            with scratch_beside(target, like) as partial:
                 schema.initialise(partial)
                 try:
                     os.link(partial, target)  # Unlike a rename, this cannot replace a rival's.
@@ -243,10 +292,11 @@ def create(path: str) -> None:
 
 
 @contextmanager
-def scratch_beside(path: str) -> Iterator[str]:
-    """An unused name on the same disk. Whatever has that name afterwards is deleted."""
+def scratch_beside(path: str, like: Sequence[str]) -> Iterator[str]:
+    """An empty file on the same disk. Whatever has that name afterwards is deleted."""
     scratch = f"{os.path.realpath(path)}.partial-{os.urandom(4).hex()}"
     try:
+        privacy.reserve(scratch, like)
         yield scratch
     finally:
         for name in (scratch, f"{scratch}-journal"):
@@ -254,18 +304,14 @@ def scratch_beside(path: str) -> Iterator[str]:
                 os.unlink(name)
 
 
-def delete_leftovers(path: str) -> list[str]:
-    """Under the store's write lock, delete the copies that repairs left, and give their names."""
+def leftovers(path: str) -> list[str]:
+    """The copies that repairs left beside a store."""
     folder, own = os.path.split(os.path.realpath(path))
     leftover = re.compile(re.escape(own) + LEFTOVER + "(-journal)?")
     try:
-        found = [os.path.join(folder, n) for n in os.listdir(folder) if leftover.fullmatch(n)]
-        for name in found:
-            with suppress(FileNotFoundError):
-                os.unlink(name)
+        return sorted(os.path.join(folder, n) for n in os.listdir(folder) if leftover.fullmatch(n))
     except OSError as error:
-        raise io_error("delete a leftover copy", error, error.filename) from error
-    return sorted(found)
+        raise io_error("look for leftover copies", error, folder) from error
 
 
 def connect(path: str, options: str) -> sqlite3.Connection:
@@ -331,7 +377,8 @@ def _refuse_at_a_glance(path: str) -> None:
         _check_identity(lambda sql: connection.execute(sql).fetchone()[0], path)
 
 
-def _check_identity(ask: Callable[[str], int], path: str) -> None:
+def _check_identity(ask: Callable[[str], int], path: str) -> int:
+    """Gives the format's version."""
     version = ask("PRAGMA user_version")
     if ask("PRAGMA application_id") != schema.APPLICATION_ID or version < 1:
         raise _not_a_store("it is marked as another program's database", path)
@@ -341,6 +388,7 @@ def _check_identity(ask: Callable[[str], int], path: str) -> None:
             f"{schema.VERSION}; use a newer docx2md",
             path,
         )
+    return version
 
 
 def _not_a_store(fault: str, path: str) -> InvalidContainer:

@@ -1,26 +1,20 @@
 """The log. Events are sealed and numbered without gaps, so a changed or lost one shows."""
 
-import getpass
-import json
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple
 
 from docx2md import terminal
-from docx2md.archive import catalogue, schema
-from docx2md.archive.database import Database, Row
+from docx2md.archive import checks, contents, schema
+from docx2md.archive.database import Database
+from docx2md.archive.event_rows import event_of, row_of
 from docx2md.archive.notices import say
 from docx2md.archive.results import Damage, Entry, Event, EventKind, Outcome
 from docx2md.errors import IntegrityMismatch, Io
 from docx2md.serialize import iso_time
+from docx2md.storage import urls
 from docx2md.version import VERSION
-
-_COLUMNS = schema.columns("events")[1:-1]  # Between the number and the seal.
-# What the table has no column for follows the detail, as a line of JSON. The kinds that version 1
-# lacks stand there too, and are filed as verifications, which each of them includes.
-_MORE = {"kind": str, "operator": str, "note": str, "version": int, "copied_from": str}
-_FILED_AS = {"export": "verify", "replication": "verify"}
 
 
 class Log(NamedTuple):
@@ -53,18 +47,12 @@ def new(
         "failure" if failed else "success",
         path,
         getattr(subject, "sha256", None),
-        terminal.one_line(detail),
+        terminal.one_line(urls.without_secrets(detail)),
         f"docx2md {VERSION}",
-        store.actor.operator or _account(),
+        store.operator,
         store.actor.note,
         getattr(subject, "version", None),
     )
-
-
-def _account() -> str | None:
-    with suppress(KeyError, OSError):  # A container may run under an id that has no name.
-        return getpass.getuser()
-    return None
 
 
 def log(
@@ -79,25 +67,32 @@ def log(
     append(store, new(store, kind, detail, subject, failed=failed))
 
 
-def log_if_possible(store: Database, found: Iterable[Event], what: str) -> None:
-    """For a deed that changes nothing, and so goes ahead on a read-only store or a full disk."""
+def log_if_possible(
+    store: Database, found: Iterable[Event], what: str, proved: Iterable[str] = ()
+) -> None:
+    """For a deed that changes nothing, and so goes ahead on a read-only store or a full disk.
+
+    `proved` has the SHA-256 of each file that the deed rebuilt.
+    """
     try:
         with store.writing():
             for event in found:
                 append(store, event)
+            checks.record(store, (each for each in proved if contents.has_cover(store, each)))
     except (Io, IntegrityMismatch) as error:
         say(store.path, f"{what} is not logged: {error.message}")
 
 
 def append(store: Database, event: Event) -> None:
-    more = {name: value for name in _MORE if (value := getattr(event, name)) is not None}
-    columns = vars(event) | {"kind": _FILED_AS.get(event.kind, event.kind)}
-    if columns["kind"] == event.kind:
-        del more["kind"]
-    if more:
-        columns["detail"] += "\n" + json.dumps(more, separators=(",", ":"))
-    values = [columns[name] for name in _COLUMNS]
-    store.insert("events", None, *values, schema.seal(values))
+    store.insert("events", None, *row_of(event))
+
+
+def of_path(store: Database, path: str) -> list[Event | None]:
+    """Those about one path, oldest first, with None for any that is damaged."""
+    select = "SELECT * FROM events WHERE path = CAST(? AS TEXT) ORDER BY id"
+    with suppress(IntegrityMismatch):
+        return [event_of(row[1:]) for row in store.rows(select, schema.to_bytes(path))]
+    return [None]
 
 
 def read(store: Database) -> Log:
@@ -106,25 +101,7 @@ def read(store: Database) -> Log:
         with suppress(IntegrityMismatch):
             issued = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'events'") or 0
     issued = issued if isinstance(issued, int) else None
-    events = {row[0]: event for row in rows if row and (event := _event(row[2:]))}
+    events = {row[0]: event for row in rows if row and (event := event_of(row[2:]))}
     is_whole = issued == len(rows) and list(events) == list(range(1, len(rows) + 1))
     is_short = issued is None or sum(map(bool, rows)) < issued
     return Log(dict(sorted(events.items())), issued, is_whole, is_short)
-
-
-def _event(row: Row) -> Event | None:
-    *values, seal = row
-    fields: dict[str, Any] = dict(zip(_COLUMNS, values, strict=True))
-    texts = [fields[name] for name in ("time", "outcome", "detail", "agent")]
-    is_sound = (
-        seal == schema.seal(values)
-        and all(isinstance(text, str) for text in (*texts, fields["path"] or ""))
-        and (fields["sha256"] is None or catalogue.is_sha256(fields["sha256"]))
-    )
-    if not is_sound:
-        return None
-    fields["detail"], _, line = fields["detail"].partition("\n")
-    with suppress(ValueError, AttributeError, RecursionError):
-        more = json.loads(line).items() if line else ()
-        fields |= {name: value for name, value in more if type(value) is _MORE.get(name)}
-    return Event(**fields) if fields["kind"] in get_args(EventKind) else None

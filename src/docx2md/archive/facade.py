@@ -2,23 +2,32 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
 from typing import Self, TypeAlias
 
-from docx2md.archive import database, events, fixity, ingest, merge, removal, replication, restore
+from docx2md.archive import (
+    checks,
+    database,
+    events,
+    fixity,
+    ingest,
+    merge,
+    planning,
+    removal,
+    replication,
+    restore,
+)
 from docx2md.archive.database import Actor, Database
 from docx2md.archive.handover import bag
-from docx2md.archive.ids import entries_of
+from docx2md.archive.ids import concerning, entries_of
 from docx2md.archive.opening import Opened
 from docx2md.archive.paths import recorded
 from docx2md.archive.repair import pages, rows
-from docx2md.archive.results import Damage, Entry, Event, Hits, Outcome
+from docx2md.archive.results import Entry, Event, Hits, Outcome, Verdict
 from docx2md.archive.search import hits
 from docx2md.document import Document
 from docx2md.errors import InvalidContainer, Usage
 from docx2md.limits import Limits
 from docx2md.profile import Profile, as_profile
-from docx2md.storage import places
 
 Path: TypeAlias = str | os.PathLike[str]
 Progress: TypeAlias = Callable[[Outcome], object] | None
@@ -35,7 +44,7 @@ class Archive:
     """
 
     def __init__(self, path: Path, *, create: bool = True) -> None:
-        self.path = os.fspath(path)
+        self.path = _store(path)
         if create:
             database.create(self.path)
         try:
@@ -50,35 +59,36 @@ class Archive:
         prefix: str | None = None,
         new_version: bool = False,
         checksums: Path | None = None,
+        quick: bool = False,
         progress: Progress = None,
         operator: str | None = None,
         note: str | None = None,
     ) -> list[Outcome]:
-        """Keep files, and every file under folders. If one file is named, its failure is raised."""
-        roots = [ingest.root(path) for path in paths]
-        actor = Actor(operator, note)
-        manifest = None if checksums is None else os.fspath(checksums)
-        files, settled = ingest.plan(
-            self.path, roots, actor, prefix=prefix, new_version=new_version, checksums=manifest
+        """Keep files, and every file under folders. If one file is named, its failure is raised.
+
+        With `quick`, a file whose size and time have not changed is not read.
+        """
+        roots, listed = [*map(planning.root, paths)], checksums and os.fspath(checksums)
+        how = Actor(operator, note), prefix, new_version, listed or None, quick
+        plan = planning.plan(request := planning.Request(self.path, roots, *how))
+        return _collect(
+            ingest.write(request, plan, ingest.in_this_process(request, plan)), progress
         )
-        added = (ingest.add_file(self.path, found, actor, new_version) for found in files)
-        is_lone = len(roots) == 1 and not places.is_folder(roots[0])
-        return _collect(chain(settled, added), progress, raising=is_lone)
 
     def entries(self, *ids: str) -> Iterator[Entry]:
         """Every version of every path, or those named. If some may be lost, the end raises."""
         with Database(self.path) as store:
-            survey = fixity.survey(store)
-            named = survey.find(store, _recorded(ids))
-        yield from entries_of(named)
-        if survey.losses(store, named):
+            named, survey = fixity.look_up(store, _recorded(ids))
+            entries = checks.dated(store, entries_of(named))
+        yield from entries
+        if survey and survey.losses(store, named):
             raise fixity.incomplete(store)
 
-    def events(self) -> Iterator[Event]:
-        """The log, oldest first. If it has gaps, the end raises."""
+    def events(self, *ids: str) -> Iterator[Event]:
+        """The log, or the events of what is named, oldest first. If it has gaps, the end raises."""
         with Database(self.path) as store:
             log = events.read(store)
-        yield from log.events.values()
+        yield from concerning(list(log.events.values()), _recorded(ids))
         if not log.is_whole:
             raise database.damaged("its log is not whole", self.path)
 
@@ -101,6 +111,7 @@ class Archive:
         query: str,
         *,
         max_hits: int | None = None,
+        within: Iterable[str] = (),
         everywhere: bool = False,
         regex: bool = False,
         files: bool = False,
@@ -108,6 +119,7 @@ class Archive:
     ) -> Hits:
         """The paragraphs, in any story of any document, that have every word of `query`.
 
+        `within` has the ids to search, if not all.
         `everywhere` adds deleted text, properties, names and paths. With `regex`, the query is a
         pattern. With `files`, each file gives only its best hit. Without `keep_index`, nothing
         is written beside the store.
@@ -119,6 +131,7 @@ class Archive:
                 store,
                 query,
                 max_hits,
+                _recorded([within] if isinstance(within, str) else within),
                 everywhere=everywhere,
                 regex=regex,
                 files=files,
@@ -126,11 +139,20 @@ class Archive:
             )
 
     def verify(
-        self, *ids: str, operator: str | None = None, note: str | None = None
-    ) -> list[Damage]:
-        """Rebuild everything, or what is named, and return the damage: nothing, if it is sound."""
+        self,
+        *ids: str,
+        share: float | None = None,
+        operator: str | None = None,
+        note: str | None = None,
+    ) -> Verdict:
+        """Rebuild everything, or what is named, and return the damage: nothing, if it is sound.
+
+        With `share`, only that percentage of the bytes: those that have gone longest unchecked.
+        """
+        if share is not None and not 0 < share <= 100:
+            raise Usage(f"--share is a percentage above 0 and up to 100, not {share:g}")
         with Database(self.path, Actor(operator, note)) as store:
-            return fixity.verify(store, _recorded(ids))
+            return fixity.verify(store, _recorded(ids), share)
 
     def repair(
         self,
@@ -144,7 +166,7 @@ class Archive:
 
         With `accept_loss`, documents that are lost without trace are given up.
         """
-        donor = None if source is None else os.fspath(source)
+        donor = None if source is None else _store(source)
         return rows.repair(self.path, donor, Actor(operator, note), accept_loss=accept_loss)
 
     def restore(
@@ -156,11 +178,21 @@ class Archive:
             return _collect(outcomes, progress)
 
     def remove(
-        self, *ids: str, operator: str | None = None, note: str | None = None
+        self,
+        *ids: str,
+        dry_run: bool = False,
+        confirm: Callable[[list[str]], bool] | None = None,
+        operator: str | None = None,
+        note: str | None = None,
     ) -> list[Outcome]:
-        """Remove all that is named: for a path, every version; for a hash, every path."""
+        """Remove all that is named: for a path, every version; for a hash, every path.
+
+        `confirm` is given the reasons to ask, if it takes a folder or the bytes stay elsewhere.
+        """
         with Database(self.path, Actor(operator, note)) as store:
-            return removal.remove(store, _recorded(ids))
+            if dry_run:
+                return removal.dry_run(store, _recorded(ids))
+            return removal.remove(store, _recorded(ids), confirm)
 
     def merge(
         self,
@@ -172,7 +204,7 @@ class Archive:
     ) -> list[Outcome]:
         """Take in what other stores hold. They are only read."""
         with Database(self.path, Actor(operator, note)) as store:
-            paths = [os.fspath(other) for other in others]
+            paths = [*map(_store, others)]
             return _collect(merge.merge(store, paths, new_version), progress)
 
     def replicate(
@@ -190,7 +222,7 @@ class Archive:
         Only with `removals` is anything removed from it. With `check`, nothing is written, and
         there is an outcome for each difference.
         """
-        other, actor = os.fspath(replica), Actor(operator, note)
+        other, actor = _store(replica), Actor(operator, note)
         if check:
             return _collect(replication.check(self.path, other), progress)
         return _collect(replication.replicate(self.path, other, actor, removals=removals), progress)
@@ -219,13 +251,13 @@ def _recorded(ids: Iterable[str]) -> list[str]:
     return [recorded(id) for id in ids]
 
 
-def _collect(
-    outcomes: Iterable[Outcome], progress: Progress, *, raising: bool = False
-) -> list[Outcome]:
+def _store(path: Path) -> str:
+    return database.local(os.fspath(path))
+
+
+def _collect(outcomes: Iterable[Outcome], progress: Progress) -> list[Outcome]:
     collected = []
     for outcome in outcomes:
-        if raising and outcome.error:
-            raise outcome.error
         if progress:
             progress(outcome)
         collected.append(outcome)

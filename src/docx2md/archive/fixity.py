@@ -1,16 +1,19 @@
 """Finding damage. Nothing here mends it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from docx2md.archive import catalogue, contents, events, ids, schema, tally
+from docx2md.archive import catalogue, checks, contents, events, ids, schema, tally
 from docx2md.archive.database import Database, damaged
 from docx2md.archive.history import History, unlisted
 from docx2md.archive.notices import say
-from docx2md.archive.results import Damage, Entry, Outcome, declined
+from docx2md.archive.results import Damage, Entry, Outcome, Verdict, declined
 from docx2md.archive.tally import Tally
-from docx2md.errors import IntegrityMismatch
+from docx2md.errors import IntegrityMismatch, NotFound
+
+SHARE = "they were those that had gone longest unchecked"
 
 _ADVICE = "repair from a replica, or add the originals again and run `repair --accept-loss`"
 
@@ -75,9 +78,27 @@ def survey(store: Database) -> Survey:
     return Survey(listed, log, history, lost, untraced, unnamed - nameless, is_uncertain)
 
 
-def doubts(store: Database) -> Survey | None:
-    """A survey, unless a quick look shows that no entry is lost."""
-    return None if tally.agrees(store) else survey(store)
+def look_up(store: Database, given: Sequence[str]) -> tuple[list[ids.Named], Survey | None]:
+    """What the ids name. Paths are found by the indexes, with a survey only if one is in doubt."""
+    with store.reading():
+        if given and not any(map(ids.is_folder, given)) and tally.agrees(store):
+            with suppress(NotFound):
+                named = [ids.find(store, id) for id in given]
+                paths = (each.entries[0].path for each in named)
+                if all(each.by != "hash" for each in named) and all(
+                    is_certain(store, p) for p in paths
+                ):
+                    return named, None
+        found = survey(store)
+        return found.find(store, given), found
+
+
+def is_certain(store: Database, path: str) -> bool:
+    """Whether both copies of the catalogue and the log agree on the versions of a path."""
+    entries, logged = catalogue.agreed_versions(store, path), events.of_path(store, path)
+    if entries is None or not all(logged):
+        return False
+    return not any(unlisted(History(filter(None, logged)).held, entries))
 
 
 def examine(store: Database, found: Survey | None = None) -> list[Damage]:
@@ -103,33 +124,42 @@ def examine(store: Database, found: Survey | None = None) -> list[Damage]:
     ]
 
 
-def _examine_part(store: Database, found: Survey, named: list[ids.Named]) -> list[Damage]:
-    entries = ids.entries_of(named)
-    paths = {entry.path for entry in entries}
-    damage = [*unbuildable(store, entries), *(each for one in named for each in one.lost)]
-    damage += (fault for fault in found.catalogue.faults if fault.path in paths)
+def _in_the_catalogue(found: Survey, named: list[ids.Named]) -> Iterator[Damage]:
+    paths = {entry.path for entry in ids.entries_of(named)}
+    yield from (each for one in named for each in one.lost)
+    yield from (fault for fault in found.catalogue.faults if fault.path in paths)
     if found.is_uncertain and not all(each.is_exact for each in named):
-        damage += found.untraced or [Damage("documents may be missing from the catalogue")]
-    return list(dict.fromkeys(damage))
+        yield from found.untraced or [Damage("documents may be missing from the catalogue")]
 
 
-def verify(store: Database, given: Sequence[str]) -> list[Damage]:
-    found = survey(store)
-    named = found.find(store, given)
-    is_whole = any(each.name == "/" for each in named)
-    damage = examine(store, found) if is_whole else _examine_part(store, found, named)
+def verify(store: Database, given: Sequence[str], share: float | None) -> Verdict:
+    named, found = look_up(store, given)
+    entries = every = ids.entries_of(named)
+    subjects = ids.subjects(named)
+    if share is not None and share < 100:
+        entries = checks.longest_unchecked(store, every, share)
+        subjects = {None: entries}
+    if entries is every and any(each.name == "/" for each in named):
+        damage = examine(store, found)
+    else:
+        listed = _in_the_catalogue(found, named) if found else ()
+        damage = list(dict.fromkeys([*unbuildable(store, entries), *listed]))
     logged = [events.new(store, "verify", each.reason, each, failed=True) for each in damage]
-    broken = {(each.path, each.version) for each in damage if each.length is not None}
-    for subject, entries in ids.subjects(named).items():
-        whole = sum((entry.path, entry.version) not in broken for entry in entries)
-        summary = f"rebuilt {whole} of {len(entries)} documents to their recorded SHA-256"
+    broken = {each.sha256 for each in damage if each.length is not None}
+    for subject, own in subjects.items():
+        whole = sum(entry.sha256 not in broken for entry in own)
+        summary = f"rebuilt {whole} of {len(own)} documents to their recorded SHA-256"
+        summary += "" if entries is every else f"; {SHARE}"
         has_failed = not whole if isinstance(subject, Entry) else bool(damage)
         logged.append(events.new(store, "verify", summary, subject, failed=has_failed))
     if store.writable and damage and not store.is_sound():
         say(store.path, "this verification is not logged: a write could spread the damage")
     else:
-        events.log_if_possible(store, logged, "this verification")
-    return damage
+        proved = {entry.sha256 for entry in entries} - broken
+        events.log_if_possible(store, logged, "this verification", proved)
+    verdict = Verdict(damage)
+    verdict.checked, verdict.total = len(entries), len(every)
+    return verdict
 
 
 def has_readme(store: Database) -> bool:

@@ -19,11 +19,14 @@ class History:
         self.owed: Versions = {}
         """Those added since the last gap in the log, in which a removal may have been lost."""
         self.has_gap = False
+        self.given: dict[str, set[int]] = {}
+        """By path, every number that a version has had. None is given twice."""
         self._removed: set[tuple[str, str]] = set()
-        self._arrivals: dict[tuple[str, str, int], int] = {}
-        for number, event in enumerate(events):
+        for event in events:
             if event.kind == "ingest" and event.path and event.sha256:
-                self._arrivals[event.path, event.sha256, _version(event)] = number
+                self.given.setdefault(event.path, set()).add(version_of(event))
+            elif event.kind == "removal" and event.path and event.version is not None:
+                self.given.setdefault(event.path, set()).add(event.version)
             if event.kind == "loss":
                 self.has_gap, self.owed = True, {}
             elif event.path and event.sha256:
@@ -32,7 +35,7 @@ class History:
     def _replay(self, event: Event, pair: tuple[str, str]) -> None:
         for versions in (self.held, self.owed):
             if event.kind == "ingest":
-                versions.setdefault(pair, set()).add(_version(event))
+                versions.setdefault(pair, set()).add(version_of(event))
             elif event.kind == "removal":
                 self._removed.add(pair)
                 own = versions.get(pair, set())
@@ -41,15 +44,15 @@ class History:
     def holds(self, entry: Entry) -> bool:
         return entry.version in self.held.get((entry.path, entry.sha256), ())
 
-    def came_before(self, one: Entry, other: Entry) -> bool:
-        first, second = (self._arrivals.get((e.path, e.sha256, e.version)) for e in (one, other))
-        return first is not None and second is not None and first < second
+    def has_removed_bytes(self, entry: Entry) -> bool:
+        """Whether any version of its path with its bytes was ever removed."""
+        return (entry.path, entry.sha256) in self._removed
 
     def has_removed(self, entry: Entry) -> bool:
         return (entry.path, entry.sha256) in self._removed and not self.holds(entry)
 
 
-def _version(ingest: Event) -> int:
+def version_of(ingest: Event) -> int:
     """The first release gave it only in words."""
     if ingest.version is not None:
         return ingest.version

@@ -7,9 +7,11 @@ from typing import Literal, NamedTuple
 
 from docx2md.archive import catalogue
 from docx2md.archive.database import Database
-from docx2md.archive.results import Damage, Entry
+from docx2md.archive.history import version_of
+from docx2md.archive.results import Damage, Entry, Event
 from docx2md.errors import NotFound, Usage
 
+_SHORTEST_HASH = 4
 _NUMBERED = re.compile(r"(.+)@(-?[0-9]{1,18})", re.DOTALL)
 
 
@@ -104,6 +106,25 @@ def _spelling(name: str, known: set[str]) -> str:
     if len(alike) > 1:
         raise Usage(f"{len(alike)} paths look like {name}; copy one from `archive list`")
     return alike[0] if alike else name
+
+
+def concerning(log: list[Event], given: Sequence[str]) -> list[Event]:
+    """The events of what the ids name, or once named: the log outlives a removal."""
+    found: set[int] = set()
+    for id in given:
+        own = (_is_about(event, id) for event in log)
+        if not (numbers := {at for at, is_own in enumerate(own) if is_own}) and id != "/":
+            raise NotFound(f"no event is about {id!r}; end a folder's name with /")
+        found |= numbers
+    return [log[at] for at in sorted(found)] if given else log
+
+
+def _is_about(event: Event, id: str) -> bool:
+    path, id = (unicodedata.normalize("NFC", each) for each in (event.path or "", id))
+    if is_folder(id):
+        return id == "/" or path.startswith(id)
+    is_its_hash = len(id) >= _SHORTEST_HASH and (event.sha256 or "").startswith(id.lower())
+    return is_its_hash or id in (path, f"{path}@{version_of(event)}")
 
 
 def entries_of(named: Iterable[Named]) -> list[Entry]:

@@ -1,199 +1,257 @@
-"""Adding files: `plan` decides what, and `add_file` does one, in any process."""
+"""Keeping files. Any process can `read` one, and one writer commits what was read, in groups.
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+A commit costs several syncs, which is far more than a small file does. A file that is too large
+to be passed around is worth a commit of its own, so it is written by the process that reads it.
+"""
+
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
-from docx2md.archive import catalogue, contents, events, fixity, manifest, paths, tally
-from docx2md.archive.database import Actor, Database
+from docx2md.archive import catalogue, contents, events, fixity, manifest, planning, tally
+from docx2md.archive.database import Database
+from docx2md.archive.history import History, unlisted
 from docx2md.archive.paths import Arrival
-from docx2md.archive.results import Entry, Event, Outcome, skipped, succeeded
-from docx2md.archive.spool import Spool
-from docx2md.errors import IntegrityMismatch, Io, Usage
-from docx2md.model.annotations import Diagnostic
-from docx2md.storage import places
-from docx2md.storage.sources import Source, open_source
+from docx2md.archive.planning import Plan, Request
+from docx2md.archive.results import Damage, Entry, Event, Outcome, skipped, succeeded
+from docx2md.errors import Error, IntegrityMismatch, Io, Usage
+from docx2md.storage import files, places
+from docx2md.storage.sources import PIECE, Source, open_source
 
-_SAME_STAMP = "its bytes changed, but not its size or time; check that it is not corrupt"
-
-
-def root(path: object) -> str:
-    if not isinstance(path, str | os.PathLike) or path == "-":
-        raise Usage("a store records where each file came from; save this one and give its path")
-    return os.fsdecode(path)
+_MOST_FILES, _MOST_BYTES, _MOST_SECONDS = 1000, 16 << 20, 0.5
+_SAME_STAMP = "its bytes changed, but not its size or time"
 
 
-def plan(
-    store_path: str,
-    roots: Sequence[str],
-    actor: Actor,
-    *,
-    prefix: str | None = None,
-    new_version: bool = False,
-    checksums: str | None = None,
-) -> tuple[Iterable[Arrival], list[Outcome]]:
-    """The files to add, and the outcomes that are settled already.
+class Read(NamedTuple):
+    """What came of reading a file."""
 
-    A clash of paths is raised here, so that two folders are not half mixed before it is noticed.
-    """
-    with Database(store_path, actor) as store:
-        store.require_writable()
-        survey = fixity.doubts(store)
-        in_order = sorted(survey.lost, key=lambda damage: damage.version or 0) if survey else []
-        lost = {damage.path: damage for damage in in_order}
-        files: Spool[Arrival] | list[Arrival] = Spool()
-        settled: list[tuple[str | None, Outcome]] = []
-        has_bag = False
-        for item in (
-            item for each in roots for item in paths.files_under(each, prefix, store_path)
-        ):
-            if isinstance(item, Arrival):
-                files.append(item._replace(lost=lost.get(item.path)))
-                has_bag |= manifest.is_declaration(item)
-            else:
-                settled.append((item.path, item))
-        if has_bag or checksums is not None:
-            deposit = manifest.Deposit(list(files))
-            deposit.check_bags()
-            if checksums is not None:
-                deposit.hold_against(checksums, [paths.top_of(each, prefix) for each in roots])
-            files = deposit.files()
-            settled += deposit.faults.items()
-        if not new_version:
-            _refuse_clashes(store, files, may_repeat=len(roots) > 1)
-        if logged := list(_passed_over(store, settled)):
-            events.log_if_possible(store, logged, "what was not added")
-    return files, [outcome for _, outcome in settled]
+    found: Arrival
+    entry: Entry | None = None
+    """It has no version yet."""
+    comparisons: tuple[tuple[str, bool], ...] = ()
+    """For each checksum that a list gives, what to log and whether it matched."""
+    content: contents.Packed | Source | None = None
+    error: Error | None = None
 
 
-def _passed_over(store: Database, settled: list[tuple[str | None, Outcome]]) -> Iterator[Event]:
-    """A failure is logged each time, but a link or an empty folder only once."""
-    known = set()
-    if any(outcome.status == "skipped" and outcome.note != paths.OWN for _, outcome in settled):
-        known = {(event.path, event.detail) for event in events.read(store).events.values()}
-    for path, outcome in settled:
-        if outcome.error:
-            yield events.new(store, "ingest", outcome.error.message, path, failed=True)
-        elif outcome.note != paths.OWN and (path, outcome.note) not in known:
-            yield events.new(store, "ingest", outcome.note, path)
+Step: TypeAlias = Read | Outcome | None
+"""None says that the next may be long in coming."""
 
 
-def add_file(store_path: str, found: Arrival, actor: Actor, new_version: bool = False) -> Outcome:
-    """Keep one file, in one transaction. Raises only if the store cannot be used at all."""
-    with Database(store_path, actor) as store:
-        checks: list[Event] = []
-        try:
-            modified_ns = places.modified_ns(found.file)
-            with open_source(found.file) as source:
-                # Hashed before the lock is taken, so that other writers need not wait for it.
-                entry = Entry(
-                    found.path, 0, source.sha256, source.length, modified_ns, "", found.origin
-                )
-                checks = list(_checks(store, source, found))
-                if places.modified_ns(found.file) != modified_ns:
-                    raise Io("the file changed while it was read; try again", found.file)
-                for check in (check for check in checks if check.outcome == "failure"):
-                    raise IntegrityMismatch(f"{check.detail}; it was not added")
-                with store.writing():
-                    for check in checks:
-                        events.append(store, check)
-                    return _ingest(store, source, entry, found, new_version)
-        except (Io, IntegrityMismatch, Usage) as error:
-            if isinstance(error, Io) and error.path == store_path:
-                raise
-            failure = events.new(store, "ingest", error.message, found.path, failed=True)
-            events.log_if_possible(store, [*checks, failure], f"the failure of {found.path}")
-            return Outcome("declined", found.path, error=type(error)(error.message, found.file))
+def in_this_process(request: Request, plan: Plan) -> Iterator[Step]:
+    for step in plan.steps:
+        if isinstance(step, Outcome):
+            yield step
+            continue
+        if places.is_remote(step.file) or files.size(step.file) > PIECE:
+            yield None
+        yield read(request, step)
 
 
-def _checks(store: Database, source: Source, found: Arrival) -> Iterator[Event]:
-    subject = Outcome("ok", found.path, source.sha256)
+def read(request: Request, found: Arrival) -> Read | Outcome:
+    """Raises only if the store, or the place where the files are, cannot be used at all."""
+    try:
+        with open_source(found.file, found.name) as source:
+            # Hashed before any lock is taken, so that other writers need not wait for it.
+            facts = source.sha256, source.length, source.modified_ns or 0
+            entry = Entry(found.path, 0, *facts, "", found.origin, source.mode)
+            done = Read(found, entry, tuple(_comparisons(source, found)))
+            for said in (said for said, matches in done.comparisons if not matches):
+                return done._replace(error=IntegrityMismatch(f"{said}; it was not added"))
+            if source.length <= PIECE:
+                return done._replace(content=contents.packed(source))
+            with Database(request.store, request.actor) as store:
+                return _commit(store, [done._replace(content=source)], request.new_version)[0]
+    except (Io, IntegrityMismatch) as error:
+        if _is_fatal(error, request.store):
+            raise
+        return Read(found, error=error)
+
+
+def _is_fatal(error: Error, store: str) -> bool:
+    return isinstance(error, Io) and (error.is_outage or error.path == store)
+
+
+def _comparisons(source: Source, found: Arrival) -> Iterator[tuple[str, bool]]:
     for algorithm, expected, listed_in in found.checksums or ():
         actual = manifest.digest(source, algorithm)
         verdict = (
             f"as {listed_in} says" if actual == expected else f"but {listed_in} says {expected}"
         )
-        said = f"its {algorithm} is {actual}, {verdict}"
-        yield events.new(store, "verify", said, subject, failed=actual != expected)
+        yield f"its {algorithm} is {actual}, {verdict}", actual == expected
 
 
-def _ingest(
-    store: Database, source: Source, entry: Entry, found: Arrival, new_version: bool
-) -> Outcome:
-    history = catalogue.versions(store, found.path)
-    last = history[-1] if history else None
-    version = _version(last, found, source.sha256)
-    if version and last and not new_version and last.origin != found.origin:
-        _refuse_another_file(history, found, source.sha256)
-    if mended := contents.keep(store, source):
-        events.log(
-            store, "repair", f"mended from {found.origin}", Outcome("ok", entry.path, entry.sha256)
-        )
-    if last and not version:
-        return succeeded(last, "mended") if mended else skipped(last, "unchanged")
-    entry = replace(entry, version=version, added=events.now())
-    catalogue.record(store, entry)
-    if found.lost and found.lost.version == version:  # It was counted when it first came.
-        tally.change(store, -1, [entry])
-    remarks = ["matched the supplied checksum"] * bool(found.checksums)
-    remarks += ["the checksums omit it"] * (found.checksums == ())
-    warnings: tuple[Diagnostic, ...] = ()
-    if last and entry.modified and _stamp(last) == _stamp(entry) and last.sha256 != entry.sha256:
-        remarks.append(_SAME_STAMP)
-        warnings = (Diagnostic("silent_change", "the file", _SAME_STAMP),)
-    events.log(store, "ingest", "; ".join([f"added as version {version}", *remarks]), entry)
-    note = f"added as version {version}" if version > 1 else "added"
-    note += ", though the checksums omit it" * (found.checksums == ())
-    return replace(succeeded(entry, note), warnings=warnings)
+def write(request: Request, plan: Plan, steps: Iterable[Step]) -> Iterator[Outcome]:
+    """An outcome for each step, in order, and only once it is on the disk."""
+    with Database(request.store, request.actor) as store:
+        for group in _groups(steps):
+            files_read = [each for each in group if isinstance(each, Read)]
+            done = iter(_commit(store, files_read, request.new_version) if files_read else ())
+            for each in group:
+                yield (outcome := next(done) if isinstance(each, Read) else each)
+                if plan.is_lone and outcome.error:
+                    raise outcome.error
 
 
-def _stamp(entry: Entry) -> tuple[int, int]:
-    return entry.length, entry.modified_ns
+def _groups(steps: Iterable[Step]) -> Iterator[list[Read | Outcome]]:
+    group: list[Read | Outcome] = []
+    size, due = 0, 0.0
+    try:
+        for step in steps:
+            if step is not None:
+                size, due = (size, due) if group else (0, time.monotonic() + _MOST_SECONDS)
+                size += step.entry.length if isinstance(step, Read) and step.entry else 0
+                group.append(step)
+            is_full = len(group) >= _MOST_FILES or size >= _MOST_BYTES
+            if group and (step is None or is_full or time.monotonic() >= due):
+                yield group
+                group = []
+    except Io:  # What was read before an outage need not be read again.
+        yield group
+        raise
+    yield group
 
 
-def _version(last: Entry | None, found: Arrival, sha256: str) -> int:
-    """The number that these bytes get, or 0 if they are the latest already."""
-    number, lost = max(last.version, 0) if last else 0, found.lost
-    if lost and lost.version and lost.version > number:  # A repair may yet bring that one back.
-        return lost.version + (lost.sha256 != sha256)
-    return 0 if last and last.sha256 == sha256 else number + 1
+def _commit(store: Database, group: list[Read], new_version: bool) -> list[Outcome]:
+    """One transaction. If a file fails half way, each is tried again in one of its own."""
+    try:
+        with store.writing():
+            return _Transaction(store, new_version).keep_all(group)
+    except (Io, IntegrityMismatch) as error:
+        if _is_fatal(error, store.path):
+            raise
+        if len(group) > 1:
+            return [_commit(store, [each], new_version)[0] for each in group]
+        logged, outcome = _declined(store, group[0], error)
+        events.log_if_possible(store, logged, f"the failure of {outcome.path}")
+        return [outcome]
 
 
-def _refuse_another_file(history: list[Entry], found: Arrival, sha256: str) -> None:
-    """Bytes from another place may be a draft that was gone back to, or only an old copy."""
-    if found.lost and found.lost.sha256 == sha256:
-        return
-    for entry in (entry for entry in reversed(history) if entry.sha256 == sha256):
-        raise Usage(
-            f"this is version {entry.version} of {found.path}, whose latest is "
-            f"{history[-1].version}; pass --new-version to make it the latest again"
-        )
-    raise _clash(found, history[-1].origin)
+def _compared(store: Database, file: Read) -> list[Event]:
+    subject = Outcome("ok", file.found.path, file.entry.sha256 if file.entry else None)
+    return [
+        events.new(store, "verify", said, subject, failed=not ok) for said, ok in file.comparisons
+    ]
 
 
-def _refuse_clashes(store: Database, files: Iterable[Arrival], *, may_repeat: bool) -> None:
-    first: dict[str, Arrival] = {}
-    for found in files:
-        with suppress(Io):  # An unreadable file is reported when its turn comes.
-            rival = first.setdefault(found.path, found) if may_repeat else found
-            if rival.origin != found.origin and _sha256(rival) != _sha256(found):
-                raise _clash(found, rival.origin)
+def _declined(store: Database, file: Read, error: Error) -> tuple[list[Event], Outcome]:
+    path = file.found.path
+    failure = events.new(store, "ingest", error.message, path, failed=True)
+    outcome = Outcome("declined", path, error=type(error)(error.message, file.found.name))
+    return [*_compared(store, file), failure], outcome
+
+
+class _Transaction:
+    def __init__(self, store: Database, new_version: bool) -> None:
+        self._store, self._new_version = store, new_version
+        self._added: list[Entry] = []
+        self._settled: set[bytes] = set()
+
+    def keep_all(self, group: list[Read]) -> list[Outcome]:
+        tally.change(self._store, 1, ())  # So that there is one, before the catalogue changes.
+        outcomes = list(map(self._keep, group))
+        tally.change(self._store, 1, self._added)
+        return outcomes
+
+    def _keep(self, file: Read) -> Outcome:
+        store, found, entry = self._store, file.found, file.entry
+        history, version, refusal = list[Entry](), 0, file.error
+        if entry and not refusal:
             history = catalogue.versions(store, found.path)
-            if history and history[-1].origin != found.origin:
-                known = {entry.sha256 for entry in history} | {found.lost and found.lost.sha256}
-                if _sha256(found) not in known:
-                    raise _clash(found, history[-1].origin)
+            found, version = self._numbered(found, entry, history)
+            refusal = _refusal(found, entry, history) if version and not self._new_version else None
+        if refusal or not entry:
+            logged, outcome = _declined(store, file, refusal or Error("it was not read"))
+            for event in logged:
+                events.append(store, event)
+            return outcome
+        for event in _compared(store, file) if file.comparisons else ():
+            events.append(store, event)
+        if mended := self._hold(entry, file.content):
+            subject = Outcome("ok", entry.path, entry.sha256)
+            events.log(store, "repair", f"mended from {found.origin}", subject)
+        return (
+            self._add(found, entry, version, history)
+            if version
+            else self._same(entry, history[-1], mended)
+        )
+
+    def _hold(self, entry: Entry, content: contents.Packed | Source | None) -> bool:
+        if isinstance(content, Source):
+            return contents.keep(self._store, content)
+        assert content
+        return contents.keep_packed(self._store, entry.sha256, content, self._settled)
+
+    def _numbered(self, found: Arrival, entry: Entry, history: list[Entry]) -> tuple[Arrival, int]:
+        """The number that these bytes get, or 0 if they are the latest already."""
+        logged = [event for event in events.of_path(self._store, found.path) if event]
+        if not (logged or history or found.lost):
+            return found, 1
+        log, last = History(logged), history[-1] if history else None
+        if not found.lost and any(unlisted(log.held, history)):
+            found = found._replace(lost=self._highest_lost(found.path))
+        listed, lost = max(last.version, 0) if last else 0, found.lost
+        if lost and lost.version and lost.version > listed:  # A repair may yet bring it back.
+            if lost.sha256 == entry.sha256:
+                return found, lost.version
+            listed = lost.version
+        elif last and last.sha256 == entry.sha256:
+            return found, 0
+        return found, max(listed, *log.given.get(found.path, ()), 0) + 1
+
+    def _highest_lost(self, path: str) -> Damage | None:
+        tally.change(self._store, 1, self._added)
+        self._added = []
+        lost = (damage for damage in fixity.survey(self._store).lost if damage.path == path)
+        return max(lost, key=lambda damage: damage.version or 0, default=None)
+
+    def _same(self, entry: Entry, last: Entry, mended: bool) -> Outcome:
+        if entry.mode is not None and entry.mode != last.mode and entry.origin == last.origin:
+            catalogue.set_mode(self._store, last, entry.mode)
+            if last.mode is not None:
+                said = f"its permissions changed from {last.mode:03o} to {entry.mode:03o}"
+                events.log(self._store, "ingest", said, entry.path)
+                return succeeded(last, said)
+        return succeeded(last, "mended") if mended else skipped(last, "unchanged")
+
+    def _add(self, found: Arrival, entry: Entry, version: int, history: list[Entry]) -> Outcome:
+        entry = replace(entry, version=version, added=events.now())
+        catalogue.insert(self._store, entry)
+        if not (found.lost and found.lost.version == version):  # Else it was counted when it came.
+            self._added.append(entry)
+        remarks = [f"added as version {version}"]
+        if found.checksums is not None:
+            remarks.append(
+                "matched the supplied checksum" if found.checksums else "the checksums omit it"
+            )
+        if history and _is_silent_change(history[-1], entry):
+            remarks.append(_SAME_STAMP)
+        events.log(self._store, "ingest", "; ".join(remarks), entry)
+        note = remarks[0] if version > 1 else "added"
+        return succeeded(
+            entry, f"{note}, though the checksums omit it" if found.checksums == () else note
+        )
 
 
-def _sha256(found: Arrival) -> str:
-    with open_source(found.file) as source:
-        return source.sha256
+def _is_silent_change(last: Entry, entry: Entry) -> bool:
+    is_alike = (last.length, last.modified_ns) == (entry.length, entry.modified_ns)
+    return is_alike and last.sha256 != entry.sha256 and bool(entry.modified)
 
 
-def _clash(found: Arrival, origin: str) -> Usage:
-    return Usage(
-        f"{found.path} already names a different file, from {origin}; keep both with "
-        "--as PREFIX, or pass --new-version if this one succeeds it",
-        found.file,
-    )
+def _refusal(found: Arrival, entry: Entry, history: list[Entry]) -> Error | None:
+    """Why these bytes need `--new-version` to become the latest."""
+    if not history or (found.lost and found.lost.sha256 == entry.sha256):
+        return None
+    if _is_silent_change(last := history[-1], entry):
+        advice = "it may be corrupt, so check it, and pass --new-version if it is right"
+        return IntegrityMismatch(f"{_SAME_STAMP}; {advice}")
+    if planning.is_from(last, found):
+        return None
+    # From another place, they may be a draft that was gone back to, or only an old copy.
+    for same in (each for each in reversed(history) if each.sha256 == entry.sha256):
+        return Usage(
+            f"this is version {same.version} of {found.path}, whose latest is "
+            f"{last.version}; pass --new-version to make it the latest again"
+        )
+    return planning.clash(found, last.origin)

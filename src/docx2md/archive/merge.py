@@ -20,33 +20,44 @@ def merge(store: Database, paths: Sequence[str], new_version: bool) -> Iterator[
         others = [stack.enter_context(Database(path)) for path in paths]
         own, surveys = fixity.survey(store), [fixity.survey(other) for other in others]
         doubtful = [{damage.path for damage in survey.lost} for survey in surveys]
-        histories = [
-            (other, list(history))
-            for other, survey, broken in zip(others, surveys, doubtful, strict=True)
-            for path, history in groupby(survey.catalogue.entries, lambda entry: entry.path)
-            # What is left of a path that has lost a version may not end with its latest.
-            if path not in broken
-        ]
-        logs = {other: survey.history for other, survey in zip(others, surveys, strict=True)}
+        histories, removed = [], list[Entry]()
+        for other, survey, broken in zip(others, surveys, doubtful, strict=True):
+            for path, history in groupby(survey.catalogue.entries, lambda entry: entry.path):
+                ours, theirs = catalogue.versions(store, path), list[Entry]()
+                for entry in history:
+                    is_removed = _is_removed(entry, ours, own.history, survey.history)
+                    (removed if is_removed else theirs).append(entry)
+                # What is left of a path that has lost a version may not end with its latest.
+                if theirs and path not in broken:
+                    histories.append((other, theirs))
         planned: dict[str, list[Entry]] = {}
         for other, theirs in histories:  # Every clash is raised before anything is changed.
             ours = planned.get(theirs[0].path) or catalogue.versions(store, theirs[0].path)
-            is_behind = _is_behind(ours, theirs, own.history)
+            is_behind = _is_behind(ours, theirs)
             wanted = _wanted(ours, theirs, other, new_version, is_behind)
             planned[theirs[0].path] = wanted + ours if is_behind else ours + wanted
         for other, theirs in histories:
-            yield from _merge_path(store, own, other, logs[other], theirs, new_version)
+            yield from _merge_path(store, own, other, theirs, new_version)
+        yield from (skipped(entry, "removed, so it is not brought back") for entry in removed)
         for other, survey in zip(others, surveys, strict=True):
             yield from survey.losses(other, survey.find(other, ()))
 
 
-def _is_behind(ours: list[Entry], theirs: list[Entry], log: History) -> bool:
-    """Whether their latest is a record that we have, or once had, so that nothing is newer."""
-    if ours and log.has_removed(theirs[-1]) and log.came_before(theirs[-1], ours[-1]):
-        return theirs[-1].added <= ours[-1].added
+def _has(ours: list[Entry], entry: Entry) -> bool:
+    """Each store numbers its own versions."""
+    return any(replace(entry, version=each.version) == each for each in ours)
+
+
+def _is_removed(entry: Entry, ours: list[Entry], our_log: History, their_log: History) -> bool:
+    """A replica can still hold what its own log says was removed."""
+    is_logged = our_log.has_removed_bytes(entry) or their_log.has_removed(entry)
+    return is_logged and not _has(ours, entry)
+
+
+def _is_behind(ours: list[Entry], theirs: list[Entry]) -> bool:
+    """True if the other store has no newer version of this path."""
     goes_on = len(theirs) > len(ours) and _files(theirs[: len(ours)]) == _files(ours)
-    same = (replace(theirs[-1], version=entry.version) == entry for entry in ours)
-    return not goes_on and any(same)
+    return not goes_on and _has(ours, theirs[-1])
 
 
 def _files(entries: list[Entry]) -> list[str]:
@@ -79,19 +90,19 @@ def _merge_path(
     store: Database,
     own: fixity.Survey,
     other: Database,
-    their_log: History,
     theirs: list[Entry],
     new_version: bool,
 ) -> list[Outcome]:
     """One transaction for all versions: half a history would clash with the rest on a rerun."""
     with store.writing():
         ours = catalogue.versions(store, theirs[0].path)
-        is_behind = _is_behind(ours, theirs, own.history)
+        is_behind = _is_behind(ours, theirs)
         wanted = _wanted(ours, theirs, other, new_version, is_behind)
         outcomes = [_mended(store, other, entry) for entry in theirs if entry not in wanted]
         faults = {entry: contents.fault(other, entry.sha256) for entry in wanted}
-        lost = [damage.version or 0 for damage in own.lost if damage.path == theirs[0].path]
-        last = max([0, *lost, *(entry.version for entry in ours)])
+        given = [damage.version or 0 for damage in own.lost if damage.path == theirs[0].path]
+        given += own.history.given.get(theirs[0].path, ())  # No number is given twice.
+        last = max([0, *given, *(entry.version for entry in ours)])
         for entry in wanted:
             if faults[entry] or (faults[wanted[-1]] and not is_behind):
                 fault = faults[entry] or "the latest version of its path is damaged"
@@ -102,23 +113,20 @@ def _merge_path(
             if contents.keep(store, contents.Stored([other], entry.sha256, entry.path)):
                 events.log(store, "repair", f"mended from {other.path}", entry)
             if is_behind:
-                kept = _among_the_earlier(entry, catalogue.versions(store, entry.path), lost)
+                kept = _among_the_earlier(entry, catalogue.versions(store, entry.path), given)
             else:
                 kept = replace(entry, version=(last := max(last + 1, entry.version)))
             catalogue.record(store, kept)
-            is_back = own.history.has_removed(entry) or their_log.has_removed(entry)
-            remark = "; this brings back a removed record" * is_back
-            said = f"merged from {other.path} as version {kept.version}{remark}"
+            said = f"merged from {other.path} as version {kept.version}"
             events.log(store, "ingest", said, kept)
-            outcomes.append(succeeded(entry, f"merged{remark}"))
+            outcomes.append(succeeded(entry, "merged"))
     return outcomes
 
 
-def _among_the_earlier(entry: Entry, ours: list[Entry], lost: list[int]) -> Entry:
-    is_free = entry.version not in {*lost, *(each.version for each in ours)}
-    return (
-        entry if is_free and entry.version < ours[-1].version else catalogue.set_aside(entry, ours)
-    )
+def _among_the_earlier(entry: Entry, ours: list[Entry], given: list[int]) -> Entry:
+    taken = {*given, *(each.version for each in ours)}
+    is_free = entry.version not in taken and entry.version < ours[-1].version
+    return entry if is_free else replace(entry, version=min([1, *taken]) - 1)
 
 
 def _mended(store: Database, other: Database, entry: Entry) -> Outcome:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from docx2md.archive import catalogue, contents, fixity, ids
 from docx2md.archive.database import Database
 from docx2md.archive.paths import native, recorded
-from docx2md.archive.results import Entry, Outcome, declined
+from docx2md.archive.results import Entry, Outcome, declined, is_sha256
 from docx2md.errors import InvalidContainer, NotFound, Usage
 from docx2md.storage.walk import Kind
 
@@ -20,6 +20,7 @@ class Opened(contents.Stored):
             sha256, path = (entry.sha256, entry.path) if entry else (str(id),) * 2
             super().__init__([self._store], sha256, path)
             self.modified_ns = entry.modified_ns if entry and entry.modified else None
+            self.mode = entry.mode if entry else None
         except BaseException:
             self.close()
             raise
@@ -32,7 +33,7 @@ def _one(store: Database, id: str) -> Entry | None:
     """None where damage has taken a file's name and left its bytes."""
     if ids.is_folder(id):
         raise Usage(f"{id} is a folder; name one document in it", store.path)
-    if catalogue.is_sha256(id) and contents.has_cover(store, id):
+    if is_sha256(id) and contents.has_cover(store, id):
         return next(reversed(catalogue.holding(store, id)), None)
     entries, losses = latest(store, id)
     for loss in losses:
@@ -42,9 +43,7 @@ def _one(store: Database, id: str) -> Entry | None:
 
 def latest(store: Database, id: str) -> tuple[list[Entry], list[Outcome]]:
     """The latest version of each path that `id` names, and what is lost of them."""
-    with store.reading():
-        survey = fixity.doubts(store)
-        named = ids.find(store, id, survey.lost if survey else ())
+    (named,), survey = fixity.look_up(store, [id])
     return sure_latest(named), survey.losses(store, [named]) if survey else []
 
 

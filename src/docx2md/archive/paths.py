@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from docx2md.archive import schema
@@ -38,6 +39,12 @@ class Arrival(NamedTuple):
     """What manifests say of it, if any should."""
     lost: Damage | None = None
     """The highest version of its path whose entry is lost."""
+    called: str = ""
+    """What the user calls it, if that is not `file`."""
+
+    @property
+    def name(self) -> str:
+        return urls.without_secrets(self.called or self.file)
 
 
 def top_of(root: str, prefix: str | None) -> tree.Found:
@@ -57,16 +64,22 @@ def files_under(root: str, prefix: str | None, store: str) -> Iterator[Arrival |
     top, own = top_of(root, prefix), own_files(store)
     if top.kind == "folder" and places.is_remote(top.path) and urls.is_file(top.path):
         said = "a folder has this file's name too, and is what was added; add the folder above"
-        yield Outcome("declined", top.relative, error=Io(said, top.path))
+        yield Outcome("declined", top.relative, error=Io(said, urls.without_secrets(top.path)))
+    is_remote, real = places.is_remote(top.path), lru_cache(1)(os.path.realpath)
+    identity = files.identity(store)
     for kind, file, path in tree.walk(top, lambda names, _: map(recorded, names)):
         folder, name = os.path.split(file)
-        origin = file if places.is_remote(file) else os.path.join(os.path.realpath(folder), name)
+        origin = urls.without_secrets(file) if is_remote else os.path.join(real(folder), name)
         if isinstance(kind, Error):
-            yield Outcome("declined", path, error=type(kind)(kind.message, file))
+            yield Outcome(
+                "declined", path, error=type(kind)(kind.message, urls.without_secrets(file))
+            )
         elif kind != "file":
             path += "/" * (kind == "empty folder")
             yield Outcome("skipped", path, note=_NOT_FILES[kind])
-        elif own.fullmatch(origin) or files.is_same(file, store):
+        elif own.fullmatch(origin) or (
+            identity and not is_remote and files.identity(file) == identity
+        ):
             yield Outcome("skipped", path, note=OWN)
         else:
             yield Arrival(file, path, recorded(origin))

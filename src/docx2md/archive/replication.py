@@ -10,7 +10,17 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby
 
-from docx2md.archive import catalogue, contents, database, events, fixity, removal, schema, tally
+from docx2md.archive import (
+    catalogue,
+    contents,
+    database,
+    events,
+    fixity,
+    privacy,
+    removal,
+    schema,
+    tally,
+)
 from docx2md.archive.database import Actor, Database
 from docx2md.archive.history import History, unknown_to
 from docx2md.archive.notices import say
@@ -29,6 +39,9 @@ class _Differences:
         self.history = History(chain(copied, self.events))
         own, other = self.ours.catalogue.entries, self.theirs.catalogue.entries
         lacking, extra = (catalogue.in_order({*a} - {*b}) for a, b in ((own, other), (other, own)))
+        modes = {entry: entry.mode for entry in own if entry.mode is not None}
+        self.modes = {e: modes[e] for e in other if modes.get(e, e.mode) != e.mode}
+        """The replica's entries whose permissions have changed since, or were not known."""
         is_new = len(self.events) == len(logged)  # Such as one that `merge` made.
         self.are_related = not (is_new and logged and other and len(extra) == len(other))
 
@@ -70,6 +83,7 @@ def check(path: str, replica_path: str) -> list[Outcome]:
     with Database(path) as store, Database(replica_path) as replica:
         differences = _Differences(store, replica)
     found += (skipped(entry, f"only in {path}") for entry in differences.wanted)
+    found += (skipped(entry, "its permissions differ") for entry in differences.modes)
     found += differences.lasting(path, replica_path)
     lacks = f"the log of {replica_path} lacks events: {len(differences.events)}"
     if not all(map(_is_routine, differences.events)):
@@ -80,7 +94,7 @@ def check(path: str, replica_path: str) -> list[Outcome]:
 
 
 def _is_routine(event: Event) -> bool:
-    """Each store is verified and replicated by itself, and is no less the other's like for that."""
+    """A successful check is not a difference between the stores."""
     return event.kind in ("verify", "replication") and event.outcome == "success"
 
 
@@ -98,7 +112,8 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
     files.refuse_to_replace(replica_path, [path])
     if not os.path.exists(replica_path) or database.is_blank(replica_path):
         Database(path).close()  # So that nothing is made for a store that is none.
-        database.create(replica_path)
+        database.create(replica_path, [path])
+    privacy.restrict(replica_path, [path])
     if pages.opens(replica_path):
         with Database(replica_path) as replica:
             if tally.read(replica) == schema.BLANK:
@@ -121,7 +136,9 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
         failed += any(outcome.error for outcome in mending)
         done = events.new(store, "replication", said, failed=bool(failed))
         yield from _conclude(store, replica, differences, done, removals)
-        events.log_if_possible(store, [done], "this replication")
+        proved = () if mending else {entry.sha256 for entry in differences.ours.catalogue.entries}
+        events.log_if_possible(store, [done], "this replication", proved)
+        events.log_if_possible(replica, [], "this check", proved)
     if removals:
         differences.removed = []
     yield from differences.lasting(path, replica_path)
@@ -199,6 +216,8 @@ def _conclude(
     """Copy the log, last, so that it never speaks of a document that has yet to come."""
     name, outcomes = os.path.abspath(store.path), []
     with replica.writing():
+        for entry, mode in differences.modes.items():
+            catalogue.set_mode(replica, entry, mode)
         known = events.read(replica).events.values()  # Another run may have got here first.
         new = unknown_to(known, differences.ours.log.events.values())
         for event in (*new, done):

@@ -1,5 +1,6 @@
 """What the archive answers with. Plain data, which can cross between processes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,6 +9,8 @@ from docx2md.errors import Error
 from docx2md.model.annotations import Diagnostic
 from docx2md.serialize import iso_time
 from docx2md.storage import urls
+
+_SHA256 = re.compile("[0-9a-f]{64}")
 
 EventKind = Literal["ingest", "verify", "repair", "removal", "loss", "export", "replication"]
 
@@ -27,6 +30,11 @@ class Entry:
     """The time of ingest, in ISO 8601."""
     origin: str
     """Where the file was when it was added."""
+    # These two can change while it stays the same entry.
+    mode: int | None = field(default=None, compare=False)
+    """Its permission bits, if they were recorded."""
+    verified: str | None = field(default=None, compare=False)
+    """When its bytes were last rebuilt and matched, in ISO 8601."""
 
     @property
     def modified(self) -> str | None:
@@ -43,6 +51,8 @@ class Entry:
             "modified_ns": self.modified_ns,
             "added": self.added,
             "origin": self.origin,
+            "mode": self.mode,
+            "verified": self.verified,
         }
 
 
@@ -95,6 +105,14 @@ class Damage:
         }
 
 
+class Verdict(list[Damage]):
+    """The damage that a verification found, and how much it looked at."""
+
+    checked: int = 0
+    total: int = 0
+    """How many documents were named. With a share, more than were checked."""
+
+
 @dataclass(frozen=True)
 class Hit:
     """A paragraph that matches a query."""
@@ -105,6 +123,8 @@ class Hit:
     snippet: str
     where: str = "text"
     """Outside the text, such as `deleted` or `people`, `block` may be a name and `story` empty."""
+    is_latest: bool = True
+    """Whether no later version of its path is known."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -115,6 +135,7 @@ class Hit:
             "block": self.block,
             "snippet": self.snippet,
             "where": self.where,
+            "latest": self.is_latest,
         }
 
 
@@ -138,15 +159,18 @@ class Event:
     sha256: str | None
     detail: str
     agent: str
-    # These stay out of the repr, from which PREMIS identifiers are derived.
-    operator: str | None = field(default=None, repr=False)
-    note: str | None = field(default=None, repr=False)
-    version: int | None = field(default=None, repr=False)
-    copied_from: str | None = field(default=None, repr=False, compare=False)
+    operator: str | None = None
+    note: str | None = None
+    version: int | None = None
+    copied_from: str | None = field(default=None, compare=False)
     """In a replica, the store where it happened."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"schema": "docx2md.archive.event/1", **vars(self)}
+
+
+def is_sha256(value: object) -> bool:
+    return isinstance(value, str) and bool(_SHA256.fullmatch(value))
 
 
 def succeeded(entry: Entry, note: str) -> Outcome:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+_PAGE = 500
 
 
 class Spool(Generic[T]):
@@ -14,14 +15,18 @@ class Spool(Generic[T]):
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115 - closed below
-        self._length = 0
+        self._pages = 0
+        self._last: list[T] = []
         weakref.finalize(self, self._file.close)
 
     def append(self, item: T) -> None:
-        pickle.dump(item, self._file)
-        self._length += 1
+        self._last.append(item)
+        if len(self._last) == _PAGE:
+            pickle.dump(self._last, self._file)
+            self._pages, self._last = self._pages + 1, []
 
     def __iter__(self) -> Iterator[T]:
         self._file.seek(0)
-        for _ in range(self._length):
-            yield pickle.load(self._file)
+        for _ in range(self._pages):
+            yield from pickle.load(self._file)
+        yield from self._last

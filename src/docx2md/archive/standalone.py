@@ -55,13 +55,38 @@ def rebuild(store: sqlite3.Connection, key: bytes, file: IO[bytes]) -> None:
         raise ValueError("the rebuilt file has another SHA-256")
 
 
-def restore(store: sqlite3.Connection, row: Any, folder: Path, seen: set[bytes]) -> None:
-    """One row of the catalogue. The first row of a path is its latest version."""
-    *fields, seal = row
+def entry(row: Any) -> Any:
+    """A row of the catalogue without its seal, which stands before the mode."""
+    *fields, seal = row[:8]
+    fields += [mode for mode in row[8:] if mode is not None]
     sealed = b"\0".join(field if isinstance(field, bytes) else b"%d" % field for field in fields)
     if hashlib.sha256(sealed).digest()[:8] != seal:
         raise ValueError("this copy of its entry is damaged")
-    path, version, sha256, _, modified_ns, _, origin = fields
+    return fields
+
+
+def in_doubt(store: sqlite3.Connection, rows: list[Any]) -> set[bytes]:
+    """The paths whose latest version, by the log, has no valid entry."""
+    listed, found = set(), set()
+    for row in rows:
+        with contextlib.suppress(*FAULTS):
+            listed.add(tuple(entry(row)[:2]))
+    of_kind = "SELECT path, version FROM events WHERE kind = '{}' AND version NOT NULL".format
+    held = f"{of_kind('ingest')} EXCEPT {of_kind('removal')}"
+    with contextlib.suppress(*FAULTS):
+        if expected(store) != len(listed):
+            latest = store.execute(f"SELECT path, max(version) FROM ({held}) GROUP BY path")
+            found = {path for path, version in latest if (path, version) not in listed}
+    return found
+
+
+def expected(store: sqlite3.Connection) -> Any:
+    return store.execute("SELECT seq FROM sqlite_sequence WHERE name = 'documents'").fetchone()[0]
+
+
+def restore(store: sqlite3.Connection, row: Any, folder: Path, seen: set[bytes]) -> None:
+    """One row of the catalogue. The first row of a path is its latest version."""
+    path, version, sha256, _, modified_ns, _, origin, *modes = entry(row)
     name = path + b".~%d~" % version if path in seen else path
     seen.add(path)
     target = (folder / os.fsdecode(name)).resolve()
@@ -70,6 +95,8 @@ def restore(store: sqlite3.Connection, row: Any, folder: Path, seen: set[bytes])
     partial = folder / f".partial-{os.urandom(8).hex()}"
     try:
         with open(partial, "wb") as file:
+            for mode in modes:
+                os.chmod(partial, mode & 0o777)
             rebuild(store, bytes.fromhex(sha256.decode()), file)
         if modified_ns or b"://" not in origin:  # A URL may have given no time.
             os.utime(partial, ns=(modified_ns, modified_ns))
@@ -91,7 +118,7 @@ def main(store_path: str, folder_path: str) -> int | str:
     except FAULTS as fault:
         return f"cannot start: {fault!a}"
     folder, exit_code = Path(folder_path).resolve(), 0
-    seen: set[bytes] = set()
+    seen = in_doubt(store, rows)
     for row in rows:
         try:
             restore(store, row, folder, seen)
@@ -99,11 +126,8 @@ def main(store_path: str, folder_path: str) -> int | str:
             print(f"{row[0]!a}: {fault!a}", file=sys.stderr)
             exit_code = 1
     with contextlib.suppress(*FAULTS):
-        for (expected,) in store.execute(
-            "SELECT seq FROM sqlite_sequence WHERE name = 'documents'"
-        ):
-            if expected == b"unknown" or expected > len(rows):
-                return "entries are lost, so a file that came back may not be its latest version"
+        if expected(store) == b"unknown" or expected(store) > len(rows):
+            return "entries are lost, so a file that came back may not be its latest version"
     return exit_code
 
 

@@ -62,7 +62,7 @@ def change(store: Database, sign: int, documents: Iterable[Entry | Damage]) -> N
 
 
 def keep_in_doubt(store: Database, entries: list[Entry]) -> None:
-    """As many entries but other ones mean a loss, which `agrees` must see by their number."""
+    """If the count matches but the sum does not, something was lost. `agrees` only counts."""
     found = read(store)
     if isinstance(found, Tally) and found.number == len(entries) and found != of(entries):
         write(store, found._replace(number=found.number + 1))

@@ -1,22 +1,25 @@
 """Runs over many documents, as their users see them."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from docx2md.batch import documents, tasks
 from docx2md.batch.work import Item, Result, Step, Task
-from docx2md.errors import Usage
+from docx2md.errors import Io, Usage
 from docx2md.limits import Limits
 from docx2md.markdown.page import Page
 from docx2md.opc.encryption import Password
 from docx2md.profile import Profile, as_profile
-from docx2md.storage import places
+from docx2md.storage import files, places
 
 if TYPE_CHECKING:
     from docx2md.audit.audits import Audit
     from docx2md.batch.output_names import Rule
     from docx2md.chunk.chunks import Chunk
+
+_MOST_REFUSED = 20
 
 T = TypeVar("T")
 Path: TypeAlias = str | os.PathLike[str]
@@ -144,23 +147,28 @@ class Batch:
         prefix: str | None = None,
         new_version: bool = False,
         checksums: Path | None = None,
+        quick: bool = False,
         operator: str | None = None,
         note: str | None = None,
     ) -> Stream[None]:
         """Keep every file in `store`, as `Archive.add` does. A result has the recorded path."""
-        from docx2md.archive import Archive, ingest
-        from docx2md.archive.database import Actor
+        from docx2md.archive import ingest, planning
+        from docx2md.archive.database import Actor, local
         from docx2md.batch import keeping
 
-        roots = [ingest.root(path) for path in paths]
-        places.require(*roots)
-        store, actor = Archive(store).path, Actor(operator, note)
-        manifest = None if checksums is None else os.fspath(checksums)
-        files, settled = ingest.plan(
-            store, roots, actor, prefix=prefix, new_version=new_version, checksums=manifest
-        )
-        task = keeping.Keeping(places.absolute(store), new_version, actor)
-        return self._run(task, keeping.steps(files, settled, may_repeat=len(roots) > 1))
+        roots, listed = [*map(planning.root, paths)], checksums and os.fspath(checksums)
+        how = Actor(operator, note), prefix, new_version, listed or None, quick
+        request = planning.Request(local(os.fspath(store)), roots, *how)
+        plan = planning.plan(request)
+        task = keeping.Keeping(request._replace(store=places.absolute(request.store), roots=()))
+
+        def results() -> Stream[None]:
+            is_plain = self._scheduler is None and self._timeout is None
+            steps = keeping.steps(request, plan, may_read_here=is_plain)
+            with closing(self._work(task, steps)) as read:
+                yield from map(keeping.result, ingest.write(request, plan, keeping.to_write(read)))
+
+        return results()
 
     def _given(self, sources: Sequence[Path]) -> list[str]:
         given = [os.fsdecode(source) for source in sources]
@@ -183,33 +191,64 @@ class Batch:
         return steps if self._opener.archive else documents.sparing_inputs(steps, sources, out)
 
     def _run(self, task: Task, steps: Iterable[Step | None]) -> Stream[Any]:
+        with closing(self._work(task, steps)) as results:
+            yield from _until_an_outage(filter(None, results))
+
+    def _work(self, task: Task, steps: Iterable[Step | None]) -> "Generator[Result[Any] | None]":
+        """As `executors.run`."""
         from docx2md.batch import cluster, executors
 
         if self._scheduler is None:
             started = executors.local(self._workers, self._timeout)
         else:
-            started = cluster.connect(self._scheduler, self._workers, self._timeout)
+            started = cluster.connect(self._scheduler, self._workers, self._timeout, self._say)
         with started as workers:
             yield from executors.run(task, steps, workers)
+
+    def _say(self, text: str) -> None:
+        import logging
+
+        logging.getLogger("docx2md").warning("%s", text)
 
 
 class CommandBatch(Batch):
     """A batch as the command line has it: for any task, and if `is_here`, in this process."""
 
-    def __init__(self, opener: tasks.Opener, is_here: bool, *where: Any) -> None:
+    def __init__(
+        self, opener: tasks.Opener, is_here: bool, say: Callable[[str], None], *where: Any
+    ) -> None:
         self._set_up(opener, *where)
-        self.opener, self.is_here = self._opener, is_here
+        self.opener, self.is_here, self._tell = self._opener, is_here, say
 
     each = Batch._each
 
-    def _run(self, task: Task, steps: Iterable[Step | None]) -> Stream[Any]:
+    def _work(self, task: Task, steps: Iterable[Step | None]) -> "Generator[Result[Any] | None]":
         if not self.is_here:
-            return super()._run(task, steps)
-        return (task.run(step) if isinstance(step, Item) else step for step in steps if step)
+            return super()._work(task, steps)
+        return (task.run(step) if isinstance(step, Item) else step for step in steps)
+
+    def _say(self, text: str) -> None:
+        self._tell(text)
+
+
+def _until_an_outage(results: Iterable[Result[Any]]) -> Iterator[Result[Any]]:
+    """A store may refuse one object. If it refuses many in a row, or all, it is at fault."""
+    refused, last, has_read = 0, None, False
+    for result in results:
+        yield result
+        if isinstance(result.error, Io) and places.is_remote(result.path):
+            refused, last = refused + 1, result.error
+        elif result.sha256:
+            refused, has_read = 0, True
+        if refused == _MOST_REFUSED:
+            break
+    if last and (refused == _MOST_REFUSED or not has_read):
+        raise Io(f"stopped, since nothing can be read or written there: {last.message}", last.path)
 
 
 def _made(folder: Path) -> str:
     if not os.fsdecode(folder):
         raise Usage("the output folder's name is empty")
     places.make_folder(path := places.absolute(os.fsdecode(folder)))
+    files.try_writing(path, is_folder=True)
     return path

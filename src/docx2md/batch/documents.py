@@ -11,7 +11,7 @@ from fnmatch import fnmatch
 from docx2md.batch.work import Item, Result, Step, declined
 from docx2md.document import DESCRIPTOR_SUFFIX
 from docx2md.errors import Error, Io, NotFound, Usage
-from docx2md.storage import files, places
+from docx2md.storage import files, places, urls
 from docx2md.storage.walk import Found, Rename, unchanged, walk
 
 EXTENSIONS = (".docx", ".docm", ".dotx", ".dotm", DESCRIPTOR_SUFFIX)
@@ -68,7 +68,8 @@ class Finder:
         for at, (source, out) in enumerate(zip(sources, outs, strict=True)):
             top = Found("folder", source, out)
             if at not in folders:
-                yield Item(source, source if self._archive else places.absolute(source), out)
+                place = source if self._archive else places.absolute(source)
+                yield Item(urls.without_secrets(source), place, out)
             elif self._archive:
                 yield from self._in_store(self._archive, top, rename, is_wanted)
             else:
@@ -93,7 +94,8 @@ class Finder:
         yield from (declined(each.path or top.path, each.error) for each in losses if each.error)
 
     def _step(self, found: Found) -> Step:
-        kind, path, output = found
+        kind, place, output = found
+        path = urls.without_secrets(place)
         if not self.all_files and (reason := _NOT_DOCUMENTS.get(os.path.basename(path)[:2])):
             return Result("skipped", path, note=reason)
         if kind == "link to a folder":
@@ -102,7 +104,7 @@ class Finder:
             kind = Io("cannot read: a pipe, socket or device is not a file")
         if isinstance(kind, Error):
             return declined(path, kind)
-        return Item(path, places.absolute(path), output, is_any_file=not _is_a_documents(path))
+        return Item(path, places.absolute(place), output, is_any_file=not _is_a_documents(path))
 
     def count(self, sources: Sequence[str]) -> int | None:
         """How many results there will be; None if finding out would list a store twice."""

@@ -17,29 +17,36 @@ from docx2md.batch.work import Item, Result, Step, Task
 Results: TypeAlias = list[Result[Any]]
 
 _LARGEST_BUNDLE = 16
-# How far each worker may run ahead of a slow file, whose result has to come out first.
-_BUNDLES_AHEAD = 16
+
+Collect: TypeAlias = Callable[[], Results | None]
+"""Waits a moment for a bundle's results, and gives None if they have not come."""
 
 
 class Workers(NamedTuple):
-    """A place to run bundles. `submit` gives a function that waits for the results."""
+    """A place to run bundles."""
 
     size: int
-    submit: Callable[[Task, list[Item]], Callable[[], Results]]
+    submit: Callable[[Task, list[Item]], Collect]
 
 
-def run(task: Task, steps: Iterable[Step | None], workers: Workers) -> Iterator[Result[Any]]:
-    """A result for each step, in order. What follows a None waits for all that came before it."""
+def run(task: Task, steps: Iterable[Step | None], workers: Workers) -> Iterator[Result[Any] | None]:
+    """A result for each step, in order, and None whenever the next one keeps the caller waiting.
+
+    What follows a step that is None waits for all that came before it.
+    """
     for _, stretch in groupby(steps, lambda step: step is None):
         yield from _overlapped(task, filter(None, stretch), workers)
+        yield None
 
 
-def _overlapped(task: Task, steps: Iterator[Step], workers: Workers) -> Iterator[Result[Any]]:
-    window: deque[Iterator[Result[Any]]] = deque()
+def _overlapped(
+    task: Task, steps: Iterator[Step], workers: Workers
+) -> Iterator[Result[Any] | None]:
+    window: deque[Iterator[Result[Any] | None]] = deque()
     for bundle in _bundles(steps, workers.size):
         items = [step for step in bundle if isinstance(step, Item)]
         window.append(_in_order(bundle, workers.submit(task, items) if items else list))
-        if len(window) >= _BUNDLES_AHEAD * workers.size:
+        if len(window) >= task.bundles_ahead * workers.size:
             yield from window.popleft()
     while window:
         yield from window.popleft()
@@ -53,18 +60,16 @@ def _bundles(steps: Iterator[Step], workers: int) -> Iterator[list[Step]]:
         yield bundle
 
 
-def _in_order(bundle: list[Step], collect: Callable[[], Results]) -> Iterator[Result[Any]]:
-    results = iter(collect())
+def _in_order(bundle: list[Step], collect: Collect) -> Iterator[Result[Any] | None]:
+    while (collected := collect()) is None:
+        yield None
+    results = iter(collected)
     for step in bundle:
         yield next(results) if isinstance(step, Item) else step
 
 
-def outcome(future: "Future[Results]", is_lost: Callable[[], bool] = lambda: False) -> Results:
-    while not wait([future], 0.25).done:  # On Windows, a wait without end is deaf to Ctrl-C.
-        if is_lost():
-            future.cancel()
-            break
-    return future.result()
+def is_done(future: "Future[Any]") -> bool:
+    return bool(wait([future], 0.25).done)  # On Windows, a wait without end is deaf to Ctrl-C.
 
 
 @contextmanager
@@ -73,9 +78,9 @@ def local(count: int | None, timeout: float | None) -> Iterator[Workers]:
     count = count or _cores()
     pool, threads = Pool(), ThreadPoolExecutor(count)
 
-    def submit(task: Task, items: list[Item]) -> Callable[[], Results]:
+    def submit(task: Task, items: list[Item]) -> Collect:
         future = threads.submit(pool.run, task, items, timeout)
-        return lambda: outcome(future)
+        return lambda: future.result() if is_done(future) else None
 
     try:
         yield Workers(count, submit)

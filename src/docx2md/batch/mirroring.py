@@ -33,7 +33,8 @@ class Restoring(Materializing):
             return replace(result, status="skipped", note=UNCHANGED, output=item.output)
         if present and not self.overwrite:
             raise owned.refusal(target, was_ours=False)
-        with files.whole_file(target) as file:
+        mode = viewed(document, lambda reading: reading.source.mode)
+        with files.whole_file(target, mode=files.no_more_open(mode)) as file:
             document.materialize(file)
         return replace(result, output=item.output)
 

@@ -17,7 +17,7 @@ from docx2md.markdown import page
 from docx2md.model.annotations import Diagnostic
 from docx2md.opc.encryption import Password
 from docx2md.profile import Profile
-from docx2md.storage import places
+from docx2md.storage import urls
 from docx2md.storage.sources import Source, from_file, open_source
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class DocumentTask(Task):
     opener: Opener
 
     def run(self, item: Item) -> Result[Any]:
-        known = Result[Any]("ok", item.path)
+        known = Result[Any]("ok", urls.without_secrets(item.path))
         try:
             with self.opener.open(item) as document:
                 known = Result("ok", document.path or item.path, document.sha256, document.length)
@@ -173,9 +173,6 @@ class Auditing(DocumentTask):
 
     def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         audit = document.audit()
-        is_remote = not self.opener.archive and places.is_remote(item.place)
-        if is_remote and (modified := places.modified_ns(item.place)):
-            audit = replace(audit, modified=serialize.iso_time(modified))
         if audit.declined:
             error = getattr(errors, audit.declined)(audit.reason, result.path)
             result = replace(result, status="declined", error=error)
@@ -218,10 +215,12 @@ class Materializing(DocumentTask):
 class Rebuilding(Materializing):
     """The value is the reason, and the file's bytes unless they went to `output`."""
 
-    output: Output | None
+    output: Callable[[int | None], AbstractContextManager[IO[bytes]]] | None
+    """As `Output`, given the source's permissions."""
 
     def rebuild(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         held = io.BytesIO()
-        with self.output() if self.output else nullcontext(held) as file:
+        mode = viewed(document, lambda reading: reading.source.mode)
+        with self.output(mode) if self.output else nullcontext(held) as file:
             document.materialize(file)
         return replace(result, value=(result.value, held.getvalue()))

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from docx2md.errors import Error
+from docx2md.errors import Error, Io
 from docx2md.model.annotations import Diagnostic
+from docx2md.storage import urls
 
 SCHEMA = "docx2md.report/1"
 
@@ -82,6 +83,9 @@ Step: TypeAlias = Item | Result[Any]
 class Task(ABC):
     """What to do with each item. It may be done twice, if a cluster loses the first result."""
 
+    bundles_ahead = 16
+    """How far each worker may run ahead of a slow file, whose result has to come out first."""
+
     @abstractmethod
     def run(self, item: Item) -> Result[Any]:
         """An `Error` that is raised, and not returned in the result, ends the whole run."""
@@ -91,6 +95,12 @@ class Task(ABC):
 
 
 def declined(path: str, error: Error) -> Result[Any]:
-    """The result for a file that gave `error`. Its message keeps any other file that it names."""
+    """The result for a file that gave `error`. Its message keeps any other file that it names.
+
+    An outage is no fault of the file's, so it is raised, and ends the run.
+    """
+    if isinstance(error, Io) and error.is_outage:
+        raise error
+    path = urls.without_secrets(path)
     message = error.message if error.path in (None, path) else str(error)
     return Result("declined", path, error=type(error)(message, path))

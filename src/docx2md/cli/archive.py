@@ -1,18 +1,22 @@
 """`docx2md archive`: the commands that work on a store."""
 
+import sys
+from collections import Counter
 from typing import Annotated, Any
 
 import typer
 
-from docx2md.archive import Archive, ingest
+from docx2md.archive import Archive, database, planning
 from docx2md.archive.database import is_blank
 from docx2md.batch import documents
-from docx2md.cli import flags, options
+from docx2md.cli import console, flags, options
 from docx2md.cli.archive_output import Printer
 from docx2md.cli.console import counted
 from docx2md.cli.run import Run
 from docx2md.errors import IntegrityMismatch, Usage
 from docx2md.storage import files
+
+_MOST_QUESTIONS = 10
 
 app = options.new_app()
 app.info.help = "Keep, verify, replicate and search files in a store."
@@ -21,7 +25,10 @@ Store = Annotated[str, typer.Argument(metavar="STORE", help="The store: one SQLi
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="text, json or jsonl.")]
 NewVersion = Annotated[
     bool,
-    typer.Option("--new-version", help="Accept a file from another place as the next version."),
+    typer.Option(
+        "--new-version",
+        help="Accept a file from another place, or changed under the same size and time.",
+    ),
 ]
 Operator = Annotated[
     str | None,
@@ -47,22 +54,34 @@ def add(
         str | None,
         typer.Option(metavar="FILE", help="Check against a list: sha256sum, BagIt, CSV, hashdeep."),
     ] = None,
+    quick: Annotated[
+        bool,
+        typer.Option("--quick", help="Do not read a file whose size and time are as recorded."),
+    ] = False,
     operator: Operator = None,
     note: Note = None,
     format: Format = "text",
 ) -> int:
     """Keep files, and every file under folders. Makes the store if need be."""
     for path in paths:  # Before a store is made for nothing.
-        ingest.root(path)
+        planning.root(path)
     if given.report is not None:
         files.refuse_to_replace(given.report, [store, checksums or store])
         documents.refuse_to_replace(given.report, paths, any_name=True)
     how: dict[str, Any] = {"prefix": prefix, "new_version": new_version, "checksums": checksums}
-    how |= {"operator": operator, "note": note}
+    how |= {"quick": quick, "operator": operator, "note": note}
+    notes = Counter[str | None]()
     with Run(given, paths, "kept") as run, Printer(format, given.quiet) as printer:
         results = run.batch.add(store, *run.sources, **how)
         for result in run.follow(results, prints=True, keeps=True):
             printer.acknowledge(result)
+            notes[result.note if result.note in (planning.TRUSTED, planning.GONE) else None] += 1
+        if count := notes[planning.TRUSTED]:
+            printer.message(
+                f"note: {counted(count, 'file')} trusted by size and time, and not read"
+            )
+        if count := notes[planning.GONE]:
+            printer.message(f"note: {counted(count, 'stored file')} no longer in the folder")
     return run.exit_code
 
 
@@ -79,8 +98,11 @@ def list_(
 @app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 def search(
     store: Store,
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="Words. Punctuation is text.")],
+    query: Annotated[str, typer.Argument(metavar="QUERY", help='Words, and "phrases in quotes".')],
     max_hits: Annotated[int | None, typer.Option(metavar="N", help="Only the best N.")] = None,
+    within: Annotated[
+        list[str] | None, typer.Option("--in", metavar="ID", help="Only these. May be repeated.")
+    ] = None,
     everywhere: Annotated[
         bool, typer.Option("--everywhere", help="Also deleted text, properties, names and paths.")
     ] = False,
@@ -96,14 +118,17 @@ def search(
 ) -> None:
     """Find the paragraphs that have every word of a query.
 
-    Each line has the hash, path, story, block and text. The index is kept in STORE.index, which is
+    Each line has the hash, path, version, story, block and text.
+    The index is kept in STORE.index, which is
     rebuilt if lost and needs no backup.
     """
     with Printer(format, quiet) as printer:
         how = {"everywhere": everywhere, "regex": regex, "files": files}
-        hits = Archive(store, create=False).search(query, max_hits=max_hits, **how)
+        hits = Archive(store, create=False).search(
+            query, max_hits=max_hits, within=within or (), **how
+        )
         for hit in hits:
-            printer.record(hit.entry if files and format == "text" else hit)
+            printer.record(hit, briefly=files)
     if not hits:
         printer.message("no paragraph matches")
     printer.coverage(hits, unread)
@@ -113,6 +138,10 @@ def search(
 def verify(
     store: Store,
     ids: Ids = None,
+    share: Annotated[
+        str | None,
+        typer.Option(metavar="PERCENT", help="Only this much of the bytes: the longest unchecked."),
+    ] = None,
     operator: Operator = None,
     note: Note = None,
     format: Format = "text",
@@ -121,7 +150,7 @@ def verify(
     """Check every document, or those named. Exits with 7 if any is damaged."""
     with Printer(format, quiet) as printer:
         archive = Archive(store, create=False)
-        found = archive.verify(*ids or (), operator=operator, note=note)
+        found = archive.verify(*ids or (), share=_percent(share), operator=operator, note=note)
         documents = [damage for damage in found if damage.sha256 or damage.path]
         for damage in documents:
             printer.record(damage)
@@ -131,7 +160,15 @@ def verify(
             printer.message(fault)
         summary = "; ".join([f"{counted(len(documents), 'document')} damaged", *faults[:1]])
         raise IntegrityMismatch(f"{summary}; run `archive repair`", store)
-    printer.message(f"{counted(sum(1 for _ in archive.entries(*ids or ())), 'document')} verified")
+    part = "" if found.checked == found.total else f"{found.checked} of "
+    printer.message(f"{part}{counted(found.total, 'document')} verified")
+
+
+def _percent(text: str | None) -> float | None:
+    try:
+        return None if text is None else float(text.removesuffix("%"))
+    except ValueError:
+        raise Usage(f"--share needs a percentage, such as 10, not {text!r}") from None
 
 
 @app.command()
@@ -142,7 +179,8 @@ def repair(
         typer.Option("--from", metavar="STORE_OR_FOLDER", help="A replica, or the originals."),
     ] = None,
     accept_loss: Annotated[
-        bool, typer.Option("--accept-loss", help="Give up what is lost without trace.")
+        bool,
+        typer.Option("--accept-loss", help="Stop reporting lost files whose names are lost too."),
     ] = False,
     operator: Operator = None,
     note: Note = None,
@@ -184,16 +222,32 @@ def restore(
 def remove(
     store: Store,
     ids: Annotated[list[str], typer.Argument(metavar="ID", help=_IDS)],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what would go.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
     operator: Operator = None,
     note: Note = None,
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Remove documents, and free what no other uses. A path means all its versions."""
+    """Remove documents, and free what no other uses. A path means all its versions.
+
+    It asks before it takes a folder, or leaves the same bytes under another path.
+    """
     with Printer(format, quiet) as printer:
-        outcomes = Archive(store, create=False).remove(*ids, operator=operator, note=note)
+        outcomes = Archive(store, create=False).remove(
+            *ids, dry_run=dry_run, confirm=None if yes else _confirm, operator=operator, note=note
+        )
         printer.outcomes(outcomes)
     return printer.conclude(outcomes, "removed")
+
+
+def _confirm(questions: list[str]) -> bool:
+    said = "; ".join(questions[:_MOST_QUESTIONS])
+    said += f"; and {len(questions) - _MOST_QUESTIONS} more" if questions[_MOST_QUESTIONS:] else ""
+    if sys.stdin is None or not sys.stdin.isatty():
+        raise Usage(f"{said}. Nothing was removed; see --dry-run, and pass --yes to go on")
+    console.message(f"{said}. Remove? [y/N]")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 @app.command()
@@ -211,6 +265,7 @@ def merge(
         others = options.expanded(others)
         for other in others:  # So that a mistyped name leaves no empty store behind.
             Archive(other, create=False)
+        database.create(store, [*map(database.local, others)])
         outcomes = Archive(store).merge(
             *others, new_version=new_version, progress=printer.outcome, operator=operator, note=note
         )
@@ -280,8 +335,10 @@ def export(
 
 
 @app.command()
-def log(store: Store, format: Format = "text", quiet: options.Quiet = False) -> None:
-    """List all that was done to the store, by whom and why."""
+def log(
+    store: Store, ids: Ids = None, format: Format = "text", quiet: options.Quiet = False
+) -> None:
+    """List what was done to the store, or to what is named, by whom and why."""
     with Printer(format, quiet) as printer:
-        for event in Archive(store, create=False).events():
+        for event in Archive(store, create=False).events(*ids or ()):
             printer.record(event)

@@ -38,9 +38,13 @@ class Printer:
         LOGGER.handlers, LOGGER.propagate = [_Messages()], False
         LOGGER.setLevel(logging.ERROR if quiet else logging.WARNING)
 
-    def record(self, record: Record) -> None:
+    def record(self, record: Record, *, briefly: bool = False) -> None:
         if self._format == "text":
-            console.write(terminal.one_line("  ".join(filter(None, _columns(record)))) + "\n")
+            columns = _columns(record)
+            if briefly and isinstance(record, Hit):
+                *about, path = _columns(record.entry)
+                columns = *about, None if record.is_latest else "(superseded)", path
+            console.write(terminal.one_line("  ".join(filter(None, columns))) + "\n")
             return
         values = outcome_record(record) if isinstance(record, Result) else record.to_dict()
         if self._format == "jsonl":
@@ -109,7 +113,8 @@ def _columns(record: Record) -> tuple[str | None, ...]:
         case Hit(entry=entry):
             where = f"[{record.where}]" * (record.where != "text")
             place = record.story, record.block, where
-            return entry.sha256[:_SHORT], entry.path, *place, record.snippet
+            version = f"v{entry.version} ({'latest' if record.is_latest else 'superseded'})"
+            return entry.sha256[:_SHORT], entry.path, version, *place, record.snippet
         case Event():
             who = ": ".join(filter(None, [record.operator, record.note]))
             where = f"[in {record.copied_from}]" * bool(record.copied_from)

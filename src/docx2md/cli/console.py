@@ -8,14 +8,14 @@ from typing import IO
 
 from docx2md import terminal
 from docx2md.errors import Error, Io, io_error
-from docx2md.storage import files
+from docx2md.storage import files, urls
 
 
 @contextmanager
-def output(path: str | None) -> Iterator[IO[bytes]]:
+def output(path: str | None, mode: int | None = None) -> Iterator[IO[bytes]]:
     """Where a result goes: the file that `--out` names, or else standard output."""
     if path is not None and path != "-":
-        with files.whole_file(path) as file:
+        with files.whole_file(path, mode=files.no_more_open(mode)) as file:
             yield file
         return
     if sys.stdout is None:
@@ -52,7 +52,9 @@ def message(text: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):  # There is nowhere left to report that.
             sys.stderr.flush()
-            sys.stderr.buffer.write(f"docx2md: {terminal.one_line(text)}\n".encode())
+            sys.stderr.buffer.write(
+                f"docx2md: {terminal.one_line(urls.without_secrets(text))}\n".encode()
+            )
             sys.stderr.buffer.flush()
 
 

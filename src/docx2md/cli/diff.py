@@ -11,7 +11,7 @@ from docx2md.cli.run import warnings_of
 from docx2md.compare import comparison
 from docx2md.document import Document, notices_of
 from docx2md.errors import Usage
-from docx2md.storage import files
+from docx2md.storage import files, urls
 
 app = options.new_app()
 
@@ -45,7 +45,8 @@ def diff(
         found = comparison.diff(
             old, new, **{k: v for k, v in given.options.items() if k in ("headers", "comments")}
         )
-        found.before["path"], found.after["path"] = before, after  # With any version's number.
+        # As they were named, with any version's number.
+        found.before["path"], found.after["path"] = map(urls.without_secrets, (before, after))
         with console.output(out) as file:
             file.write(found.render(format).encode())
         if not given.quiet:

@@ -49,15 +49,27 @@ class Run:
             if path != "-":
                 documents.refuse_to_replace(path, [store] if store else self.sources)
                 files.refuse_to_replace(path, flags.inputs)
+        for path in filter(None, (*outputs, flags.report)) if self.is_many else ():
+            files.try_writing(path, is_folder=False)
         opener = flags.opener._replace(standard_input=True)
         self.batch = CommandBatch(
-            opener, is_here, flags.workers, flags.scheduler, flags.timeout, flags.all_files
+            opener,
+            is_here,
+            self._say,
+            flags.workers,
+            flags.scheduler,
+            flags.timeout,
+            flags.all_files,
         )
         self.exit_code = 0
         self._flags, self._verb = flags, verb
         self._tally, self._left_out = Counter[str](), Counter[tuple[str, str]]()
         self._pictures, self._lacking_headings, self._path = 0, 0, ""
         self._stack, self._keeps = ExitStack(), False
+
+    def _say(self, text: str) -> None:
+        if not self._flags.quiet:
+            console.message(f"note: {text}")
 
     def __enter__(self) -> Self:
         if self._flags.scheduler:  # Dask logs tracebacks for failures that get our one line too.
@@ -94,7 +106,7 @@ class Run:
     ) -> Iterator[Result[T]]:
         for result in results:
             self._tally[result.status] += 1
-            self._tally["unchanged"] += result.note == UNCHANGED
+            self._tally["unchanged"] += (result.note or "").startswith(UNCHANGED)
             self._left_out.update(result.left_out.items())
             self._pictures, self._path = self._pictures + result.pictures, result.path
             self._lacking_headings += result.lacks_headings

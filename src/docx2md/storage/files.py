@@ -13,13 +13,18 @@ from docx2md.storage import places, urls
 
 PARTIAL = ".docx2md-{}.partial"
 """The name of a file until it is whole."""
+PERMISSIONS = 0o777
+"""Without setuid, setgid and the sticky bit, which a file from elsewhere must not bring."""
 
 
 @contextmanager
-def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterator[IO[bytes]]:
+def whole_file(
+    path: str | os.PathLike[str], *, durable: bool = False, mode: int | None = None
+) -> Iterator[IO[bytes]]:
     """A file that gets its name only if the block succeeds. Missing folders are made.
 
     With `durable`, it is on the disk by then, as it must be if it may become the only copy.
+    `mode` gives its permission bits; by default, a file that it replaces gives them.
     """
     path = urls.plain(os.fspath(path))
     try:
@@ -30,10 +35,10 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
                 yield spool
                 urls.upload(spool, path, PARTIAL.format(os.urandom(8).hex()))
             return
-        mode = os.stat(path).st_mode if os.path.exists(path) else None
-        if not os.path.basename(path) or (mode is not None and stat.S_ISDIR(mode)):
+        present = os.stat(path).st_mode if os.path.exists(path) else None
+        if not os.path.basename(path) or (present is not None and stat.S_ISDIR(present)):
             raise Io("cannot write: this is a folder; name a file", path)
-        if mode is not None and not stat.S_ISREG(mode):
+        if present is not None and not stat.S_ISREG(present):
             with open(path, "wb") as device:  # Renaming over /dev/null or a pipe would destroy it.
                 yield device
             return
@@ -43,8 +48,8 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
             existing = os.path.dirname(existing)
         os.makedirs(folder, exist_ok=True)
         with _partial(target) as file:
-            if mode is not None:
-                os.chmod(file.name, stat.S_IMODE(mode))
+            if (wanted := present if mode is None else mode) is not None:
+                os.chmod(file.name, wanted & PERMISSIONS)
             yield file
             file.flush()
             if durable:
@@ -54,6 +59,32 @@ def whole_file(path: str | os.PathLike[str], *, durable: bool = False) -> Iterat
             sync_folder(target := os.path.dirname(target))
     except OSError as error:
         raise io_error("write", error, path) from error
+
+
+def try_writing(place: str, *, is_folder: bool) -> None:
+    """A URL is written last, so a missing bucket or permission would show only after the work."""
+    if places.is_remote(place):
+        name = PARTIAL.format(os.urandom(8).hex())
+        urls.probe(urls.join(place if is_folder else urls.parent(place), name), place)
+
+
+def no_more_open(mode: int | None) -> int | None:
+    """The permissions for a copy of a file, if they have to be less than a new file's."""
+    return None if mode is None or mode & 0o044 == 0o044 else mode & 0o664 | 0o600
+
+
+def identity(path: str) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        status = os.stat(path)
+        return status.st_dev, status.st_ino
+    return None
+
+
+def size(path: str) -> int:
+    """0 if it cannot be had, which reading the file will report."""
+    with suppress(OSError, ValueError):
+        return os.path.getsize(path)
+    return 0
 
 
 def sync_folder(folder: str) -> None:

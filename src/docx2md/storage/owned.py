@@ -35,7 +35,7 @@ def refusal(path: str, was_ours: bool) -> Usage:
 def _opened(path: str) -> Iterator[IO[bytes] | None]:
     """Not a `Source`, whose checks would be a third of the time that a rerun takes."""
     try:
-        file = places.opened(path) if places.is_file(path) else None
+        file = places.opened(path)[0] if places.is_file(path) else None
     except OSError as error:  # What cannot be read must not be taken for nothing.
         raise io_error("read", error, path) from error
     try:

@@ -48,7 +48,9 @@ def is_folder(place: str) -> bool:
     """If a store will not say, it counts as a file, and reading it gives the reason."""
     try:
         return urls.is_folder(place) if is_remote(place) else os.path.isdir(urls.plain(place))
-    except Io:
+    except Io as error:
+        if error.is_outage:
+            raise
         return False
 
 
@@ -73,17 +75,26 @@ def make_folder(place: str) -> None:
         raise io_error("make this folder", error, place) from error
 
 
-def opened(place: str) -> IO[bytes]:
-    """Raises `OSError` as well as `Io`."""
-    return urls.download(place) if is_remote(place) else open(urls.plain(place), "rb", 0)
+def opened(place: str) -> tuple[IO[bytes], int | None]:
+    """The file, and for a URL, its time if it gives one. Raises `OSError` as well as `Io`."""
+    return urls.download(place) if is_remote(place) else (open(urls.plain(place), "rb", 0), None)
 
 
-def modified_ns(place: str) -> int:
+def stamp(place: str) -> tuple[int, int, int | None]:
+    """A file's size, time and permission bits, without reading it."""
+    if is_remote(place):
+        return *urls.size_and_time(place), None
     try:
-        found = urls.modified_ns(place) if is_remote(place) else os.stat(place).st_mtime_ns
+        status = os.stat(place)
     except OSError as error:
         raise io_error("read", error, place) from error
-    return max(-_INT64, min(found, _INT64 - 1))
+    return of_status(status)
+
+
+def of_status(status: os.stat_result) -> tuple[int, int, int | None]:
+    """As `stamp`. Windows has no permission bits."""
+    modified = max(-_INT64, min(status.st_mtime_ns, _INT64 - 1))
+    return status.st_size, modified, None if os.name == "nt" else status.st_mode & 0o777
 
 
 def link_prefix(folder: str, relative_to: str) -> str:
@@ -92,7 +103,11 @@ def link_prefix(folder: str, relative_to: str) -> str:
 
     folder, relative_to = urls.plain(folder), urls.plain(relative_to)
     if urls.host(folder) != urls.host(relative_to):  # No relative path leads there.
-        whole = folder if urls.is_url(folder) else os.path.abspath(folder).replace(os.sep, "/")
+        whole = (
+            urls.without_secrets(folder)
+            if urls.is_url(folder)
+            else os.path.abspath(folder).replace(os.sep, "/")
+        )
         return quote(os.fsencode(whole.rstrip("/")), safe="/:") + "/"
     try:
         path = os.path.relpath(folder, relative_to or os.curdir)

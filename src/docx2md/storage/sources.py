@@ -8,7 +8,7 @@ from typing import IO, Any, Self, TypeAlias
 
 from docx2md.errors import Io, Usage, io_error
 from docx2md.lazy import lazy
-from docx2md.storage import places
+from docx2md.storage import places, urls
 
 SourceLike: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]"
 
@@ -21,6 +21,8 @@ class Source(ABC):
 
     modified_ns: int | None = None
     """When the file last changed, if that is known."""
+    mode: int | None = None
+    """Its permission bits, likewise."""
 
     def __init__(self, path: str | None, length: int) -> None:
         self.path = path
@@ -75,16 +77,17 @@ class FileSource(Source):
         self._file = file
         self._owned = owned
         self._stamp = self._current_stamp()
-        self.modified_ns = self._stamp[1] if self._stamp else None
+        if self._stamp:
+            _, self.modified_ns, self.mode = self._stamp
 
-    def _current_stamp(self) -> tuple[int, int] | None:
+    def _current_stamp(self) -> tuple[int, int, int | None] | None:
         if not isinstance(self._file, io.BufferedReader | io.FileIO):
             return None
         try:
             status = os.fstat(self._file.fileno())
         except (io.UnsupportedOperation, AttributeError):  # A buffer over what is no file.
             return None
-        return status.st_size, status.st_mtime_ns
+        return places.of_status(status)
 
     def read(self, start: int, size: int) -> bytes:
         size = min(size, self.length - start)
@@ -113,9 +116,12 @@ def open_source(source: SourceLike, called: str | None = None) -> Source:
     if isinstance(source, bytes | bytearray | memoryview):
         return BytesSource(bytes(source))
     if isinstance(source, str | os.PathLike):
-        path = called or os.fsdecode(source)
+        path = urls.without_secrets(called or os.fsdecode(source))
         try:
-            return from_file(places.opened(os.fsdecode(source)), path, owned=True)
+            file, modified_ns = places.opened(os.fsdecode(source))
+            opened = from_file(file, path, owned=True)
+            opened.modified_ns = modified_ns or opened.modified_ns
+            return opened
         except OSError as error:
             raise io_error("read", error, path) from error
         except ValueError as error:  # A NUL in the name.
@@ -139,7 +145,7 @@ def from_file(file: IO[bytes], path: str | None, *, owned: bool) -> Source:
         return source
     with source:  # One read is cheaper than a seek for each header.
         held = BytesSource(source.read(0, source.length), path)
-    held.modified_ns = source.modified_ns
+    held.modified_ns, held.mode = source.modified_ns, source.mode
     return held
 
 

@@ -5,11 +5,22 @@ A URL here is one that the user gave, or lies under one. No document's content e
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO, Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any, TypeVar
 
 from docx2md.errors import Error, Io, Usage
+from docx2md.storage.credentials import without_secrets as without_secrets
+
+WAITS = (0.5, 1, 2, 4)
+"""Seconds before each further attempt, unless the server asks for more."""
+
+_T = TypeVar("_T")
+_LONGEST_WAIT = 60
+_PASSING = re.compile(
+    "Connection|Connector|Timeout|Payload|Disconnect|Incomplete|ResponseStreaming"
+)
+_BAD_CREDENTIALS = re.compile("(?i)expired|credentials|access ?key|invalid ?token|signature")
 
 # A scheme of one letter would be a Windows drive. fsspec chains file systems with "::".
 _URL = re.compile(r"(?:\w+::)*([A-Za-z][A-Za-z0-9+.-]+)://")
@@ -53,23 +64,35 @@ def host(path: str) -> str | None:
     return "/".join(path.split("/")[:3]) if is_url(path) else None
 
 
+def parent(url: str) -> str:
+    above, own, below = _links(url)
+    return f"{above}{own.rstrip('/').rpartition('/')[0]}{below}"
+
+
+def is_web(url: str) -> bool:
+    return _scheme(url) in _WEB
+
+
 def require(url: str) -> None:
     """Raise `Usage` unless what opens `url` is installed."""
-    with _file_system(url, "open"):
-        pass
+    _ask(url, "open", lambda *_: None)
 
 
 def is_folder(url: str) -> bool:
-    if _scheme(url) in _WEB:  # fsspec would list a page's links, which the user did not give.
-        return False
-    with _file_system(url, "read") as (system, path):
-        return bool(system.isdir(path))
+    # On the web, fsspec would list a page's links, which the user did not give.
+    return not is_web(url) and bool(_ask(url, "read", lambda system, path: system.isdir(path)))
 
 
 def is_file(url: str) -> bool:
     """In an object store, a name may be a file's and a folder's at once."""
-    with _file_system(url, "read") as (system, path):
-        return not url.endswith("/") and bool(system.isfile(path))
+
+    def ask(system: Any, path: str) -> bool:
+        try:  # `isfile` would take any failure for a no.
+            return bool(system.info(path)["type"] == "file")
+        except FileNotFoundError:
+            return False
+
+    return not url.endswith("/") and _ask(url, "read", ask)
 
 
 def listing(url: str) -> tuple[list[str], list[str]]:
@@ -79,13 +102,13 @@ def listing(url: str) -> tuple[list[str], list[str]]:
     """
     files: list[str] = []
     folders: list[str] = []
-    with _file_system(url, "list") as (system, path):
-        for entry in system.ls(path, detail=True):
-            name, is_inner_folder = entry["name"], entry["type"] == "directory"
-            if name.strip("/") != path.strip("/"):
-                (folders if is_inner_folder else files).append(name.strip("/").rpartition("/")[2])
-            elif name.endswith("/") and (is_inner_folder or entry["size"]):  # Else a mere marker.
-                files.append("")
+    path, entries = _ask(url, "list", lambda system, path: (path, system.ls(path, detail=True)))
+    for entry in entries:
+        name, is_inner_folder = entry["name"], entry["type"] == "directory"
+        if name.strip("/") != path.strip("/"):
+            (folders if is_inner_folder else files).append(name.strip("/").rpartition("/")[2])
+        elif name.endswith("/") and (is_inner_folder or entry["size"]):  # Else a mere marker.
+            files.append("")
     return files, folders
 
 
@@ -98,38 +121,59 @@ def name_fault(name: str) -> Io | None:
     return None
 
 
-def modified_ns(url: str) -> int:
-    """In nanoseconds since 1970, or 0 if the store keeps no times."""
-    with _file_system(url, "read") as (system, path):
-        try:
-            return int(system.modified(path).timestamp()) * 10**9
-        except NotImplementedError:
-            return 0
+def size_and_time(url: str) -> tuple[int, int]:
+    """The time is in nanoseconds since 1970, or 0 if the store gives none without a download."""
+    return (0, 0) if is_web(url) else _ask(url, "read", _size_and_time)
 
 
-def download(url: str) -> IO[bytes]:
-    """A nameless copy. A ZIP is read from its end and then all over, and each seek is a request."""
+def _size_and_time(system: Any, path: str) -> tuple[int, int]:
+    about = system.info(path)
+    if about["type"] != "file":  # It would open as an empty file.
+        system.ls(path)  # It was not known for a folder, and this gives the reason.
+        raise Io("cannot read: it is a folder")
+    try:
+        modified = about.get("LastModified") or system.modified(path)
+    except NotImplementedError:
+        return about["size"], 0
+    return about["size"], int(modified.timestamp()) * 10**9
+
+
+def download(url: str) -> tuple[IO[bytes], int]:
+    """A nameless copy, and its time. A ZIP is read all over, and each seek would be a request."""
     import shutil
     import tempfile
 
     copy = tempfile.SpooledTemporaryFile(_PIECE)  # noqa: SIM115 - the caller closes it
-    how = {"block_size": 0} if _scheme(url) in _WEB else {}  # Not every server gives ranges.
-    try:
-        with _file_system(url, "read") as (system, path), system.open(path, "rb", **how) as file:
+
+    def fetch(system: Any, path: str) -> int:
+        copy.seek(0)
+        copy.truncate()
+        if is_web(url):
+            from docx2md.storage import web
+
+            return web.fetch(path, copy)
+        size, modified_ns = _size_and_time(system, path)
+        with system.open(path, "rb") as file:
             shutil.copyfileobj(file, copy, _PIECE)
+        if size not in (None, copy.tell()):
+            raise ConnectionError(f"{copy.tell()} of {size} bytes came")
+        return modified_ns
+
+    try:
+        modified_ns = _ask(url, "read", fetch)
     except BaseException:
         copy.close()
         raise
     copy.seek(0)
-    return copy
+    return copy, modified_ns
 
 
 def upload(file: IO[bytes], url: str, partial_name: str) -> None:
     """Put all of `file` at `url`, or nothing."""
     import shutil
 
-    file.seek(0)
-    with _file_system(url, "write") as (system, path):
+    def put(system: Any, path: str) -> None:
+        file.seek(0)
         # The asynchronous ones are object stores: there are no folders, and an object appears
         # only when its upload is complete.
         target = path
@@ -148,10 +192,24 @@ def upload(file: IO[bytes], url: str, partial_name: str) -> None:
         if target != path:
             _rename(system, target, path)
 
+    _ask(url, "write", put)
+
+
+def probe(url: str, meant: str) -> None:
+    """Write an empty file and remove it, to see that the place `meant` can be written."""
+    import io
+
+    try:
+        upload(io.BytesIO(), url, basename(url) + "-")
+    except Io as error:
+        error.path = without_secrets(meant)
+        raise
+    with suppress(Io):  # The right to write need not bring the right to delete.
+        remove(url)
+
 
 def remove(url: str) -> None:
-    with _file_system(url, "remove") as (system, path):
-        system.rm_file(path)
+    _ask(url, "remove", lambda system, path: system.rm_file(path))
 
 
 def _rename(system: Any, old: str, new: str) -> None:
@@ -164,32 +222,69 @@ def _rename(system: Any, old: str, new: str) -> None:
         system.rm_file(old)
 
 
-@contextmanager
-def _file_system(url: str, action: str) -> Iterator[tuple[Any, str]]:
-    try:
-        import fsspec
+def _ask(url: str, action: str, request: Callable[[Any, str], _T]) -> _T:
+    """Give `request` the file system and the path. What may pass is tried again."""
+    import time
 
+    waits = iter(WAITS)
+    while True:
         try:
-            fsspec.get_filesystem_class(_scheme(url))
-        except ValueError:
-            raise Usage(f"fsspec knows no URLs that start {_scheme(url)}://", url) from None
-        system, path = fsspec.core.url_to_fs(url)
-        system.invalidate_cache()  # A worker outlives a run, and its listings would go stale.
-        yield system, path
-    except ImportError as error:
-        packages = _PACKAGES.get(_scheme(url), "fsspec")
-        is_known = _scheme(url) in _PACKAGES or error.name == "fsspec"
-        advice = f"pip install {packages} (the `urls` extra)" if is_known else str(error)
-        raise Usage(f"this URL needs a package that is missing: {advice}", url) from error
-    except Error:
-        raise
-    except FileNotFoundError as error:
-        # fsspec raises this for whatever went wrong on the web, even a refused connection.
-        cause = error.__cause__ if _scheme(url) in _WEB else None
-        said = f"{type(cause).__name__}: {cause}" if cause else "no such file, folder or bucket"
-        raise Io(f"cannot {action}: {said}", url) from error
-    except Exception as error:  # Each store's client has exceptions of its own, with no base.
-        raise Io(f"cannot {action}: {type(error).__name__}: {error}", url) from error
+            return request(*_file_system(url))
+        except Error as error:
+            error.path = without_secrets(url)
+            raise
+        except ImportError as error:
+            raise _missing_package(url, error) from error
+        except Exception as error:  # noqa: BLE001 - each store's client has its own, with no base
+            may_pass = _may_pass(error)
+            if may_pass and (wait := next(waits, None)) is not None:
+                time.sleep(max(wait, min(getattr(error, "seconds", 0), _LONGEST_WAIT)))
+                continue
+            said = f"{type(error).__name__}: {error}"
+            said = (
+                "no such file, folder or bucket" if isinstance(error, FileNotFoundError) else said
+            )
+            failure = Io(without_secrets(f"cannot {action}: {said}"), without_secrets(url))
+            failure.is_outage = may_pass or bool(_BAD_CREDENTIALS.search(said))
+            raise failure from None  # The client's own error may quote the credentials.
+
+
+def _may_pass(error: BaseException | None) -> bool:
+    """By the error, and by those that it was made from."""
+    while error:
+        names = " ".join(kind.__name__ for kind in type(error).__mro__)
+        response = getattr(error, "response", None)
+        about = response.get("ResponseMetadata", {}) if isinstance(response, dict) else {}
+        if "Certificate" in names:
+            return False
+        if _PASSING.search(names) or about.get("HTTPStatusCode") in (429, 500, 502, 503, 504):
+            return True
+        error = error.__cause__
+    return False
+
+
+def _file_system(url: str) -> tuple[Any, str]:
+    import fsspec
+
+    try:
+        fsspec.get_filesystem_class(_scheme(url))
+    except ValueError:
+        raise Usage(f"fsspec knows no URLs that start {_scheme(url)}://") from None
+    options = {}
+    for scheme in (each for each in _WEB if f"{_CHAIN}{each}://" in url):  # As a ZIP on the web.
+        from docx2md.storage import web
+
+        options[scheme] = {"client_kwargs": web.settings()}
+    system, path = fsspec.core.url_to_fs(url, **options)
+    system.invalidate_cache()  # A worker outlives a run, and its listings would go stale.
+    return system, path
+
+
+def _missing_package(url: str, error: ImportError) -> Usage:
+    packages = _PACKAGES.get(_scheme(url), "fsspec")
+    is_known = _scheme(url) in _PACKAGES or error.name == "fsspec"
+    advice = f"pip install {packages} (the `urls` extra)" if is_known else str(error)
+    return Usage(f"this URL needs a package that is missing: {advice}", without_secrets(url))
 
 
 def _scheme(url: str) -> str:

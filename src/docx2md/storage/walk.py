@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from docx2md.errors import Error, io_error
+from docx2md.errors import Error, Io, io_error
 from docx2md.storage import places, urls
 
 Kind: TypeAlias = Literal["file", "folder", "empty folder", "link to a folder", "device"]
@@ -61,6 +61,8 @@ def _content(
     try:
         listed = sorted((lister or (_remote if is_remote else _local))(folder.path))
     except Error as error:
+        if isinstance(error, Io) and error.is_outage:
+            raise
         yield folder._replace(kind=type(error)(error.message))
         return
     if not listed:

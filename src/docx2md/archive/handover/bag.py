@@ -1,5 +1,6 @@
 """A store, or part of one, as a BagIt bag with its log as PREMIS."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from docx2md import terminal
 from docx2md.archive import catalogue, events, fixity, ids, restore
+from docx2md.archive.contents import Stored
 from docx2md.archive.database import Database, damaged
 from docx2md.archive.handover import excerpt, premis
 from docx2md.archive.paths import native
@@ -15,8 +17,7 @@ from docx2md.archive.results import Entry, Event, Outcome, succeeded
 from docx2md.document import Document, viewed
 from docx2md.errors import IntegrityMismatch, Io, Usage, io_error
 from docx2md.reading.formats import Format, identify
-from docx2md.storage import files
-from docx2md.storage.sources import open_source
+from docx2md.storage import files, owned, places, urls
 from docx2md.version import VERSION
 
 # Not 1.0, which wants "%" in a manifest as "%25": the Library of Congress's validator, which most
@@ -36,7 +37,8 @@ def export(
             raise Usage(f"{label!r} cannot be a name in bag-info.txt")
     survey = fixity.survey(store)
     named = survey.find(store, given)
-    place = os.path.abspath(folder)
+    folder = urls.plain(folder)
+    place = folder if places.is_remote(folder) else os.path.abspath(folder)
     done = [
         events.new(store, "export", f"exported to the bag {place}; files: {len(entries)}", subject)
         for subject, entries in ids.subjects(named).items()
@@ -50,7 +52,7 @@ def export(
         log = excerpt.of(survey.log.events, named) | dict(
             enumerate(done, len(survey.log.events) + 1)
         )
-        _write_bag(store, folder, names, log, info)
+        (_upload_bag if places.is_remote(folder) else _write_bag)(store, folder, names, log, info)
     except (Io, IntegrityMismatch) as error:
         said = f"the export to {place} failed: {error}"
         if store.writable and store.is_sound():
@@ -75,9 +77,7 @@ def _write_bag(
         if os.path.exists(target) and os.listdir(target):
             raise Usage("this folder is not empty; a bag needs one of its own", folder)
         os.makedirs(os.path.join(partial, "data"))
-        for entry, name in names.items():
-            restore.write(store, entry, os.path.join(partial, native(name)))
-        _write_tags(partial, names, log, info)
+        _fill(store, partial, names, log, info)
         if os.path.exists(target):  # Filled, not replaced: it may be a mount point or the cwd.
             for name in sorted(os.listdir(partial), key=lambda name: name == "bagit.txt"):
                 shutil.move(os.path.join(partial, name), target)
@@ -89,6 +89,22 @@ def _write_bag(
         raise io_error("write the bag", error, folder) from error
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+
+
+def _upload_bag(
+    store: Database,
+    folder: str,
+    names: dict[Entry, str],
+    log: dict[int, Event],
+    info: Sequence[tuple[str, str]],
+) -> None:
+    """An object store cannot rename a folder. Until `bagit.txt` is there, it holds no bag."""
+    if urls.is_folder(folder) and any(urls.listing(folder)):
+        raise Usage(
+            "this folder is not empty; a bag needs one of its own", urls.without_secrets(folder)
+        )
+    files.try_writing(folder, is_folder=True)
+    _fill(store, folder, names, log, info)
 
 
 def _note(entry: Entry, name: str) -> str:
@@ -130,9 +146,15 @@ def _portable(name: str) -> str:
     return portable.encode()[-240:].decode(errors="ignore") if portable != name else name
 
 
-def _write_tags(
-    bag: str, names: dict[Entry, str], log: dict[int, Event], given: Sequence[tuple[str, str]]
+def _fill(
+    store: Database,
+    bag: str,
+    names: dict[Entry, str],
+    log: dict[int, Event],
+    given: Sequence[tuple[str, str]],
 ) -> None:
+    for entry, name in names.items():
+        restore.write(store, entry, places.join(bag, native(name)))
     own = {
         "Bag-Software-Agent": f"docx2md {VERSION}",
         "Bagging-Date": events.now()[:10],
@@ -141,27 +163,26 @@ def _write_tags(
     labels = {label.lower() for label, _ in given}
     info = [*(pair for pair in own.items() if pair[0].lower() not in labels), *given]
     tags: dict[str, Iterable[str]] = {
-        "bagit.txt": [_DECLARATION],
         "bag-info.txt": (f"{label}: {terminal.one_line(value)}\n" for label, value in info),
         "manifest-sha256.txt": (f"{entry.sha256}  {name}\n" for entry, name in names.items()),
     }
     for name, lines in tags.items():
         _write(bag, name, lines)
-    with files.whole_file(os.path.join(bag, _LOG), durable=True) as file:
-        premis.write(file, names, log, lambda name: _format(os.path.join(bag, native(name))))
-    _write(bag, "tagmanifest-sha256.txt", (f"{_sha256(bag, n)}  {n}\n" for n in (*tags, _LOG)))
+    with files.whole_file(places.join(bag, _LOG), durable=True) as file:
+        premis.write(file, names, log, lambda entry: _format(store, entry))
+    hashes = {"bagit.txt": hashlib.sha256(_DECLARATION.encode()).hexdigest()}
+    hashes |= {name: owned.sha256(places.join(bag, name)) or "" for name in (*tags, _LOG)}
+    _write(
+        bag, "tagmanifest-sha256.txt", (f"{sha256}  {name}\n" for name, sha256 in hashes.items())
+    )
+    _write(bag, "bagit.txt", [_DECLARATION])
 
 
-def _format(file: str) -> Format:
-    with Document(open_source(file)) as document:
+def _format(store: Database, entry: Entry) -> Format:
+    with Document(Stored([store], entry.sha256, entry.path)) as document:
         return viewed(document, identify)
 
 
 def _write(bag: str, name: str, lines: Iterable[str]) -> None:
-    with files.whole_file(os.path.join(bag, name), durable=True) as file:
+    with files.whole_file(places.join(bag, name), durable=True) as file:
         file.writelines(line.encode() for line in lines)
-
-
-def _sha256(bag: str, name: str) -> str:
-    with open_source(os.path.join(bag, name)) as written:
-        return written.sha256

@@ -10,14 +10,20 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from docx2md import terminal
+from docx2md.archive.handover import excerpt
 from docx2md.archive.results import Entry, Event
 from docx2md.opc.xml import Element
 from docx2md.reading.formats import Format
+from docx2md.storage import urls
 
 _PREMIS, _XSI = "http://www.loc.gov/premis/v3", "http://www.w3.org/2001/XMLSchema-instance"
 _PREFIXES = {"premis": _PREMIS, "xsi": _XSI}
 _element = ElementMaker(namespace=_PREMIS, nsmap=_PREFIXES)
-_Identify: TypeAlias = Callable[[str], Format]
+_Identify: TypeAlias = Callable[[Entry], Format]
+_IDENTIFYING = {
+    "Entry": ("path", "version", "sha256", "length", "modified_ns", "added", "origin"),
+    "Event": ("time", "kind", "outcome", "path", "sha256", "detail", "agent"),
+}
 _EVENT_TYPES = {
     "ingest": "ingestion",
     "verify": "fixity check",
@@ -32,7 +38,7 @@ _EVENT_TYPES = {
 def write(
     file: IO[bytes], names: dict[Entry, str], events: dict[int, Event], identify: _Identify
 ) -> None:
-    """`names` has each entry's place in the bag, by which `identify` gives its format."""
+    """`names` has each entry's place in the bag."""
     with etree.xmlfile(file, encoding="UTF-8") as out:
         out.write_declaration()
         with out.element(f"{{{_PREMIS}}}premis", {"version": "3.0"}, _PREFIXES):
@@ -54,7 +60,7 @@ def _elements(
     store = _uuid(*list(events.values())[:1])
     yield _object("intellectualEntity", _identifier("object", "UUID", store))
     for entry, name in names.items():
-        yield _file(entry, name, identify(name), linked[entry.path, entry.sha256])
+        yield _file(entry, name, identify(entry), linked[entry.path, entry.sha256])
     for number, event in events.items():
         yield _event(number, event, objects.get((event.path or "", event.sha256 or ""), [store]))
     for kind, agent in sorted({each for event in events.values() for each in _agents(event)}):
@@ -71,7 +77,8 @@ def _file(entry: Entry, name: str, format: Format, event_ids: list[str]) -> Elem
         "recorded path": entry.path,
         "version": str(entry.version),
         "modified": entry.modified,
-        "origin": entry.origin,
+        "origin": urls.without_secrets(entry.origin) if urls.is_url(entry.origin) else None,
+        "mode": None if entry.mode is None else f"{entry.mode:03o}",
     }
     properties = (
         _element(
@@ -109,8 +116,9 @@ def _format(format: Format) -> Element:
 
 def _event(number: int, event: Event, object_ids: list[str]) -> Element:
     subject = " ".join(filter(None, [event.path, event.sha256 and f"(SHA-256 {event.sha256})"]))
+    detail = excerpt.without_places(event)
     details = [
-        f"{subject}: {event.detail}" if subject else event.detail,
+        f"{subject}: {detail}" if subject else detail,
         *filter(None, [event.note]),
     ]
     return _element(
@@ -125,9 +133,19 @@ def _event(number: int, event: Event, object_ids: list[str]) -> Element:
     )
 
 
-def _uuid(*facts: object) -> str:
-    """Derived and not random, so that two exports call the same thing by the same name."""
-    return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(facts)))
+def _uuid(*facts: Entry | Event | int) -> str:
+    """Derived and not random, so that exports of any release give one thing one name.
+
+    The text is spelled as a tuple, and must never change.
+    """
+    spelled = [str(fact) if isinstance(fact, int) else _spelled(fact) for fact in facts]
+    text = f"({spelled[0]},)" if len(spelled) == 1 else f"({', '.join(spelled)})"
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, text))
+
+
+def _spelled(fact: Entry | Event) -> str:
+    kind = "Entry" if isinstance(fact, Entry) else "Event"
+    return f"{kind}({', '.join(f'{name}={getattr(fact, name)!a}' for name in _IDENTIFYING[kind])})"
 
 
 def _object(kind: str, *children: Element) -> Element:

@@ -1,6 +1,5 @@
 """Where a repair finds what was lost: in the store itself, a replica, or a folder of originals."""
 
-import os
 from contextlib import suppress
 
 from docx2md.archive import contents, events, fixity
@@ -104,8 +103,8 @@ class Originals(Donor):
         entries = []
         for damage in survey.lost:
             if damage.sha256 and (found := self._find(damage.sha256)):
-                times = places.modified_ns(found.file), events.now()
-                facts = damage.sha256, os.path.getsize(found.file), *times, found.origin
+                length, modified_ns, mode = places.stamp(found.file)
+                facts = damage.sha256, length, modified_ns, events.now(), found.origin
                 version = 1 if damage.version is None else damage.version
-                entries.append(Entry(damage.path or found.path, version, *facts))
+                entries.append(Entry(damage.path or found.path, version, *facts, mode))
         return entries

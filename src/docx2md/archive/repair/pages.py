@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 from contextlib import closing, suppress
 
-from docx2md.archive import catalogue, contents, events, schema, tally
+from docx2md.archive import catalogue, contents, events, privacy, schema, tally
 from docx2md.archive.database import Database, Row, scratch_beside, translated
 from docx2md.cover.descriptor import PackedCover
 from docx2md.errors import IntegrityMismatch, InvalidContainer
@@ -29,16 +29,24 @@ def has_mendable_first_page(path: str) -> bool:
 def _true_first_page(path: str) -> bytes | None:
     """What the first page should be, if it is a damaged one of ours.
 
-    It holds the schema and little else, so it is the same in every store. That matters because one
+    It holds the schema and little else, so it is the same in every store of a version.
+    That matters because one
     bad bit in it makes SQLite refuse the whole file.
     """
     with open(path, "rb") as file:
         page, following = file.read(schema.PAGE_SIZE), file.read(_FIRST_PAGES * schema.PAGE_SIZE)
-    true = bytearray(schema.first_page())
+    found = (_as_version(path, page, following, version) for version in schema.STEPS)
+    return next(filter(None, found), None)
+
+
+def _as_version(path: str, page: bytes, following: bytes, version: int) -> bytes | None:
+    true = bytearray(schema.first_page(version))
     true[_PAGE_COUNT] = (os.path.getsize(path) // schema.PAGE_SIZE % (1 << 32)).to_bytes(4)
     sectors = (slice(at, at + _SECTOR) for at in range(0, schema.PAGE_SIZE, _SECTOR))
     is_wiped = any(len(set(page[each])) == 1 and any(true[each]) for each in sectors)
-    if (is_wiped or page[:16] != true[:16]) and schema.MARK.encode() in following:
+    if (
+        is_wiped or page[:16] != true[:16]
+    ) and f"{schema.MARK}, format version {version}:".encode() in following:
         return bytes(true)
     for field in _FREE_TO_DIFFER:
         true[field] = page[field].ljust(field.stop - field.start)
@@ -50,7 +58,7 @@ def mend_first_page(path: str) -> bool:
     """True if that made the store sound, or let it open at all. It is tried on a copy first."""
     if not (page := _true_first_page(path)):
         return False
-    with scratch_beside(path) as trial:
+    with scratch_beside(path, [path]) as trial:
         shutil.copyfile(path, trial)
         _overwrite(trial, page)
         if not (is_sound(trial) or (not opens(path) and _has_sealed_rows(trial))):
@@ -87,11 +95,12 @@ def rebuild(store: Database) -> str:
     store.run("PRAGMA locking_mode = EXCLUSIVE")
     store.run("BEGIN EXCLUSIVE")
     store.run("ROLLBACK")
-    with translated(store.path), scratch_beside(store.path) as scratch:
+    with translated(store.path), scratch_beside(store.path, [store.path]) as scratch:
         schema.initialise(scratch)
         with Database(scratch) as fresh:
             with fresh.writing():
                 _copy_rows(store, fresh)
+            privacy.reserve(aside, [store.path])
             with closing(sqlite3.connect(aside)) as copy:
                 store.connection.backup(copy)
             fresh.connection.backup(store.connection)
@@ -101,9 +110,14 @@ def rebuild(store: Database) -> str:
 def _copy_rows(store: Database, fresh: Database) -> None:
     fresh.run("DELETE FROM readme")
     for table in schema.TABLES:
+        width = len(schema.columns(table))  # A row of an earlier format is shorter.
         for row in filter(None, store.scan(table)):
             with suppress(IntegrityMismatch):  # A second row with the same key.
-                fresh.insert(table, *_keyed(table, row[1:]))
+                fresh.insert(table, *_keyed(table, row[1:]), *[None] * (width + 1 - len(row)))
+    if store.version < schema.VERSION:
+        fresh.run("DELETE FROM readme")
+        for row in schema.readme_rows():
+            fresh.insert("readme", *row)
     fresh.run("DELETE FROM sqlite_sequence")
     for count in store.scan("sqlite_sequence"):
         # With that count lost, an empty log must not pass for a whole one.

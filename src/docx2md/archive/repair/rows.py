@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
-from docx2md.archive import catalogue, contents, database, events, fixity, schema, tally
+from docx2md.archive import catalogue, contents, database, events, fixity, privacy, schema, tally
 from docx2md.archive.database import Actor, Database
 from docx2md.archive.repair import gaps, pages
 from docx2md.archive.repair.donors import Donor, Originals, Replica
 from docx2md.archive.results import Damage, Entry, Outcome
 from docx2md.errors import IntegrityMismatch, Io, io_error
+from docx2md.storage import places
 
 
 def repair(
@@ -22,6 +23,8 @@ def repair(
             donor = Donor()
             if donor_path is not None and not os.path.isdir(donor_path):
                 donor = Replica(stack.enter_context(Database(donor_path)))
+            if database.is_blank(path) and donor_path and os.path.isfile(donor_path):
+                privacy.restrict(path, [donor_path])
             notes, aside = _mend_database(path)
             store = stack.enter_context(Database(path, actor))
             if donor_path is not None and os.path.isdir(donor_path):
@@ -29,9 +32,10 @@ def repair(
             outcomes = _mend_rows(store, donor, notes, accept_loss)
             if not any(outcome.error for outcome in outcomes):
                 with store.writing():
-                    database.delete_leftovers(path)
+                    for name in database.leftovers(path):
+                        places.remove(name)
             elif aside:
-                said = f"old pages kept as {aside}, until the next removal or full repair"
+                said = f"old pages kept as {aside}, until nothing is lost any more"
                 outcomes.append(Outcome("ok", None, note=said))
             return outcomes
     except OSError as error:

@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
-from docx2md.archive import contents, schema
+from docx2md.archive import contents, privacy, schema
 from docx2md.archive.database import (
     SQLITE_FAILURES,
     Database,
@@ -88,7 +88,7 @@ def find(store: Database, terms: list[str], wanted: Callable[[Block], bool], kee
     if not keep or _is_anothers(path) or not is_writable(path):
         attempts = [partial(_private, path)]
     else:
-        attempts = [partial(connect, path, "mode=rwc"), partial(_afresh, path)]
+        attempts = [partial(_kept, path, store.path), partial(_afresh, path, store.path)]
     for attempt in attempts:
         try:
             return ask(attempt)
@@ -135,9 +135,14 @@ def _delete(path: str) -> None:
             os.unlink(name)
 
 
-def _afresh(path: str) -> sqlite3.Connection:
+def _kept(path: str, store: str) -> sqlite3.Connection:
+    privacy.reserve(path, [store])
+    return connect(path, "mode=rw")
+
+
+def _afresh(path: str, store: str) -> sqlite3.Connection:
     _delete(path)
-    return connect(path, "mode=rwc")
+    return _kept(path, store)
 
 
 def _is_anothers(path: str) -> bool:
