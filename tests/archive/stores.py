@@ -73,8 +73,8 @@ def spoil(archive, span):
 def record_as(archive, old, new):
     """Give an entry another path, with the right seal, as only a forger would."""
     for table in schema.CATALOGUES:
-        ((_, *rest, _, mode),) = sql(archive, f"SELECT * FROM {table} WHERE path = ?", old)
-        seal = schema.sealed([new, *rest], [mode])[7]
+        ((_, *rest, _, mode, touched),) = sql(archive, f"SELECT * FROM {table} WHERE path = ?", old)
+        seal = schema.sealed([new, *rest], [mode, touched])[7]
         sql(archive, f"UPDATE {table} SET path = ?, seal = ? WHERE path = ?", new, seal, old)
     ((id, *values),) = sql(archive, "SELECT * FROM events WHERE path = ?", old)
     del values[7]

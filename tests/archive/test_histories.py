@@ -104,10 +104,11 @@ class Histories(RuleBasedStateMachine):
         entries = set(self.store.entries())
         records = {(e.path, e.sha256, e.modified_ns) for e in entries}
         removed = {(e.path, e.sha256) for e in self.store.events() if e.kind == "removal"}
-        offered = {}
+        offered, latest = {}, {e.path: (e.path, e.sha256, e.modified_ns) for e in other.entries()}
+        closed = {r[0] for r in latest.values() if r not in records and r[:2] in removed}
         for entry in other.entries():
             record = entry.path, entry.sha256, entry.modified_ns
-            if record in records or record[:2] not in removed:
+            if record in records or (record[:2] not in removed and entry.path not in closed):
                 offered.setdefault(entry.path, []).append(record)
         assert not any(each.error for each in self.store.merge(other.path, new_version=True))
         after = versions(self.store)

@@ -168,7 +168,7 @@ def test_what_is_made_from_a_private_store_is_private(archive, tmp_path):
     os.chmod(archive.path, 0o600)
     archive.search("dear")
     archive.replicate(tmp_path / "replica.db")
-    run("archive", "merge", tmp_path / "merged.db", archive.path)
+    Archive(tmp_path / "merged.db").merge(archive.path)
     os.truncate(archive.path, os.path.getsize(archive.path) - 4096)
     archive.repair()
     made = [file for file in tmp_path.iterdir() if file.is_file()]
@@ -231,3 +231,58 @@ def test_the_log_of_a_record_outlives_it(archive):
     archive.remove(NOTES)
     assert [each["kind"] for each in records("log", archive.path, NOTES)] == ["ingest", "removal"]
     assert {event.path for event in archive.events("letters/sub/")} == {"letters/sub/c.docx"}
+
+
+def test_a_damaged_file_does_not_use_up_the_share(tmp_path):
+    archive = Archive(tmp_path / "s.db")
+    archive.add(write_tree(tmp_path / "d", {f"{n}": noise(n) for n in range(4)}))
+    spoil(archive, noise(0))
+    assert all(archive.verify(share=25) for _ in range(3))
+    assert sql(archive, "SELECT count(*) FROM checks") == [(3,)]
+
+
+def test_rot_is_seen_after_a_file_was_touched(archive, letters, tmp_path):
+    os.utime(letters / "notes.txt", (5, 5))
+    archive.add(letters)
+    rot(letters / "notes.txt")
+    assert [each.path for each in archive.add(letters) if each.error] == [NOTES]
+    assert archive.verify() == [] and by_the_script(archive, tmp_path / "out") == 0
+
+
+def test_a_merge_heeds_every_store_s_removals_and_puts_no_draft_in_their_place(
+    archive, letters, tmp_path
+):
+    archive.add(write_tree(letters, {"notes.txt": b"final"}))
+    archive.replicate(replica := tmp_path / "replica.db")
+    archive.remove("letters/a.docx")
+    (joined := Archive(tmp_path / "joined.db")).merge(replica, archive.path)
+    assert "letters/a.docx" not in restored(joined)
+    (alone := Archive(tmp_path / "alone.db")).add(letters)
+    alone.remove(NOTES)
+    alone.merge(replica)
+    assert NOTES not in restored(alone)
+
+
+def test_a_number_stays_given_though_its_ingest_is_lost(archive, letters):
+    sql(archive, "UPDATE events SET agent = 'damaged' WHERE path = ?", NOTES)
+    archive.repair()
+    archive.remove(NOTES)
+    archive.add(write_tree(letters, {"notes.txt": b"other"}))
+    assert [entry.version for entry in archive.entries(NOTES)] == [2]
+
+
+@posix
+def test_a_wrong_replica_keeps_its_permissions(archive, tmp_path):
+    (tmp_path / "backup").mkdir(0o755)
+    with pytest.raises(Io):
+        archive.replicate(tmp_path / "backup")
+    assert mode(tmp_path / "backup") == 0o755
+
+
+@posix
+def test_an_old_replica_does_not_widen_permissions(archive, letters, tmp_path):
+    archive.replicate(tmp_path / "replica.db")
+    (letters / "notes.txt").chmod(0o600)
+    archive.add(letters)
+    Archive(tmp_path / "replica.db").replicate(archive.path)
+    assert [entry.mode for entry in archive.entries(NOTES)] == [0o600]

@@ -12,6 +12,7 @@ from pathlib import Path
 import bagit
 import boto3
 import pytest
+from archive.stores import sql
 from batch.runs import (
     ILLUSTRATED,
     folder,
@@ -264,3 +265,14 @@ def test_a_destination_is_tried_before_the_work(bucket, tmp_path, flag):
     os.mkfifo(never_ready := tmp_path / "a.docx")
     done = run("chunk", never_ready, tmp_path, flag, f"{bucket.url}-mistyped/a")
     assert done.returncode == docx2md.Io.exit_code and "-mistyped/a" in done.stderr
+
+
+def test_a_bag_that_was_cut_off_can_be_exported_again(bucket, store):
+    whole = Path(store.path).read_bytes()
+    sql(store, "DELETE FROM covers WHERE rowid = 2")
+    with pytest.raises(docx2md.IntegrityMismatch):
+        store.export_bagit(bucket.url)
+    assert "data/in/a.docx" in bucket.get("") and "bagit.txt" not in bucket.get("")
+    Path(store.path).write_bytes(whole)
+    store.export_bagit(bucket.url)
+    assert "bagit.txt" in bucket.get("") and "unfinished.txt" not in bucket.get("")

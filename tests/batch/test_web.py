@@ -106,16 +106,24 @@ def test_the_environment_s_proxy_is_used(site, monkeypatch):
     assert site.asked == [f"{site.url}/a.docx"]  # Only a proxy is told the whole address.
 
 
+def test_adding_stops_after_twenty_refusals(site, tmp_path):
+    site.answers = [(403, {}, b"")]
+    with pytest.raises(Io, match="stopped"):
+        Archive(tmp_path / "s.db").add(*(f"{site.url}/{n}" for n in range(30)))
+    assert len(site.asked) == 20
+
+
 @pytest.mark.parametrize("answer", [WHOLE, (403, {}, b"")])
 def test_credentials_are_recorded_nowhere(site, tmp_path, answer):
     site.answers = [answer]
-    url = site.url.replace("//", "//user:s3cret@") + "/a.docx?X-Amz-Signature=s3cret&k=s3cret"
+    url = site.url.replace("//", "//user:s3cret@") + "/Jo's files/a.docx;jsessionid=s3cret"
+    url += "?X-Amz-Signature=s3cret&k=s3cret#token=s3cret"
     done = run("archive", "add", tmp_path / "s.db", url, "--report", tmp_path / "report")
     written = b"".join(tree(tmp_path).values()) + (done.stdout + done.stderr).encode()
     assert b"/a.docx" in written and b"s3cret" not in written
 
 
 def test_an_address_without_its_secrets_still_tells_two_files_apart():
-    one, two = (without_secrets(f"https://example.org/get?doc={n}&token={n}") for n in (1, 2))
-    assert one != two and one == without_secrets("https://example.org/get?doc=1&token=other")
+    one, two = (without_secrets(f"https://example.org/get?key={n}&token={n}") for n in (1, 2))
+    assert one != two and one == without_secrets("https://example.org/get?key=1&token=other")
     assert without_secrets(one) == one

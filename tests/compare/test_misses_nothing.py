@@ -3,7 +3,7 @@
 import pytest
 
 import docx2md
-from build_docx import docx, field, item, lvl, num, p, part, r, run, tbl
+from build_docx import docx, field, item, lvl, num, p, part, r, run, tbl, tc
 from build_objects import compound, embedding
 
 MARK = '<w:r><w:commentReference w:id="0"/></w:r>'
@@ -116,3 +116,64 @@ def test_a_box_that_is_ticked_by_its_bullet():
 def test_the_underline_of_a_link_is_no_change():
     link = '<w:hyperlink w:anchor="_Toc1">{}</w:hyperlink>'.format
     assert not changes(p(link(r("Berths", '<w:u w:val="single"/>'))), p(link(r("Berths"))))
+
+
+def sections(*headers, page="default"):
+    """A section for each header, which has a part of its own."""
+    ends = (
+        p("a", f'<w:sectPr><w:headerReference w:type="{page}" r:id="{n}"/><w:titlePg/></w:sectPr>')
+        for n in range(len(headers))
+    )
+    return docx(
+        "".join(ends),
+        rels=[(n, "header", f"h{n}.xml") for n in range(len(headers))],
+        extra={f"word/h{n}.xml": part("w:hdr", p(text)) for n, text in enumerate(headers)},
+    )
+
+
+def noted(*notes, start=1):
+    marks = "".join(f'<w:r><w:footnoteReference w:id="{n + 2}"/></w:r>' for n in range(len(notes)))
+    counted = f'<w:sectPr><w:footnotePr><w:numStart w:val="{start}"/></w:footnotePr></w:sectPr>'
+    each = (
+        f'<w:footnote w:id="{n}">{"".join(map(p, own))}</w:footnote>'
+        for n, own in enumerate(notes, 2)
+    )
+    return docx(p(r("a") + marks) + counted, footnotes="".join(each))
+
+
+def commented(words):
+    text = "".join(
+        ON(r(each)) if each == words else r(each) for each in ("buyer", " pays ", "seller")
+    )
+    return docx(p(text), comments=f'<w:comment w:id="0">{p("Who?")}</w:comment>')
+
+
+def dated(day):
+    return field("DATE", r(day)).replace('"begin"', '"begin" w:fldLock="1"')
+
+
+ON = f'<w:commentRangeStart w:id="0"/>{{}}<w:commentRangeEnd w:id="0"/>{MARK}'.format
+MATH = "<m:oMath><m:r><w:rPr>{}</w:rPr><m:t>x</m:t></m:r></m:oMath>".format
+VISIBLE = {
+    "a section's header": (sections("100", "900", "100"), sections("100", "900", "900")),
+    "one of two headers struck out": (sections("100", "100"), sections("100", r("100", "<w:strike/>"))),
+    "a header's pages": (sections("100"), sections("100", page="first")),
+    "a locked date": (sections(dated("1 May")), sections(dated("2 June"))),
+    "a note's number": (noted(["One"]), noted(["One"], start=41)),
+    "a paragraph's note": (noted(["One", "Two"], ["Six"]), noted(["One"], ["Two", "Six"])),
+    "a merge": (docx(tbl(["5", ""], ["a", "b"])), docx(tbl([tc("5", '<w:gridSpan w:val="2"/>')], ["a", "b"]))),
+    "a comment's words": (commented("buyer"), commented("seller")),
+    "an equation struck out": (docx(p(MATH(""))), docx(p(MATH("<w:strike/>")))),
+    "a tick": [docx(item("Insured"), numbering=num(1, lvl(0, "bullet", mark))) for mark in "✓✗"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", VISIBLE)
+def test_it_is_a_change(name):
+    assert docx2md.diff(*VISIBLE[name]).changes
+
+
+def test_what_does_not_show_is_none():
+    assert not changes(p("a b"), p(r("a b") + r(" secret", '<w:color w:val="FFFFFF"/>')))
+    later = docx2md.diff(noted(["Two"]), noted(["One"], ["Two"])).changes
+    assert [change.after.text for change in later if change.after.story != "main"] == ["One"]

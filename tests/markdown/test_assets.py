@@ -106,3 +106,27 @@ def test_what_cannot_be_cut_is_not_written_whole(export):
 def test_miku_has_the_stored_bytes(export):
     data = photo(orientation=6)
     assert export(data, framed(HALF).replace('descr=""', 'descr="a"'), profile="miku") == [data]
+
+
+def test_a_gif_loses_its_xmp(export):
+    gif = photo("GIF")
+    xmp = b"!\xff\x0bXMP DataXMP\x06secret\0"
+    (written,) = export(gif[:-1] + xmp + gif[-1:], name="a.gif")
+    assert b"secret" not in written and corners(written) == (64, 32, BLUE, RED)
+
+
+def test_an_avif_with_exif_is_not_written(export):
+    assert export(b"\0\0\0\x1cftypavif Exif secret", name="a.avif") == []
+
+
+def test_an_svg_may_name_its_namespaces_by_entities(export):
+    svg = b'<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]><svg xmlns="&ns;"><g/></svg>'
+    assert export(svg, name="a.svg") == [b'<svg xmlns="http://www.w3.org/2000/svg"><g/></svg>']
+
+
+def test_an_edited_manifest_is_not_replaced(export, tmp_path):
+    export(photo())
+    manifest = tmp_path / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"altText": ""', '"altText": "A flag"'))
+    with pytest.raises(docx2md.Usage, match="edited"):
+        export(photo())

@@ -84,6 +84,11 @@ STYLED_BLACK = '<wps:style><a:fillRef idx="1"><a:schemeClr val="dk1"/></a:fillRe
 TRACKED = '<w:{0} w:id="1" w:author="A">{1}</w:{0}>'.format
 TITLED = {"rels": [], "settings": '<w:docVars><w:docVar w:name="v" w:val="secret"/></w:docVars>'}
 
+NARROW = '<w:tcW w:w="1400" w:type="dxa"/>'
+TABBED = r("Name") + "<w:r><w:tab/></w:r>" + r("secret")
+STOP = '<w:tabs><w:tab w:val="left" w:pos="7000"/></w:tabs>'
+MASKS = "REDACTED@example.org|Redacted s.40|XXX XXX|[name]|[...]|#####|(b)(6)|█".split("|")  # noqa: SIM905
+
 UNSEEN = {
     "equation": {"body": p(equation(("x", ""), ("secret", WHITE)))},
     "field result": {"body": p(field("AUTHOR", r("secret", WHITE)))},
@@ -105,6 +110,16 @@ UNSEEN = {
     "under a VML bar": {"body": p(r("secret") + vml("rect", VML_BAR, more='fillcolor="black [3213]"'))},
     "under the bar of the paragraph above": {"body": p(floating(shape(), y=12)) + p("secret")},
     "under the bar of the paragraph below": {"body": p("secret") + p(floating(shape(), y=-14))},
+    "under an aligned bar": {"body": p(r("secret") + floating(shape()).replace("<wp:posOffset>0</wp:posOffset>", "<wp:align>left</wp:align>", 1))},
+    "under a bar from the margin": {"body": p(floating(shape(), y=12).replace('"paragraph"', '"margin"')) + p("secret") + PAGE},
+    "cell under the bar of the paragraph above": {"body": p(floating(shape(), x=240, y=12)) + tbl(["a", "secret"])},
+    "third line of a narrow cell": {"body": tbl([tc(p(r("a secret " * 3) + floating(shape(), y=24)), NARROW)])},
+    "under a bar at a tab stop": {"body": p(TABBED + floating(shape(), x=340), STOP)},
+    "link in two pieces": {"body": p(link(r("[RED")) + link(r("ACTED]"))), **ADDRESS},
+    **{f"link on {words!r}": {"body": p(r("a") + link(r(words))), **ADDRESS} for words in MASKS},
+    "highlighted HTML": importing("c.html", "<p><span style='background:black;mso-highlight:black'>secret"),
+    "HTML in a tiny font": importing("c.html", "<p style='font:bold 1px Arial'>secret"),
+    "flat RTF row": importing("c.rtf", r"{\rtf1\trowd\trrh-20\cellx9\intbl secret\cell\row}"),
     "masked link": {"body": p(link(r("[REDACTED]"))), **ADDRESS},
     "masked field link": {"body": p(field('HYPERLINK "mailto:secret@example.org"', r("xxxx@example.org")))},
     "link that is part blacked out": {"body": p(link(r("jo", BLACK) + r("@example.org"))), **ADDRESS},
@@ -141,6 +156,19 @@ SEEN = {
     "bar in the space after": {"body": p(floating(shape(), y=12), '<w:spacing w:after="400"/>') + p("secret")},
     "bar on the page before": {"body": p(floating(shape(), size=(200, 500)) + '<w:r><w:br w:type="page"/></w:r>') + p("secret")},
     "box in front of a bar": {"body": p(r("a") + floating(shape()) + floating(box()))},
+    "bar beside a line that is aligned right": {"body": p(r("secret") + floating(shape(), size=(60, 20)), '<w:jc w:val="right"/>')},
+    "bar beyond a tab": {"body": p(TABBED + floating(shape(), x=340))},
+    "bar in the rest of the last line": {"body": p(r("secret " * 15) + floating(shape(), x=200, y=12, size=(200, 12)))},
+    "bar over the next cell": {"body": p(floating(shape(), x=260, y=12)) + tbl(["secret", ""])},
+    "link to a form": {"body": p(link(r("Form 20XXXX (deleted provisions) guide"))), **ADDRESS},
+    "alt text with a ratio": {"body": p(picture(alt="Ratio 3:2:1 of secret.png")), **IMAGE},
+    "alt text with a page": {"body": p(picture(alt="The /home/ page, secret")), **IMAGE},
+    "HTML that a longer selector shows": importing("c.html", "<style>.a.b{display:block}.a{display:none}</style><p class='a b'>secret"),
+    "HTML that a longer selector colours": importing("c.html", "<style>table td{color:black}td{color:white}</style><table><tr><td>secret"),
+    "link in white HTML": importing("c.html", "<p style='color:white'><a href='https://example.org'>secret</a>"),
+    "HTML that is visible again": importing("c.html", "<p style='visibility:hidden'><b style='visibility:visible'>secret"),
+    "HTML in no colour": importing("c.html", "<p style='color:hsl(1e999,1e999%,1e999%)'>secret"),
+    "white RTF on a pattern": importing("c.rtf", r"{\rtf1{\colortbl;\red255\green255\blue255;}\trowd\clshdng10000\cellx9\intbl\cf1 secret\cell\row}"),
     "link to a redacted report": {"body": p(link(r("The redacted report"))), **ADDRESS},
     "alt text with a colon": {"body": p(picture(alt="Plan: secret, 1:50 and/or 1:100")), **IMAGE},
     "white cell on blue": sheet(font='<color theme="0"/>', fill=FILLED("1F3864")),
@@ -187,6 +215,9 @@ def test_what_shows_or_may_show_is_written(name):
         {"body": p(field("REF b").replace("<w:r>", f"<w:r><w:rPr>{WHITE}</w:rPr>")) + p(bookmark("b", r("sec") + r("ret", "<w:vanish/>")))},
         importing("c.html", "<style>#a,.b{display:none}</style><p class=b>secret<table><tr id=a><td>secret"),
         importing("c.html", "<p style='mso-hide: all'>secret<p style='visibility:hidden'>secret"),
+        importing("c.html", "<style>@media all{div .h{display:none!important}}</style><div><p class=h style='display:block'>secret"),
+        importing("c.html", "<p style='visibility:hidden'>secret<i>secret</i><b style='visibility:visible'>a"),
+        {"body": p(r("a") + link(r(" "))), **ADDRESS},
         importing("c.rtf", r"{\rtf1 a{\v secret}\v secret\v0 b{\header secret}{\*\new secret}}"),
     ],
 )  # fmt: skip
@@ -213,10 +244,24 @@ def test_what_stays_of_an_equation_a_covered_paragraph_and_a_masked_link():
         ("../../Desktop/a.png", ""),
         (r"Pictures\jo\a.png", ""),
         ("file:///C:/jo/a", ""),
+        ("smb://office/jo/a.png", ""),
+        ("/data/jo/a.png", ""),
     ],
 )
 def test_the_rest_of_a_description_stays(alt, left):
     assert md(p(picture(alt=alt)), **IMAGE) == (left and f"[Image: {left}]")
+
+
+def test_rtf_that_was_moved_away_is_gone_and_plain_text_has_the_usual_font():
+    fonts = r"\deff0{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}"
+    assert md(**importing("c.rtf", rf"{{\rtf1{fonts}\f1\'e9\plain\'e9{{\mvf secret}}}}")) == "йé"
+
+
+def test_a_linked_picture_does_not_name_its_folder():
+    data = docx(p(picture()), rels=[("image", "image", "file:///C:/Users/secret/a.png")])
+    document = docx2md.open(data)
+    said = document.markdown(debug=True) + document.observe("block").to_json()
+    assert "a.png" in said and "secret" not in said
 
 
 def test_a_box_of_a_footer_is_held_against_the_body_s_page():

@@ -117,12 +117,11 @@ def erase(store: Database, entry: Entry) -> None:
         store.run(f"DELETE FROM {table} WHERE {_KEY}", *_key(entry))
 
 
-def set_mode(store: Database, entry: Entry, mode: int) -> None:
-    """A copy that is damaged stays so."""
-    old, new = _row(entry)[-2], _row(replace(entry, mode=mode))[-2]
+def amend(store: Database, old: Entry, new: Entry) -> None:
+    """Change what can change of an entry. A copy that is damaged stays so."""
     for table in schema.CATALOGUES:
-        update = f"UPDATE {table} SET seal = ?, mode = ? WHERE {_KEY} AND seal = ?"
-        store.run(update, new, mode, *_key(entry), old)
+        update = f"UPDATE {table} SET seal = ?, mode = ?, touched_ns = ? WHERE {_KEY} AND seal = ?"
+        store.run(update, *_row(new)[len(_TYPES) :], *_key(old), _row(old)[len(_TYPES)])
 
 
 def _key(entry: Entry) -> tuple[object, ...]:
@@ -145,17 +144,17 @@ def _select(store: Database, clause: str, *parameters: object) -> list[Entry | N
 
 
 def _entry(row: Row) -> Entry | None:
-    values = schema.unsealed(row, len(_TYPES), 1)
-    if values is None or tuple(map(type, values[:-1])) != _TYPES:
+    values = schema.unsealed(row, len(_TYPES), 2)
+    if values is None or tuple(map(type, values[:-2])) != _TYPES:
         return None
     entry = Entry(*values)
     is_valid = is_sha256(entry.sha256) and abs(entry.version) < 1 << 62
-    return entry if is_valid and isinstance(entry.mode, int | None) else None
+    return entry if is_valid and all(isinstance(v, int | None) for v in values[-2:]) else None
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
     first = entry.path, entry.version, entry.sha256, entry.length, entry.modified_ns
-    return schema.sealed([*first, entry.added, entry.origin], [entry.mode])
+    return schema.sealed([*first, entry.added, entry.origin], [entry.mode, entry.touched_ns])
 
 
 def in_order(entries: Iterable[Entry]) -> list[Entry]:

@@ -5,7 +5,7 @@ its file due sooner.
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -41,8 +41,13 @@ def dated(store: Database, entries: Iterable[Entry]) -> list[Entry]:
         return [replace(e, verified=max(e.added, iso_time(last(store, e.sha256)))) for e in entries]
 
 
-def longest_unchecked(store: Database, entries: list[Entry], percent: float) -> list[Entry]:
-    """The entries of the files that make up that share of the bytes, or just over it."""
+def longest_unchecked(
+    store: Database, entries: list[Entry], percent: float, fault: Callable[[str], str | None]
+) -> list[Entry]:
+    """The entries of the files that make up that share of the bytes, or just over it.
+
+    A damaged file stays due, so it takes none of the share, or the rest would never have a turn.
+    """
     sizes = {entry.sha256: entry.length for entry in entries}
     times = {e.sha256: e.verified or "" for e in sorted(dated(store, entries), key=_verified)}
     with store.reading():
@@ -51,7 +56,7 @@ def longest_unchecked(store: Database, entries: list[Entry], percent: float) -> 
     for sha256 in due:
         if left > 0 or not sizes[sha256]:
             chosen.add(sha256)
-            left -= sizes[sha256]
+            left -= 0 if fault(sha256) else sizes[sha256]
     return [entry for entry in entries if entry.sha256 in chosen]
 
 

@@ -13,7 +13,7 @@ from docx2md.archive.notices import say
 from docx2md.archive.results import Damage, Entry, Event, EventKind, Outcome
 from docx2md.errors import IntegrityMismatch, Io
 from docx2md.serialize import iso_time
-from docx2md.storage import urls
+from docx2md.storage import credentials
 from docx2md.version import VERSION
 
 
@@ -47,7 +47,7 @@ def new(
         "failure" if failed else "success",
         path,
         getattr(subject, "sha256", None),
-        terminal.one_line(urls.without_secrets(detail)),
+        terminal.one_line(credentials.in_prose(detail)),
         f"docx2md {VERSION}",
         store.operator,
         store.actor.note,

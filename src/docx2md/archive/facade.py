@@ -28,6 +28,7 @@ from docx2md.document import Document
 from docx2md.errors import InvalidContainer, Usage
 from docx2md.limits import Limits
 from docx2md.profile import Profile, as_profile
+from docx2md.storage.outages import until_an_outage
 
 Path: TypeAlias = str | os.PathLike[str]
 Progress: TypeAlias = Callable[[Outcome], object] | None
@@ -175,7 +176,7 @@ class Archive:
         """Write the documents named, or else the latest version of every path, under `out_dir`."""
         with Database(self.path) as store:
             outcomes = restore.restore(store, _recorded(ids), os.fspath(out_dir), overwrite)
-            return _collect(outcomes, progress)
+            return _collect(until_an_outage(outcomes), progress)
 
     def remove(
         self,

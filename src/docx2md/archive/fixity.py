@@ -1,8 +1,8 @@
 """Finding damage. Nothing here mends it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from docx2md.archive import catalogue, checks, contents, events, ids, schema, tally
@@ -135,15 +135,15 @@ def _in_the_catalogue(found: Survey, named: list[ids.Named]) -> Iterator[Damage]
 def verify(store: Database, given: Sequence[str], share: float | None) -> Verdict:
     named, found = look_up(store, given)
     entries = every = ids.entries_of(named)
-    subjects = ids.subjects(named)
+    subjects, fault = ids.subjects(named), cache(partial(contents.fault, store))
     if share is not None and share < 100:
-        entries = checks.longest_unchecked(store, every, share)
+        entries = checks.longest_unchecked(store, every, share, fault)
         subjects = {None: entries}
     if entries is every and any(each.name == "/" for each in named):
         damage = examine(store, found)
     else:
         listed = _in_the_catalogue(found, named) if found else ()
-        damage = list(dict.fromkeys([*unbuildable(store, entries), *listed]))
+        damage = list(dict.fromkeys([*unbuildable(store, entries, fault), *listed]))
     logged = [events.new(store, "verify", each.reason, each, failed=True) for each in damage]
     broken = {each.sha256 for each in damage if each.length is not None}
     for subject, own in subjects.items():
@@ -178,9 +178,11 @@ def incomplete(store: Database) -> IntegrityMismatch:
     return damaged("documents may be missing from its catalogue", store.path)
 
 
-def unbuildable(store: Database, entries: list[Entry]) -> list[Damage]:
-    fault = cache(lambda sha256: contents.fault(store, sha256))
-    found = []
+def unbuildable(
+    store: Database, entries: list[Entry], fault: Callable[[str], str | None] | None = None
+) -> list[Damage]:
+    """`fault` may have its answers already."""
+    fault, found = fault or cache(partial(contents.fault, store)), []
     for entry in entries:
         if fault(entry.sha256):
             with store.reading():  # Again under the lock: it may only have been removed meanwhile.

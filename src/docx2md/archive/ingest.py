@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from docx2md.archive import catalogue, contents, events, fixity, manifest, planning, tally
+from docx2md.archive import catalogue, contents, events, fixity, manifest, planning, schema, tally
 from docx2md.archive.database import Database
 from docx2md.archive.history import History, unlisted
 from docx2md.archive.paths import Arrival
@@ -17,6 +17,7 @@ from docx2md.archive.planning import Plan, Request
 from docx2md.archive.results import Damage, Entry, Event, Outcome, skipped, succeeded
 from docx2md.errors import Error, IntegrityMismatch, Io, Usage
 from docx2md.storage import files, places
+from docx2md.storage.outages import until_an_outage
 from docx2md.storage.sources import PIECE, Source, open_source
 
 _MOST_FILES, _MOST_BYTES, _MOST_SECONDS = 1000, 16 << 20, 0.5
@@ -84,6 +85,10 @@ def _comparisons(source: Source, found: Arrival) -> Iterator[tuple[str, bool]]:
 
 def write(request: Request, plan: Plan, steps: Iterable[Step]) -> Iterator[Outcome]:
     """An outcome for each step, in order, and only once it is on the disk."""
+    return until_an_outage(_write(request, plan, steps))
+
+
+def _write(request: Request, plan: Plan, steps: Iterable[Step]) -> Iterator[Outcome]:
     with Database(request.store, request.actor) as store:
         for group in _groups(steps):
             files_read = [each for each in group if isinstance(each, Read)]
@@ -119,7 +124,7 @@ def _commit(store: Database, group: list[Read], new_version: bool) -> list[Outco
         with store.writing():
             return _Transaction(store, new_version).keep_all(group)
     except (Io, IntegrityMismatch) as error:
-        if _is_fatal(error, store.path):
+        if _is_fatal(error, store.path) or store.version < schema.VERSION:  # It was not migrated.
             raise
         if len(group) > 1:
             return [_commit(store, [each], new_version)[0] for each in group]
@@ -207,12 +212,16 @@ class _Transaction:
         return max(lost, key=lambda damage: damage.version or 0, default=None)
 
     def _same(self, entry: Entry, last: Entry, mended: bool) -> Outcome:
-        if entry.mode is not None and entry.mode != last.mode and entry.origin == last.origin:
-            catalogue.set_mode(self._store, last, entry.mode)
-            if last.mode is not None:
-                said = f"its permissions changed from {last.mode:03o} to {entry.mode:03o}"
-                events.log(self._store, "ingest", said, entry.path)
-                return succeeded(last, said)
+        """Its time is noted, so that a later change under that time is seen for what it is."""
+        is_own = entry.origin == last.origin
+        mode = entry.mode if entry.mode is not None and (is_own or last.mode is None) else last.mode
+        touched = entry.modified_ns if is_own and entry.stamp != last.stamp else last.touched_ns
+        if (mode, touched) != (last.mode, last.touched_ns):
+            catalogue.amend(self._store, last, replace(last, mode=mode, touched_ns=touched))
+        if last.mode not in (None, mode):
+            said = f"its permissions changed from {last.mode:03o} to {mode:03o}"
+            events.log(self._store, "ingest", said, entry.path)
+            return succeeded(last, said)
         return succeeded(last, "mended") if mended else skipped(last, "unchanged")
 
     def _add(self, found: Arrival, entry: Entry, version: int, history: list[Entry]) -> Outcome:
@@ -235,7 +244,7 @@ class _Transaction:
 
 
 def _is_silent_change(last: Entry, entry: Entry) -> bool:
-    is_alike = (last.length, last.modified_ns) == (entry.length, entry.modified_ns)
+    is_alike = entry.stamp in (last.stamp, (last.length, last.modified_ns))
     return is_alike and last.sha256 != entry.sha256 and bool(entry.modified)
 
 

@@ -5,9 +5,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
 
-from docx2md.archive import catalogue, contents, events, fixity
+from docx2md.archive import catalogue, contents, events, fixity, privacy
 from docx2md.archive.database import Database
-from docx2md.archive.history import History
 from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
 from docx2md.errors import IntegrityMismatch, Usage
 from docx2md.storage import files
@@ -19,14 +18,18 @@ def merge(store: Database, paths: Sequence[str], new_version: bool) -> Iterator[
         files.refuse_to_replace(store.path, paths)
         others = [stack.enter_context(Database(path)) for path in paths]
         own, surveys = fixity.survey(store), [fixity.survey(other) for other in others]
+        if not own.catalogue.entries:
+            privacy.restrict(store.path, paths)
         doubtful = [{damage.path for damage in survey.lost} for survey in surveys]
         histories, removed = [], list[Entry]()
         for other, survey, broken in zip(others, surveys, doubtful, strict=True):
             for path, history in groupby(survey.catalogue.entries, lambda entry: entry.path):
-                ours, theirs = catalogue.versions(store, path), list[Entry]()
-                for entry in history:
-                    is_removed = _is_removed(entry, ours, own.history, survey.history)
-                    (removed if is_removed else theirs).append(entry)
+                ours, theirs = catalogue.versions(store, path), list(history)
+                gone = [e for e in theirs if not _has(ours, e) and _is_removed(e, own, surveys)]
+                if theirs[-1] in gone:  # An earlier draft must not come in its place.
+                    gone = [entry for entry in theirs if not _has(ours, entry)]
+                removed += gone
+                theirs = [entry for entry in theirs if entry not in gone]
                 # What is left of a path that has lost a version may not end with its latest.
                 if theirs and path not in broken:
                     histories.append((other, theirs))
@@ -48,10 +51,10 @@ def _has(ours: list[Entry], entry: Entry) -> bool:
     return any(replace(entry, version=each.version) == each for each in ours)
 
 
-def _is_removed(entry: Entry, ours: list[Entry], our_log: History, their_log: History) -> bool:
-    """A replica can still hold what its own log says was removed."""
-    is_logged = our_log.has_removed_bytes(entry) or their_log.has_removed(entry)
-    return is_logged and not _has(ours, entry)
+def _is_removed(entry: Entry, own: fixity.Survey, others: list[fixity.Survey]) -> bool:
+    """By the log of any of the stores. A replica can hold what its own log says was removed."""
+    logs = (each.history for each in others)
+    return own.history.has_removed_bytes(entry) or any(log.has_removed(entry) for log in logs)
 
 
 def _is_behind(ours: list[Entry], theirs: list[Entry]) -> bool:

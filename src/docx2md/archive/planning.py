@@ -130,7 +130,7 @@ def _looks_unchanged(found: Arrival, history: list[Entry]) -> bool:
         return False
     with suppress(Io):  # An unreadable file is reported when its turn comes.
         stamp = places.stamp(found.file)
-        return bool(last.modified) and stamp == (last.length, last.modified_ns, last.mode)
+        return bool(last.modified) and stamp == (*last.stamp, last.mode)
     return False
 
 

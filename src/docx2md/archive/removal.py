@@ -59,8 +59,9 @@ def remove(
             for document in doomed:
                 event = events.new(store, "removal", "removed", document)
                 # A recovered entry may have another number than the log knows it by.
-                is_renumbered = isinstance(document, Entry) and not survey.history.holds(document)
-                if is_renumbered and (document.path, document.sha256) not in kept:
+                pair = document.path or "", document.sha256 or ""
+                logged = survey.history.held.get(pair)
+                if logged and document.version not in logged and pair not in kept:
                     event = replace(event, version=None)
                 events.append(store, event)
             return discard(store, doomed, survey)
@@ -105,17 +106,19 @@ def discard(
         contents.forget(store, sha256 or "")
     # A piece that no cover names, or a repair's leftover, may be all there is of what is lost.
     is_freed = not survey.untraced and contents.sweep(store, staying | {*filter(None, awaited)})
-    for name in leftovers(store.path):
-        if is_freed := is_freed and not (awaited or any(contents.fault(store, s) for s in staying)):
+    if copies := leftovers(store.path):
+        is_freed = is_freed and not (awaited or any(contents.fault(store, s) for s in staying))
+    for name in copies:
+        if is_freed:
             places.remove(name)
             say(name, "deleted, since this copy from a repair could hold what is removed")
         else:
             say(name, "kept for what is still lost, though it may also hold what is removed")
-    note = "removed" if is_freed else "removed, but its bytes stay until the store is repaired"
     paths = {entry.path for entry in entries if entry not in doomed}
-    given_up = "given up as lost; the other versions of its path stay"
-    return [
-        Outcome("ok", each.path, each.sha256, each.length, given_up if is_part else note)
-        for each in doomed
-        for is_part in [isinstance(each, Damage) and each.path in paths]
-    ]
+
+    def note(document: Entry | Damage) -> str:
+        if isinstance(document, Damage) and document.path in paths:
+            return "given up as lost; the other versions of its path stay"
+        return "removed" if is_freed else "removed, but its bytes stay until the store is repaired"
+
+    return [Outcome("ok", each.path, each.sha256, each.length, note(each)) for each in doomed]

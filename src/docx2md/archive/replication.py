@@ -40,7 +40,9 @@ class _Differences:
         own, other = self.ours.catalogue.entries, self.theirs.catalogue.entries
         lacking, extra = (catalogue.in_order({*a} - {*b}) for a, b in ((own, other), (other, own)))
         modes = {entry: entry.mode for entry in own if entry.mode is not None}
-        self.modes = {e: modes[e] for e in other if modes.get(e, e.mode) != e.mode}
+        changed = {event.path for event in self.events if event.kind == "ingest"}
+        due = (entry for entry in other if entry.mode is None or entry.path in changed)
+        self.modes = {e: modes[e] for e in due if modes.get(e, e.mode) != e.mode}
         """The replica's entries whose permissions have changed since, or were not known."""
         is_new = len(self.events) == len(logged)  # Such as one that `merge` made.
         self.are_related = not (is_new and logged and other and len(extra) == len(other))
@@ -113,8 +115,8 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
     if not os.path.exists(replica_path) or database.is_blank(replica_path):
         Database(path).close()  # So that nothing is made for a store that is none.
         database.create(replica_path, [path])
-    privacy.restrict(replica_path, [path])
     if pages.opens(replica_path):
+        privacy.restrict(replica_path, [path])
         with Database(replica_path) as replica:
             if tally.read(replica) == schema.BLANK:
                 with replica.writing():
@@ -217,7 +219,7 @@ def _conclude(
     name, outcomes = os.path.abspath(store.path), []
     with replica.writing():
         for entry, mode in differences.modes.items():
-            catalogue.set_mode(replica, entry, mode)
+            catalogue.amend(replica, entry, replace(entry, mode=mode))
         known = events.read(replica).events.values()  # Another run may have got here first.
         new = unknown_to(known, differences.ours.log.events.values())
         for event in (*new, done):

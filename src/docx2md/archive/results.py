@@ -30,11 +30,18 @@ class Entry:
     """The time of ingest, in ISO 8601."""
     origin: str
     """Where the file was when it was added."""
-    # These two can change while it stays the same entry.
+    # These can change while it stays the same entry.
     mode: int | None = field(default=None, compare=False)
     """Its permission bits, if they were recorded."""
+    touched_ns: int | None = field(default=None, compare=False, repr=False)
+    """The time that the file had when it was last found unchanged, if that was another."""
     verified: str | None = field(default=None, compare=False)
     """When its bytes were last rebuilt and matched, in ISO 8601."""
+
+    @property
+    def stamp(self) -> tuple[int, int]:
+        """The size and time that the file was last seen with."""
+        return self.length, self.modified_ns if self.touched_ns is None else self.touched_ns
 
     @property
     def modified(self) -> str | None:
@@ -50,7 +57,7 @@ class Entry:
             "modified": self.modified,
             "modified_ns": self.modified_ns,
             "added": self.added,
-            "origin": self.origin,
+            "origin": urls.without_secrets(self.origin),
             "mode": self.mode,
             "verified": self.verified,
         }

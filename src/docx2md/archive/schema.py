@@ -36,7 +36,7 @@ _FIRST_TABLES = {
     "path TEXT, sha256 TEXT, detail TEXT, agent TEXT, seal BLOB)",
 }
 _ADDED_COLUMNS = {
-    **dict.fromkeys(CATALOGUES, ("mode INTEGER",)),
+    **dict.fromkeys(CATALOGUES, ("mode INTEGER", "touched_ns INTEGER")),
     "events": ("operator TEXT", "note TEXT", "version INTEGER", "copied_from TEXT"),
 }
 _CHECKS = "(sha256 BLOB, verified_ns INTEGER, seal BLOB)"

@@ -58,11 +58,12 @@ def rebuild(store: sqlite3.Connection, key: bytes, file: IO[bytes]) -> None:
 def entry(row: Any) -> Any:
     """A row of the catalogue without its seal, which stands before the mode."""
     *fields, seal = row[:8]
-    fields += [mode for mode in row[8:] if mode is not None]
-    sealed = b"\0".join(field if isinstance(field, bytes) else b"%d" % field for field in fields)
+    added = [b"" if field is None else field for field in row[8:]]
+    every = fields + added if set(added) - {b""} else fields
+    sealed = b"\0".join(field if isinstance(field, bytes) else b"%d" % field for field in every)
     if hashlib.sha256(sealed).digest()[:8] != seal:
         raise ValueError("this copy of its entry is damaged")
-    return fields
+    return fields + [mode for mode in row[8:9] if mode is not None]
 
 
 def in_doubt(store: sqlite3.Connection, rows: list[Any]) -> set[bytes]:

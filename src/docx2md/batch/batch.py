@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from docx2md.batch import documents, tasks
 from docx2md.batch.work import Item, Result, Step, Task
-from docx2md.errors import Io, Usage
+from docx2md.errors import Usage
 from docx2md.limits import Limits
 from docx2md.markdown.page import Page
 from docx2md.opc.encryption import Password
 from docx2md.profile import Profile, as_profile
 from docx2md.storage import files, places
+from docx2md.storage.outages import until_an_outage
 
 if TYPE_CHECKING:
     from docx2md.audit.audits import Audit
     from docx2md.batch.output_names import Rule
     from docx2md.chunk.chunks import Chunk
 
-_MOST_REFUSED = 20
 
 T = TypeVar("T")
 Path: TypeAlias = str | os.PathLike[str]
@@ -192,7 +192,7 @@ class Batch:
 
     def _run(self, task: Task, steps: Iterable[Step | None]) -> Stream[Any]:
         with closing(self._work(task, steps)) as results:
-            yield from _until_an_outage(filter(None, results))
+            yield from until_an_outage(filter(None, results))
 
     def _work(self, task: Task, steps: Iterable[Step | None]) -> "Generator[Result[Any] | None]":
         """As `executors.run`."""
@@ -229,21 +229,6 @@ class CommandBatch(Batch):
 
     def _say(self, text: str) -> None:
         self._tell(text)
-
-
-def _until_an_outage(results: Iterable[Result[Any]]) -> Iterator[Result[Any]]:
-    """A store may refuse one object. If it refuses many in a row, or all, it is at fault."""
-    refused, last, has_read = 0, None, False
-    for result in results:
-        yield result
-        if isinstance(result.error, Io) and places.is_remote(result.path):
-            refused, last = refused + 1, result.error
-        elif result.sha256:
-            refused, has_read = 0, True
-        if refused == _MOST_REFUSED:
-            break
-    if last and (refused == _MOST_REFUSED or not has_read):
-        raise Io(f"stopped, since nothing can be read or written there: {last.message}", last.path)
 
 
 def _made(folder: Path) -> str:

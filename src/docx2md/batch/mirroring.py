@@ -11,7 +11,6 @@ from docx2md.batch.tasks import DocumentTask, Materializing
 from docx2md.batch.work import UNCHANGED, Item, Result
 from docx2md.document import Document, notices_of, viewed
 from docx2md.markdown import page
-from docx2md.markdown.assets import MANIFEST
 from docx2md.markdown.page import Page
 from docx2md.profile import canonical_hash
 from docx2md.storage import files, owned, places
@@ -80,10 +79,6 @@ class Converting(DocumentTask):
             if not how.overwrite and owned.sha256(target) not in ours:
                 raise owned.refusal(target, was_ours=last is not None)
 
-        if last and how.assets_dir and last.recipe == recipe and not how.overwrite:
-            manifest = places.join(how.assets_dir, MANIFEST)
-            if owned.sha256(manifest) not in (None, last.assets.get(MANIFEST)):
-                raise owned.refusal(manifest, was_ours=True)
         text, assets = viewed(document, lambda reading: page.write(reading, how, approve))
         summary = document.summary() if self.summary else None
         with files.whole_file(target) as file:

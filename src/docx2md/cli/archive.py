@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from docx2md.archive import Archive, database, planning
+from docx2md.archive import Archive, planning
 from docx2md.archive.database import is_blank
 from docx2md.batch import documents
 from docx2md.cli import console, flags, options
@@ -265,7 +265,6 @@ def merge(
         others = options.expanded(others)
         for other in others:  # So that a mistyped name leaves no empty store behind.
             Archive(other, create=False)
-        database.create(store, [*map(database.local, others)])
         outcomes = Archive(store).merge(
             *others, new_version=new_version, progress=printer.outcome, operator=operator, note=note
         )

@@ -8,7 +8,7 @@ from typing import IO
 
 from docx2md import terminal
 from docx2md.errors import Error, Io, io_error
-from docx2md.storage import files, urls
+from docx2md.storage import credentials, files
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def message(text: str) -> None:
         with suppress(OSError):  # There is nowhere left to report that.
             sys.stderr.flush()
             sys.stderr.buffer.write(
-                f"docx2md: {terminal.one_line(urls.without_secrets(text))}\n".encode()
+                f"docx2md: {terminal.one_line(credentials.in_prose(text))}\n".encode()
             )
             sys.stderr.buffer.flush()
 

@@ -15,7 +15,7 @@ from docx2md.compare.units import FLOWS, Unit, units
 from docx2md.document import Document, viewed
 from docx2md.errors import Usage
 from docx2md.limits import Limits
-from docx2md.model.blocks import NoteMark
+from docx2md.model.blocks import NoteMark, Paragraph
 from docx2md.profile import Profile, changed
 from docx2md.reading.layers import Reading
 from docx2md.reading.omissions import omissions
@@ -110,13 +110,18 @@ class _Version:
         self.keys = {unit.key for unit in self.units["main"]}
         self.shows_concealed = reading.profile.concealed
         self.commented = {
-            run.item.story: unit.key
+            run.item.story: (unit.key, _commented_words(unit, each, run.item.story))
             for unit in (self.units["main"] if self.units["comment"] else ())
             for each in unit.paragraphs
             for run in each.runs
             if isinstance(run.item, NoteMark)
         }
-        """By its id, the paragraph that each comment is about."""
+        """By its id, the paragraph and the words that each comment is about."""
+        main = reading.selection.main.annotations
+        self.sections = len(main.sections)
+        self.notes = {
+            id: (at, label) for at, (id, (_, label)) in enumerate(main.note_numbers.items())
+        }
 
     def side(self, unit: Unit) -> Side:
         outline = self._outline(unit.story)
@@ -131,6 +136,15 @@ class _Version:
         if label is None or label.item:
             return False
         return bool(label.before or label.after) or label.numbers[-1:] == (1,)
+
+
+def _commented_words(unit: Unit, paragraph: Paragraph, comment: str) -> str:
+    """As many as stand in the paragraph that has its mark."""
+    covered, block = unit.story.annotations.comment_ranges.get(comment), int(paragraph.id)
+    if not (covered and covered.end and covered.end[0] == block):
+        return ""
+    start = covered.start[1] if covered.start[0] == block else 0
+    return "".join(run.text for run in paragraph.runs[start : covered.end[1]]).strip()
 
 
 def _lines(flow: str, old: _Version, new: _Version) -> Iterator[Line]:
@@ -181,10 +195,15 @@ def _looks(old: _Version, new: _Version, before: Unit, after: Unit) -> str:
 
 
 def _targets(old: _Version, new: _Version, before: Unit, after: Unit) -> str:
-    """What its links lead to; or for a comment, who made it and on what."""
+    """What its links lead to; or outside the body, what it belongs to."""
+    was, now = before.story.id, after.story.id
     if before.story.kind == "comment":
-        about = old.commented.get(before.story.id), new.commented.get(after.story.id)
+        about = old.commented.get(was, ("", "")), new.commented.get(now, ("", ""))
         return details.recommenting(before, after, *about, new.keys)
+    if said := details.repaging(before, after, by_section=old.sections == new.sections):
+        return said
+    if was in old.notes and now in new.notes:
+        return details.renoting(before, after, old.notes[was], new.notes[now])
     if before.key == after.key and old.bookmarks:
         return details.relinking(before, after, old.bookmarks, new.bookmarks, new.keys)
     return ""

@@ -9,6 +9,7 @@ from docx2md.markdown.markers import CHECK_BOXES
 from docx2md.model.blocks import PLAIN, Marks
 
 _QUOTED, _MOST = 60, 5
+_TELLING = {*CHECK_BOXES, *"✓✔🗸✗✘✕✖🗴×"}  # Bullets that say something.
 
 
 def formatting(before: Unit, after: Unit, *, concealed: bool) -> str:
@@ -18,6 +19,8 @@ def formatting(before: Unit, after: Unit, *, concealed: bool) -> str:
         found += _marks(before, after)
     if len(old := _styles(before)) == len(new := _styles(after)) or before.key == after.key:
         found += (f"{a} becomes {b}" for a, b in zip(old, new, strict=False) if a != b)
+    if before.text == after.text and before.merges != after.merges:
+        found.append("its cells are merged otherwise")
     if concealed and (was := before.concealed) != (now := after.concealed):
         found += (f"concealed: {_quoted(text)}" for text in now if text not in was)
         found += (f"no longer concealed: {_quoted(text)}" for text in was if text not in now)
@@ -68,7 +71,7 @@ def _styles(unit: Unit) -> list[str]:
         if style.heading:
             found.append(f"heading {style.heading}")
         elif each.runs and item and item.bullet:
-            found.append(item.label if item.label in CHECK_BOXES else f"bullet {item.level + 1}")
+            found.append(item.label if item.label in _TELLING else f"bullet {item.level + 1}")
         elif each.runs:
             found.append(style.role or "text")
     return found
@@ -98,10 +101,25 @@ def relinking(
     return ""
 
 
+def repaging(before: Unit, after: Unit, *, by_section: bool) -> str:
+    """For a header or footer. Sections can be matched only if there are as many as before."""
+    was, now = ({page if by_section else page[1] for page in u.pages} for u in (before, after))
+    return "it stands on other pages" if was and now and was != now else ""
+
+
+def renoting(before: Unit, after: Unit, was: tuple[int, str], now: tuple[int, str]) -> str:
+    """`was` and `now` are a note's place among the notes, and its printed number."""
+    began, begins = (unit.paragraphs[0] is unit.story.blocks[0] for unit in (before, after))
+    if began != begins and before.story.id != after.story.id:
+        return "it now begins its note" if begins else "it no longer begins its note"
+    is_renumbered = begins and was[0] == now[0] and was[1] != now[1]
+    return f"note {was[1]} becomes {now[1]}" if is_renumbered else ""
+
+
 def recommenting(
-    before: Unit, after: Unit, was: str | None, now: str | None, kept: set[str]
+    before: Unit, after: Unit, was: tuple[str, str], now: tuple[str, str], kept: set[str]
 ) -> str:
-    """`was` and `now` are the paragraphs that a comment is about, and `kept` is as above."""
+    """`was` and `now` are the paragraph and words that a comment is about. `kept` is as above."""
     old, new = before.story.annotations.comment, after.story.annotations.comment
     if not (old and new and after.paragraphs[0] is after.story.blocks[0]):  # Once for each comment.
         return ""
@@ -110,6 +128,7 @@ def recommenting(
         found.append(f"by {_quoted(new.author or '')} instead of {_quoted(old.author or '')}")
     if old.done != new.done:
         found.append("resolved" if new.done else "reopened")
-    if was and now and was != now and was in kept:
-        found.append(f"on {_quoted(now)} instead of {_quoted(was)}")
+    at = int(was[0] == now[0])
+    if was[at] and now[at] and was[at] != now[at] and was[0] in kept:
+        found.append(f"on {_quoted(now[at])} instead of {_quoted(was[at])}")
     return "; ".join(found)

@@ -4,9 +4,9 @@ They come from the model and not from the structure, which depends on a block's 
 paragraph that nobody touched is the same unit in both versions.
 """
 
-import hashlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
@@ -51,6 +51,10 @@ class Unit:
     is_row: bool = False
     last_block: str | None = None
     """If it stands for several paragraphs."""
+    pages: Set[tuple[int, str]] = frozenset()
+    """For the first of a header or footer, each section and kind of page that shows it."""
+    merges: tuple[tuple[bool, bool], ...] = ()
+    """For each cell of a row, whether it reaches across, and whether it is merged into another."""
 
     @property
     def numbers(self) -> list[str]:
@@ -77,13 +81,23 @@ def units(reading: Reading) -> dict[str, list[Unit]]:
     found: dict[str, list[Unit]] = {flow: [] for flow in FLOWS}
     for story in (chosen.main, *chosen.notes.values()):
         found[story.kind] += reader.read(story, story.blocks, None)
-    distinct: dict[object, list[Unit]] = {}  # Whether sections share a part does not show.
+    distinct: dict[
+        object, set[tuple[int, str]]
+    ] = {}  # Whether sections share a part does not show.
+    uses = defaultdict[tuple[str, str], set[tuple[int, str]]](set)
+    for number, section in enumerate(chosen.main.annotations.sections):
+        for (kind, page), part in section.parts.items():
+            uses[kind, part] |= {(number, page)} if page != "first" or section.title_page else set()
     for story in (*chosen.headers, *chosen.footers):
         own = copied(story)
         _name_changing_fields(own)
         read = list(reader.read(own, own.blocks, None))
-        if distinct.setdefault((story.kind, *(unit.text for unit in read)), read) is read:
+        struck = (r.text for u in read for p in u.paragraphs for r in p.runs if "strike" in r.marks)
+        if (key := (story.kind, "".join(struck), *(unit.text for unit in read))) not in distinct:
             found[story.kind] += read
+            for unit in read[:1]:
+                unit.pages = distinct.setdefault(key, set())
+        distinct.setdefault(key, set()).update(uses[story.kind, str(story.part)])
     return found
 
 
@@ -92,7 +106,11 @@ def _name_changing_fields(top: Story) -> None:
     for story in with_attachments(top):
         by_id = {each.id: each for each in paragraphs(story.blocks)}
         for field in story.annotations.fields:
-            if field.name in _CHANGING and (host := by_id.get(str(field.block))):
+            if (
+                field.name in _CHANGING
+                and not field.is_locked
+                and (host := by_id.get(str(field.block)))
+            ):
                 for index, run in enumerate(host.runs[field.runs.start : field.runs.stop]):
                     run.text = "" if index else f"[{field.name}]"
 
@@ -125,8 +143,11 @@ class _Reader:
                 text = "\t".join(self._cells(row))
                 inner = paragraphs(each for cell in row.cells for each in cell.blocks)
                 if text.strip():
-                    key = _key(inner[0], text)
-                    yield Unit(story, anchor or inner[0].id, inner, text, key, is_row=True)
+                    unit = Unit(
+                        story, anchor or inner[0].id, inner, text, _key(inner[0], text), True
+                    )
+                    unit.merges = tuple((c.column_span > 1, bool(c.covered)) for c in row.cells)
+                    yield unit
                 yield from self._attached(story, inner, anchor)
 
     def _cells(self, row: Row) -> Iterator[str]:
@@ -167,7 +188,7 @@ class _Reader:
     def _shown(self, run: Run) -> str:
         match run.item:
             case Picture(part=part, url=url, alt=alt, framing=framing):
-                said = "Picture", self._hash(part) if part else _address(url), _framed(framing), alt
+                said = "Picture", self._hash(part) if part else url, _framed(framing), alt
                 return f"[{' '.join(filter(None, said))}]"
             case NoteMark(kind=kind):
                 return "[note]" * (kind != "comment" and self._reading.profile.notes)
@@ -188,18 +209,12 @@ class _Reader:
         return self._hashes[part]
 
 
-def _address(url: str | None) -> str:
-    """That of a linked file names the author's folders, so it is given by its hash."""
-    if url is None or url.lower().startswith(("http:", "https:")):
-        return url or ""
-    return hashlib.sha256(url.encode()).hexdigest()[:12]
-
-
 def _framed(framing: Framing | None) -> str:
     if framing is None:
         return ""
     edges = zip(framing.crop, ("left", "top", "right", "bottom"), strict=True)
     said = [f"{share:.0%} cropped at the {edge}" for share, edge in edges if round(share, 2)]
     said += [f"turned {90 * framing.quarter_turns}°"] if framing.quarter_turns else []
-    said += ["flipped"] if framing.flips_across or framing.flips_down else []
+    said += ["flipped across"] if framing.flips_across else []
+    said += ["flipped down"] if framing.flips_down else []
     return ", ".join(said)

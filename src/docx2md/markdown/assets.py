@@ -67,7 +67,7 @@ class Assets:
             if not is_stored:
                 from docx2md.pictures.shown import as_shown
 
-                data = as_shown(data, framing, f"{picture.part}.{extension}")
+                data = as_shown(data, framing, str(picture.part), is_svg=extension == "svg")
         except (UnsupportedFeature, InvalidXmlStructure) as fault:
             if web is None:
                 is_drawable = extension in _METAFILES and not self._for_web
@@ -134,6 +134,7 @@ class Assets:
                 places.remove(path)
         record = {"version": 1, "assets": self._entries}
         record |= {} if owner is None else {"documents": owners}
+        record |= {"checksum": canonical_hash(record)[:16]}
         text = terminal.json_text(record, indent=2).encode() + b"\n"
         with files.whole_file(manifest) as file:
             file.write(text)
@@ -146,6 +147,9 @@ def _owners(manifest: str, overwrite: bool) -> dict[str, list[str]]:
         return {}
     with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
         found = json.loads(text)
+        checksum = found.pop("checksum", None)
+        if checksum not in (None, canonical_hash(found)[:16]) and not overwrite:
+            raise owned.refusal(manifest, was_ours=True)
         names = [
             each[key] for each in found["assets"] for key in ("path", "webPath") if key in each
         ]

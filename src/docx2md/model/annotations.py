@@ -28,6 +28,7 @@ class Field(NamedTuple):
     closed: bool
     runs: range = range(0)
     """Those of its result, if that lies within `block`."""
+    is_locked: bool = False
 
 
 class Revision(NamedTuple):

@@ -40,7 +40,8 @@ def bookmark(query: Query) -> list[items.Bookmark]:
 def field(query: Query) -> list[items.Field]:
     return [
         items.Field(
-            **_at(query, story, index, each.block), **_fields(each, "number", "block", "runs")
+            **_at(query, story, index, each.block),
+            **_fields(each, "number", "block", "runs", "is_locked"),
         )
         for story, index in _indexed(query)
         for each in sorted(story.annotations.fields)

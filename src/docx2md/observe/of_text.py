@@ -146,7 +146,8 @@ def _as_word_spells(typed: str) -> str:
         return _ALIKE.get(piece) or f"(?:{'|'.join(map(re.escape, forms))})"
 
     pieces = re.findall(r"(?s)\s+|\.\.\.|.", unicodedata.normalize("NFC", typed))
-    return _UNSEEN.join(map(pattern, pieces))
+    start = r"(?<!\s)" if typed[:1].isspace() else ""  # Or each space of a row is tried in turn.
+    return start + _UNSEEN.join(map(pattern, pieces))
 
 
 def find(query: Query) -> list[items.Match]:

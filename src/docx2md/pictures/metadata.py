@@ -23,7 +23,8 @@ _JPEG_APPLICATIONS = {0xE0: b"JFIF\0", 0xE2: b"ICC_PROFILE\0", 0xEE: b"Adobe"}
 _MARKER = re.compile(rb"\xff([^\0\xff\x01\xd0-\xd8])")
 _START_OF_SCAN, _END_OF_IMAGE, _COMMENT = 0xDA, 0xD9, 0xFE
 
-_DOCTYPE = re.compile(rb"<!DOCTYPE[^][>]*>")
+_DOCTYPE = re.compile(rb"<!DOCTYPE[^][>]*(\[[^]]*\]\s*)?>")
+_ENTITY = re.compile(rb'<!ENTITY\s+(\w+)\s+"([^"&<%]{0,200})"')
 _SVG = "{http://www.w3.org/2000/svg}"
 _DRAWING_NAMESPACES = (
     _SVG,
@@ -71,6 +72,9 @@ def of_png(data: bytes) -> bytes:
 
 def of_svg(data: bytes, name: str) -> bytes:
     """Editors record folders and authors in it. It could also hold a script for the site to run."""
+    if entities := dict(_ENTITY.findall(data)):  # Illustrator's names for its namespaces.
+        data = re.sub(rb"&(\w+);", lambda use: entities.get(use[1], use[0]), data, count=1000)
+        data = _DOCTYPE.sub(b"", data, count=1)
     root = xml.parse(_DOCTYPE.sub(b"", data, count=1), name)
     before = etree.tostring(root)
     unwanted = {

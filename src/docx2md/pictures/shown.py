@@ -38,7 +38,9 @@ _SLIVER = 0.005  # Of a side. Word leaves such crops as a picture is resized, an
 _SAME_ASPECT = 0.03
 
 
-def as_shown(data: bytes, framing: Framing, name: str, *, as_png: bool = False) -> bytes:
+def as_shown(
+    data: bytes, framing: Framing, name: str, *, as_png: bool = False, is_svg: bool = False
+) -> bytes:
     """Raises `UnsupportedFeature`, with the cause, if it is cropped and cannot be cut."""
     try:
         with (
@@ -52,13 +54,14 @@ def as_shown(data: bytes, framing: Framing, name: str, *, as_png: bool = False) 
         cause = "it is no bitmap that can be decoded" if is_other else str(fault)
         # These two formats cannot lose their metadata without being decoded.
         has_tags = not is_other and data.startswith((b"II*", b"MM\0*", b"RIFF"))
+        has_tags |= data[4:8] == b"ftyp" and (b"Exif" in data or b"rdf+xml" in data)  # AVIF, HEIC.
         if as_png or has_tags or max(framing.crop) > _SLIVER:
             raise UnsupportedFeature(cause or type(fault).__name__) from fault
     if data.startswith(metadata.JPEG):
         return metadata.of_jpeg(data)
     if data.startswith(metadata.PNG):
         return metadata.of_png(data)
-    return metadata.of_svg(data, name) if name.endswith(".svg") else data
+    return metadata.of_svg(data, name) if is_svg else data
 
 
 def _changed(image: Image.Image, data: bytes, framing: Framing, as_png: bool) -> bytes | None:
@@ -66,7 +69,7 @@ def _changed(image: Image.Image, data: bytes, framing: Framing, as_png: bool) ->
     orientation = image.getexif().get(ExifTags.Base.Orientation) if has_exif else None
     before, after = _moves(image, framing, None if image.format == "TIFF" else orientation)
     is_cut = _box(image.size, framing) != (0, 0, *image.size)
-    if not (as_png or is_cut or before or after or _has_metadata(image)):
+    if not (as_png or is_cut or before or after or _has_metadata(image, data)):
         return None
 
     def framed(frame: Image.Image) -> Image.Image:
@@ -76,7 +79,7 @@ def _changed(image: Image.Image, data: bytes, framing: Framing, as_png: bool) ->
         frame = frame.crop(_box(frame.size, framing))
         for move in after:
             frame = frame.transpose(move)
-        frame.info = {k: v for k, v in frame.info.items() if k not in _METADATA}
+        frame.info = {k: v for k, v in frame.info.items() if k not in (*_METADATA, "extension")}
         return frame
 
     kind = "PNG" if as_png else "JPEG" if image.format == "MPO" else image.format
@@ -117,11 +120,12 @@ def _box(size: tuple[int, int], framing: Framing) -> tuple[int, int, int, int]:
     return x, y, max(round((1 - right) * width), x + 1), max(round((1 - bottom) * height), y + 1)
 
 
-def _has_metadata(image: Image.Image) -> bool:
+def _has_metadata(image: Image.Image, data: bytes) -> bool:
     """Of a kind that only encoding it afresh removes. A TIFF's later pages are never shown."""
     if image.format == "TIFF":
         return getattr(image, "is_animated", False) or not {*image.getexif()} <= _TIFF_STRUCTURE
-    return image.format in ("GIF", "WEBP") and any(map(image.info.get, _METADATA))
+    has_any = any(map(image.info.get, _METADATA)) or b"XMP DataXMP" in data
+    return image.format in ("GIF", "WEBP") and has_any
 
 
 def _options(image: Image.Image, data: bytes, kind: str | None) -> dict[str, Any]:

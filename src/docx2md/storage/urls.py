@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import IO, Any, TypeVar
 
 from docx2md.errors import Error, Io, Usage
+from docx2md.storage.credentials import in_prose
 from docx2md.storage.credentials import without_secrets as without_secrets
 
 WAITS = (0.5, 1, 2, 4)
@@ -55,7 +56,7 @@ def join(folder: str, name: str) -> str:
 
 
 def basename(url: str) -> str:
-    own = _links(url)[1].partition("://")[2]
+    own = without_secrets(_links(url)[1]).partition("://")[2]
     return (own.partition("?")[0] if _scheme(url) in _WEB else own).rstrip("/").rpartition("/")[2]
 
 
@@ -244,7 +245,7 @@ def _ask(url: str, action: str, request: Callable[[Any, str], _T]) -> _T:
             said = (
                 "no such file, folder or bucket" if isinstance(error, FileNotFoundError) else said
             )
-            failure = Io(without_secrets(f"cannot {action}: {said}"), without_secrets(url))
+            failure = Io(in_prose(f"cannot {action}: {said}"), without_secrets(url))
             failure.is_outage = may_pass or bool(_BAD_CREDENTIALS.search(said))
             raise failure from None  # The client's own error may quote the credentials.
 

@@ -176,7 +176,7 @@ class InlineReader:
     def _simple_field(self, element: Element) -> None:
         look = self._look(child(child(element, _RUN), _RUN_PROPERTIES))
         self.draft.is_unusual |= look.is_unusual
-        self.fields.begin(None, look, hidden=bool(self._unseen(look)))
+        self.fields.begin(element, look, hidden=bool(self._unseen(look)))
         self.fields.instruction(element.get(W + "instr", ""), literal=False)
         self.fields.separate()
         self.read(element)

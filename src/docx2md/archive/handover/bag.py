@@ -6,6 +6,7 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from docx2md import terminal
 from docx2md.archive import catalogue, events, fixity, ids, restore
@@ -16,6 +17,7 @@ from docx2md.archive.paths import native
 from docx2md.archive.results import Entry, Event, Outcome, succeeded
 from docx2md.document import Document, viewed
 from docx2md.errors import IntegrityMismatch, Io, Usage, io_error
+from docx2md.profile import canonical_hash
 from docx2md.reading.formats import Format, identify
 from docx2md.storage import files, owned, places, urls
 from docx2md.version import VERSION
@@ -23,6 +25,7 @@ from docx2md.version import VERSION
 # Not 1.0, which wants "%" in a manifest as "%25": the Library of Congress's validator, which most
 # receivers run, would then miss every file with "%" in its name.
 _DECLARATION = "BagIt-Version: 0.97\nTag-File-Character-Encoding: UTF-8\n"
+_UNFINISHED = "unfinished.txt"
 _LABEL = re.compile(r"[!-9;-~]([ -9;-~]*[!-9;-~])?")
 _EARLIER, _LOG = "earlier-versions", "metadata/premis.xml"
 # What a validator would trim, decode or take for a separator, in an otherwise printable name.
@@ -38,7 +41,7 @@ def export(
     survey = fixity.survey(store)
     named = survey.find(store, given)
     folder = urls.plain(folder)
-    place = folder if places.is_remote(folder) else os.path.abspath(folder)
+    place = urls.without_secrets(folder) if places.is_remote(folder) else os.path.abspath(folder)
     done = [
         events.new(store, "export", f"exported to the bag {place}; files: {len(entries)}", subject)
         for subject, entries in ids.subjects(named).items()
@@ -99,12 +102,16 @@ def _upload_bag(
     info: Sequence[tuple[str, str]],
 ) -> None:
     """An object store cannot rename a folder. Until `bagit.txt` is there, it holds no bag."""
-    if urls.is_folder(folder) and any(urls.listing(folder)):
+    mark, plan = places.join(folder, _UNFINISHED), canonical_hash([*names.values()]).encode()
+    if urls.is_folder(folder) and any(urls.listing(folder)) and owned.content(mark) != plan:
         raise Usage(
             "this folder is not empty; a bag needs one of its own", urls.without_secrets(folder)
         )
-    files.try_writing(folder, is_folder=True)
+    with files.whole_file(mark) as file:  # So that the same export can be run again.
+        file.write(plan)
     _fill(store, folder, names, log, info)
+    with suppress(Io):  # The right to write need not bring the right to delete.
+        places.remove(mark)
 
 
 def _note(entry: Entry, name: str) -> str:
@@ -168,7 +175,8 @@ def _fill(
     }
     for name, lines in tags.items():
         _write(bag, name, lines)
-    with files.whole_file(places.join(bag, _LOG), durable=True) as file:
+    mode = files.no_more_open(os.stat(store.path).st_mode)
+    with files.whole_file(places.join(bag, _LOG), durable=True, mode=mode) as file:
         premis.write(file, names, log, lambda entry: _format(store, entry))
     hashes = {"bagit.txt": hashlib.sha256(_DECLARATION.encode()).hexdigest()}
     hashes |= {name: owned.sha256(places.join(bag, name)) or "" for name in (*tags, _LOG)}

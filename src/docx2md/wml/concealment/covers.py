@@ -1,48 +1,52 @@
 """Paragraphs under a black rectangle, which is how many people believe that they redact.
 
-The rectangle's place is given from its own paragraph. The size of that paragraph and of its
-neighbours is estimated from their fonts and spacing, and one that it overlaps is concealed whole.
+The lines around the rectangle's own paragraph are laid out roughly, from their fonts, spacing and
+cells. A paragraph with a line that it overlaps is concealed whole.
 """
 
 import math
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from docx2md.model.blocks import Paragraph, Picture
+from docx2md.model.blocks import Block, Cell, Paragraph, Picture, Table, paragraphs
 from docx2md.opc.xml import Element
 from docx2md.wml import colours, properties
 from docx2md.wml.concealment.places import section_of
 from docx2md.wml.concealment.withholding import whole
 from docx2md.wml.draft import COVER_REACH, Cover, Draft, Placed
-from docx2md.wml.drawing.anchors import EMU_PER_POINT, Anchor
-from docx2md.wml.vocabulary import W, child, integer
+from docx2md.wml.drawing.anchors import EMU_PER_POINT, Anchor, Axis
+from docx2md.wml.vocabulary import W, child, integer, value
 
-_THINNEST = 6  # Points. Anything thinner is a rule, and the letters show above and below it.
-_NARROWEST = 18  # Points. Anything narrower is a bullet, a check box or an upright rule.
+# All lengths are in points.
+_THINNEST = 6  # Anything thinner is a rule, and the letters show above and below it.
+_NARROWEST = 18  # Anything narrower is a bullet, a check box or an upright rule.
 _LINE, _LETTER = 1.2, 0.5  # The usual height of a line and width of a letter, by the font's size.
+_WIDE_LETTERS = 1.15  # How much more than the usual width a line may take.
 _COVERED = 0.6  # Of the font's size. Text that is overlapped by less can still be read.
-_TEXT_WIDTH = 468  # Points, where the section does not say.
-_PAGE_BREAKS = (W + "pageBreakBefore", W + "lastRenderedPageBreak", W + "sectPr")
+_MARGIN, _TEXT_WIDTH, _TAB, _CELL_MARGIN = 72.0, 468.0, 36, 5.4  # Where the file does not say.
+_DEEPEST = 250  # Below the top of the page. Further down, the estimate is a line out.
+_SHARE_BEFORE = {"left": 0, "inside": 0, "center": 0.5, "right": 1, "end": 1, "outside": 1}
+"""By alignment, how much of the spare room comes first."""
 
 
-class _Box(NamedTuple):
-    """A paragraph's estimated size in points. Its text lies between `left` and `right`."""
+class _Text(NamedTuple):
+    """A stretch of a paragraph's text, and the rectangle that it fills."""
 
-    before: float
-    height: float
-    after: float
+    paragraph: Paragraph
+    size: float
     left: float
     right: float
-    size: float
+    top: float
+    bottom: float
 
 
 def note_shape(draft: Draft, shape: Element, anchor: Anchor) -> None:
     """Keep a drawing of the open paragraph, if it could cover text."""
-    across, down = anchor.across, anchor.down
     is_in_front = not (anchor.is_behind or anchor.wraps or anchor.is_turned)
-    is_placed = down.start is not None and down.origin in ("paragraph", "line")
-    is_large = down.length >= _THINNEST and across.length >= _NARROWEST
-    if is_in_front and is_placed and is_large and colours.is_black_rectangle(shape):
+    is_large = anchor.down.length >= _THINNEST and anchor.across.length >= _NARROWEST
+    if is_in_front and is_large and colours.is_black_rectangle(shape):
         draft.covers.append(Cover(anchor, draft.block, [*draft.recent]))
 
 
@@ -56,82 +60,184 @@ def follow(draft: Draft) -> None:
 
 def suspect(draft: Draft) -> None:
     """Called at the story's end, when the page's width is known."""
-    covered = {each.id: each for cover in draft.covers for each in _under(draft, cover)}
+    covered: dict[str, Paragraph] = {}
+    for _, group in groupby(draft.covers, lambda cover: cover.block):
+        own = list(group)
+        page = _Page(draft, own[0])
+        for anchor in dict.fromkeys(cover.anchor for cover in own):
+            covered |= {each.id: each for each in page.under(anchor)}
     for paragraph in covered.values():
         whole(draft, paragraph, "under a black shape", is_bar=True)
 
 
-def _under(draft: Draft, cover: Cover) -> Iterator[Paragraph]:
-    section, (across, down, *_) = section_of(draft, cover.block), cover.anchor
-    margin, width = 72.0, float(_TEXT_WIDTH)
-    if section and section.margin_twips and (page := section.page_twips[0]):
-        margin = section.margin_twips[0] / 20
-        width = max((page - section.margin_twips[2]) / 20 - margin, 72) / max(section.columns, 1)
-    if across.start is None:  # It is aligned. Only a wide one is sure to meet the text.
-        left = 0.0 if across.length > 0.8 * width else math.inf
-    else:
-        left = across.start - (0 if across.origin in ("column", "margin", "character") else margin)
-    assert down.start is not None
-    for paragraph, top, box in _stacked(draft, cover, width):
-        high = min(top + box.before + box.height, down.start + down.length) - max(
-            top + (0 if paragraph.id == str(cover.block) else box.before), down.start
-        )
-        wide = min(box.right, left + across.length) - max(box.left, left)
-        if high >= _COVERED * box.size and wide >= _LETTER * box.size:
-            yield paragraph
+class _Page:
+    """The text around a cover's paragraph, measured from the top left of that paragraph."""
 
+    def __init__(self, draft: Draft, cover: Cover) -> None:
+        self._draft, self._texts = draft, list[_Text]()
+        self._placed = {each.paragraph.id: each for each in cover.around}
+        self._margin, self._top_margin, self._width = _MARGIN, _MARGIN, _TEXT_WIDTH
+        section = section_of(draft, cover.block)
+        if section and section.margin_twips and (page := section.page_twips[0]):
+            self._margin, self._top_margin, right = (twips / 20 for twips in section.margin_twips)
+            self._width = max(page / 20 - right - self._margin, 72) / max(section.columns, 1)
+        self._page_top: float | None = None
+        if own := self._placed.get(str(cover.block)):
+            self._lay_out(own)
 
-def _stacked(draft: Draft, cover: Cover, width: float) -> Iterator[tuple[Paragraph, float, _Box]]:
-    """The cover's paragraph and those that adjoin it on its page, each with its top."""
-    by_id = {int(each.paragraph.id): each for each in cover.around}
-    if (own := by_id.get(cover.block)) is None:
-        return
-    first = _box(draft, own, width)
-    yield own.paragraph, 0, first
-    for step in (1, -1):
-        number, edge = cover.block, sum(first[:3]) if step > 0 else 0
-        while (each := by_id.get(number + step)) and each.blocks is own.blocks:
-            if _breaks_the_page(by_id[number].element) or _breaks_the_page(each.element):
+    def under(self, anchor: Anchor) -> Iterator[Paragraph]:
+        left, top = self._left(anchor.across), self._top(anchor.down)
+        if left is None or top is None:
+            return
+        for text in self._texts:
+            high = min(text.bottom, top + anchor.down.length) - max(text.top, top)
+            wide = min(text.right, left + anchor.across.length) - max(text.left, left)
+            if high >= _COVERED * text.size and wide >= _LETTER * text.size:
+                yield text.paragraph
+
+    def _left(self, across: Axis) -> float | None:
+        outside = 0 if across.origin in ("column", "margin", "character") else self._margin
+        if across.start is not None:
+            return across.start - outside
+        if across.alignment not in _SHARE_BEFORE or across.origin not in (
+            "column",
+            "margin",
+            "page",
+        ):
+            return None
+        spare = self._width + 2 * outside - across.length
+        return spare * _SHARE_BEFORE[across.alignment] - outside
+
+    def _top(self, down: Axis) -> float | None:
+        start = 0 if down.alignment == "top" else down.start
+        if start is None or down.origin in ("paragraph", "line"):
+            return start
+        below = {"margin": start, "page": start - self._top_margin}.get(down.origin, math.inf)
+        return None if self._page_top is None or below > _DEEPEST else self._page_top + below
+
+    def _lay_out(self, own: Placed) -> None:
+        """It, and the blocks that adjoin it on its page."""
+        blocks = own.blocks
+        at = bisect_left(blocks, int(own.paragraph.id), key=lambda block: int(block.id))
+        self._width = _cell_width(own.element) or self._width
+        above, below = 0.0, self._stack([own.paragraph], 0, self._width, 0)
+        # Word measures from the first line or from the space before it, by what precedes it.
+        self._texts = [t._replace(top=0) if t.top <= self._texts[0].top else t for t in self._texts]
+        for index in range(at + 1, len(blocks)):
+            if not self._adjoin(blocks[index - 1], blocks[index]):
                 break
-            box = _box(draft, each, width)
-            beyond = edge + step * sum(box[:3])
-            yield each.paragraph, min(edge, beyond), box
-            number, edge = number + step, beyond
+            below = self._stack([blocks[index]], 0, self._width, below)
+        while 0 < at < len(blocks) and self._adjoin(blocks[at - 1], blocks[at]):
+            at, count = at - 1, len(self._texts)
+            height = self._stack([blocks[at]], 0, self._width, 0)
+            del self._texts[count:]
+            self._stack([blocks[at]], 0, self._width, above := above - height)
+        is_body = blocks is self._draft.story.blocks and self._draft.story.kind == "main"
+        if is_body and at < len(blocks) and (not at or self._is_cut(blocks[at - 1], blocks[at])):
+            self._page_top = above
+
+    def _adjoin(self, one: Block, other: Block) -> bool:
+        return bool(self._edge(one, -1) and self._edge(other, 0)) and not self._is_cut(one, other)
+
+    def _edge(self, block: Block, end: int) -> Placed | None:
+        own = paragraphs([block])
+        return self._placed.get(own[end].id) if own else None
+
+    def _is_cut(self, one: Block, other: Block) -> bool:
+        """Whether a page ends between two blocks."""
+        last, first = self._edge(one, -1), self._edge(other, 0)
+        if not (last and first):
+            return False
+        breaks = (
+            each.get(W + "type") in ("page", "column") for each in last.element.iter(W + "br")
+        )
+        starts = first.element.iter(W + "pageBreakBefore", W + "lastRenderedPageBreak")
+        return any(breaks) or any(True for _ in (*starts, *last.element.iter(W + "sectPr")))
+
+    def _stack(self, blocks: Iterable[Block], left: float, width: float, top: float) -> float:
+        """Place the blocks one under another, and give where they end."""
+        for block in blocks:
+            if isinstance(block, Table):
+                for row in block.rows:
+                    top = self._row(row.cells, left, width / block.columns, top)
+            elif placed := self._placed.get(block.id):
+                top = self._paragraph(placed, left, width, top)
+        return top
+
+    def _row(self, cells: list[Cell], left: float, column: float, top: float) -> float:
+        bottom = top
+        for cell in cells:
+            first = self._placed.get(cell.blocks[0].id) if cell.blocks else None
+            width = (first and _cell_width(first.element)) or column * cell.column_span
+            bottom = max(bottom, self._stack(cell.blocks, left, width, top))
+            left += width + 2 * _CELL_MARGIN
+        return bottom
+
+    def _paragraph(self, placed: Placed, left: float, width: float, top: float) -> float:
+        paragraph, element, look, _ = placed
+        spacing = self._draft.scope.document.styles.spacing | look.definition.spacing
+        spacing |= properties.spacing(child(child(element, W + "pPr"), W + "spacing"))
+        before, after = ((properties.twips(spacing.get(s)) or 0) / 20 for s in ("before", "after"))
+        fonts = [run.font for run in paragraph.runs if run.font] or [look.plain.font]
+        size = max(font.half_points for font in fonts) / 2
+        pictures = [
+            [emu / EMU_PER_POINT for emu in run.item.size_emu]
+            for run in paragraph.runs
+            if isinstance(run.item, Picture) and run.item.size_emu
+            if id(run) not in self._draft.floating
+        ]
+        height = max([_line_height(spacing, size), *(down for _, down in pictures)])
+        top += before
+        for count, stretches in _lines(placed, width, size, sum(wide for wide, _ in pictures)):
+            self._texts += (
+                _Text(paragraph, size, left + start, left + end, top, top + count * height)
+                for start, end in stretches
+            )
+            top += count * height
+        return top + after
 
 
-def _breaks_the_page(element: Element) -> bool:
-    breaks = (each.get(W + "type") in ("page", "column") for each in element.iter(W + "br"))
-    return any(breaks) or next(element.iter(*_PAGE_BREAKS), None) is not None
+def _cell_width(paragraph: Element) -> float | None:
+    """The room for its text, if it is in a cell that says."""
+    width = child(child(next(paragraph.iterancestors(W + "tc"), None), W + "tcPr"), W + "tcW")
+    twips = properties.twips(value(width, W + "w")) if value(width, W + "type") == "dxa" else None
+    return max(twips / 20 - 2 * _CELL_MARGIN, _CELL_MARGIN) if twips else None
 
 
-def _box(draft: Draft, placed: Placed, width: float) -> _Box:
-    paragraph, element, look, _ = placed
-    own = child(child(element, W + "pPr"), W + "spacing")
-    spacing = draft.scope.document.styles.spacing | look.definition.spacing
-    spacing |= properties.spacing(own)
-    fonts = [run.font for run in paragraph.runs if run.font] or [look.plain.font]
-    size = max(font.half_points for font in fonts) / 2
-    layout = paragraph.layout
-    left, right = layout.left / 20, width - layout.right / 20
-    pictures = [
-        [emu / EMU_PER_POINT for emu in run.item.size_emu]
-        for run in paragraph.runs
-        if isinstance(run.item, Picture) and run.item.size_emu and id(run) not in draft.floating
-    ]
-    lengths = [_LETTER * size * len(line) for line in paragraph.text.rstrip().split("\n")]
-    lengths[0] += sum(across for across, _ in pictures)
-    lines = sum(math.ceil(length / max(right - left, size)) or 1 for length in lengths)
-    height = max([lines * _line_height(spacing, size), *(down for _, down in pictures)])
-    if layout.alignment in ("left", "justified") and "\t" not in paragraph.text.rstrip():
-        start = left + max(layout.first_line, 0) / 20
-        # The widest letters take more than the usual width.
-        right = min(right, start + 1.15 * max(lengths) + (2 * size if paragraph.numbering else 0))
-    elif layout.alignment == "center" and max(lengths) < right - left and not draft.shading:
-        left, right = ((left + right + side * 1.15 * max(lengths)) / 2 for side in (-1, 1))
-    before, after = (
-        (properties.twips(spacing.get(side)) or 0) / 20 for side in ("before", "after")
+def _lines(
+    placed: Placed, width: float, size: float, pictures: float
+) -> Iterator[tuple[int, list[tuple[float, float]]]]:
+    """Lines that are alike: how many, and where each stretch of their text starts and ends."""
+    paragraph, layout = placed.paragraph, placed.paragraph.layout
+    left = layout.left / 20
+    room = max(width - layout.right / 20 - left, size)
+    start, extra = layout.first_line / 20, pictures + (2 * size if paragraph.numbering else 0)
+    for line in paragraph.text.rstrip().split("\n"):
+        full, rest = divmod(max(start + extra + _LETTER * size * len(line), 0), room)
+        if "\t" in line and not full:
+            yield 1, list(_tabbed(placed.element, line, left + start, size))
+        else:
+            yield int(full), [(left, left + room)]
+            rest = min(_WIDE_LETTERS * rest, room)
+            spare = (room - rest) * _SHARE_BEFORE.get(layout.alignment, 0)
+            yield 1, [(left + spare + (0 if full else start), left + spare + rest)]
+        start = extra = 0
+
+
+def _tabbed(element: Element, line: str, at: float, size: float) -> Iterator[tuple[float, float]]:
+    tabs = child(child(element, W + "pPr"), W + "tabs")
+    stops = sorted(
+        ((properties.twips(value(tab, W + "pos")) or 0) / 20, value(tab) or "")
+        for tab in (() if tabs is None else tabs[:64])  # Word has no more.
     )
-    return _Box(before, height, after, left + min(layout.first_line, 0) / 20, right, size)
+    for index, piece in enumerate(line.split("\t")):
+        length = _LETTER * size * len(piece)
+        if index:
+            usual = (at // _TAB + 1) * _TAB, "left"
+            stop, kind = next((each for each in stops if each[0] > at), usual)
+            at = max(at, stop - length * _SHARE_BEFORE.get(kind, 0))
+        yield at, at + _WIDE_LETTERS * length
+        at += length
 
 
 def _line_height(spacing: dict[str, str], size: float) -> float:

@@ -45,7 +45,19 @@ def settle(draft: Draft) -> None:
             _settle(draft, each, hosts.get(str(each.block)))
     draft.annotations.concealed.sort(key=lambda each: each.block)
     if held and not draft.profile.concealed:
+        for host in hosts.values():
+            _trim(host, taken)
         _forget_quotations(draft, {each.block for each in held if each.is_whole})
+
+
+def _trim(host: Paragraph, taken: set[int]) -> None:
+    """A space keeps apart the words around what is gone. At either end there is no need."""
+    for runs in (host.runs, reversed(host.runs)):
+        for run in runs:
+            if id(run) in taken and run.text == " ":
+                run.text = ""
+            elif run.text or run.item:
+                break
 
 
 def _settle(draft: Draft, suspect: Suspect, host: Paragraph | None) -> None:
@@ -60,11 +72,10 @@ def _settle(draft: Draft, suspect: Suspect, host: Paragraph | None) -> None:
     if draft.profile.concealed:
         return
     _forget_pictures(draft, suspect, host)
-    edges = (" " if edge.isspace() else "" for edge in (text[:1], text[-1:]))
-    left = (REDACTED if suspect.is_bar else "").join(edges)[: None if suspect.is_bar else 1]
+    before, after = (" " if edge.isspace() else "" for edge in (text[:1], text[-1:]))
     remove(draft, "concealed", suspect.runs, suspect.stories)
     if suspect.runs:
-        suspect.runs[0].text = left
+        suspect.runs[0].text = before + REDACTED + after if suspect.is_bar else before or after
     if host and suspect.has_label and not (suspect.is_bar or host.text.strip()):
         host.numbering = None
 
@@ -87,9 +98,9 @@ def _forget_pictures(draft: Draft, suspect: Suspect, host: Paragraph | None) -> 
     pictures = [run.item for run in suspect.runs if isinstance(run.item, Picture)]
     if not (pictures or suspect.stories):
         return
-    gone = {(each.part, each.url) for each in pictures} | {(s.part, None) for s in suspect.stories}
+    gone = {each.part for each in pictures} | {story.part for story in suspect.stories}
     uses = draft.annotations.uses
-    uses[:] = [u for u in uses if u.block != suspect.block or (u.part, u.url) not in gone]
+    uses[:] = [u for u in uses if u.block != suspect.block or u.part not in gone]
     if host:
         host.traces = [
             t._replace(picture=None) if t.picture in pictures else t for t in host.traces

@@ -19,6 +19,7 @@ class Axis(NamedTuple):
     start: float | None
     """None if the drawing is aligned and not placed."""
     length: float
+    alignment: str = ""
 
 
 class Anchor(NamedTuple):
@@ -58,6 +59,7 @@ def _of_anchor(anchor: Element) -> Anchor:
             value(placed, "relativeFrom") or "",
             None if start is None else start / EMU_PER_POINT,
             (integer(value(parts.get(WP + "extent"), length)) or 0) / EMU_PER_POINT,
+            "" if placed is None else placed.findtext(WP + "align", "").strip(),
         )
 
     turn = integer(value(next(anchor.iter(A + "xfrm"), None), "rot")) or 0
@@ -79,9 +81,10 @@ def _vml_axis(
     style: dict[str, str], direction: str, edge: str, length: str, origins: dict[str, str]
 ) -> Axis:
     origin = style.get(f"mso-position-{direction}-relative", "text")
-    is_placed = style.get(f"mso-position-{direction}", "absolute") == "absolute"
+    alignment = style.get(f"mso-position-{direction}", "absolute")
+    is_placed = alignment == "absolute"
     start = _start(style, edge) if is_placed and f"mso-{edge}-percent" not in style else None
-    return Axis(origins.get(origin, origin), start, _points(style.get(length)))
+    return Axis(origins.get(origin, origin), start, _points(style.get(length)), alignment)
 
 
 def _start(style: dict[str, str], edge: str) -> float:

@@ -184,7 +184,7 @@ class _Drawing:
         self._alt = "" if alt == self._alt else self._alt
         alt = masks.without_paths(self._draft, alt)
         member, part, url = self._use("image", relationship_id, alt, shown.cropped if shown else 0)
-        picture = Picture(part, url, alt, self._size, shown)
+        picture = Picture(part, masks.without_folders(self._draft, url), alt, self._size, shown)
         self._draft.traces.append(Trace("drawing", picture if part or url else None))
         self._pictures.append(Run("", link=field_codes.link_to(self._address, None), item=picture))
         self._draft.add(self._pictures[-1])

@@ -32,6 +32,7 @@ class _Open:
     form: Element | None
     look: RunFormat
     hidden: bool
+    is_locked: bool
     code: str | None = None
 
 
@@ -51,13 +52,15 @@ class Fields:
         self._instructions: dict[int, Run] = {}
         """By identity, the runs that are in no paragraph."""
 
-    def begin(self, form: Element | None, look: RunFormat, *, hidden: bool) -> None:
+    def begin(self, mark: Element, look: RunFormat, *, hidden: bool) -> None:
+        """`mark` is a `fldChar` or a `fldSimple`."""
         if len(self._open) == _DEEPEST:
             self._abandon(self._open.pop(0))
         draft = self._draft
         number = len(self._open) + len(draft.annotations.fields)
         starts = len(self._runs), len(draft.story.attachments), draft.position
-        self._open.append(_Open(number, draft.block, *starts, form, look, hidden))
+        form, is_locked = child(mark, W + "ffData"), mark.get(W + "fldLock") in ("1", "true", "on")
+        self._open.append(_Open(number, draft.block, *starts, form, look, hidden, is_locked))
         draft.in_fields = self._runs
 
     def instruction(self, text: str, *, literal: bool = True) -> None:
@@ -125,7 +128,9 @@ class Fields:
                 code = code if any(run.link for run in runs) else name
         block, start = field.position
         own = range(start, len(draft.runs)) if block == field.block == draft.block else range(0)
-        fields.append(Field(field.number, field.block, name, code, result, True, own))
+        fields.append(
+            Field(field.number, field.block, name, code, result, True, own, field.is_locked)
+        )
 
     def finish(self) -> None:
         """The story, or its last open field, has ended."""
@@ -193,7 +198,7 @@ class Fields:
         """One `fldChar`."""
         kind = element.get(W + "fldCharType")
         if kind == "begin":
-            self.begin(child(element, W + "ffData"), look, hidden=hidden)
+            self.begin(element, look, hidden=hidden)
         elif kind == "separate":
             self.separate()
         elif kind == "end":

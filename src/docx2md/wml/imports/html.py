@@ -89,6 +89,7 @@ class _Context(NamedTuple):
     style: Style = Style()
     list: _List | None = None
     font: Font = Font()
+    is_invisible: bool = False
 
 
 def read_html(
@@ -130,7 +131,7 @@ class _Reader:
         if tag in _UNSEEN:
             return
         style = self._sheets.of(element)
-        if not self._is_shown(element, style):
+        if not self._is_shown(element, style, outer.is_invisible):
             return
         if tag in _FOREIGN:
             self._traces.append(Trace(tag))
@@ -155,11 +156,16 @@ class _Reader:
             self.close(context)
             self._item = continued if tag == "li" else self._item
 
-    def _is_shown(self, element: Element, style: dict[str, str]) -> bool:
-        draft = self._draft
-        if not (css.is_hidden(style) or element.get("hidden") is not None):
-            return True
-        characters = len("".join(element.itertext()).strip())
+    def _is_shown(self, element: Element, style: dict[str, str], in_invisible: bool) -> bool:
+        """Whether any of it is."""
+        is_hidden = css.is_hidden(style) or element.get("hidden") is not None
+        if not is_hidden and css.is_invisible(style, in_invisible):
+            inner = map(self._sheets.of, element.iterdescendants())
+            is_hidden = all(css.is_invisible(each, True) for each in inner)
+        return not is_hidden or self._shows_hidden("".join(element.itertext()))
+
+    def _shows_hidden(self, text: str) -> bool:
+        draft, characters = self._draft, len(text.strip())
         draft.annotations.hidden += characters
         if not draft.profile.hidden:
             draft.withhold("hidden", characters)
@@ -178,6 +184,7 @@ class _Reader:
             marks=context.marks | marks,
             style=_STYLES.get(tag, context.style),
             font=css.font_of(style, context.font) if style else context.font,
+            is_invisible=css.is_invisible(style, context.is_invisible),
         )
         if name := element.get("id") or (element.get("name") if tag == "a" else None):
             # Pages give ids to everything; like Word's own, these are written only if linked to.
@@ -216,7 +223,7 @@ class _Reader:
         return context
 
     def _text(self, text: str | None, context: _Context) -> None:
-        if text:
+        if text and (not context.is_invisible or self._shows_hidden(text)):
             text = re.sub("[\0-\x08\x0b\x0e-\x1f]", "\ufffd", text)  # From character references.
             spaces = "\r\n?|\f" if context.style.role == "code" else "[ \t\r\n\f]+"
             text = re.sub(spaces, "\n" if context.style.role == "code" else " ", text)
@@ -246,7 +253,7 @@ class _Reader:
             group, font = groups.pop()
             if group.tag not in ("thead", "tbody", "tfoot", "form", "tr"):
                 self.element(group, context)
-            elif self._is_shown(group, style := self._sheets.of(group)):
+            elif self._is_shown(group, style := self._sheets.of(group), context.is_invisible):
                 font = css.font_of(style, font)
                 if group.tag == "tr":
                     rows.append((group, font))
@@ -282,7 +289,7 @@ class _Reader:
                     column = top.column + top.column_span
             if source is not None:
                 cell = Cell([], column, max(1, min(integer(source.get("colspan")) or 1, WIDEST)))
-                inside = _Context(cell.blocks, context.marks, context.link, font=context.font)
+                inside = context._replace(blocks=cell.blocks, style=Style(), list=None)
                 self.element(source, inside)
                 self.close(inside)
                 cells.append(cell)

@@ -35,7 +35,8 @@ _COLOURED = {
     "highlight": '<w:highlight w:val="{}"/>',
     **dict.fromkeys(("cb", "chcbpat"), '<w:shd w:val="clear" w:fill="{}"/>'),
 }
-_TRACKED = {"deleted": "del", "revised": "ins"}
+_PATTERN = '<w:shd w:val="pct50"/>'  # Any will do: its colour is not judged.
+_TRACKED = {"deleted": "del", "revised": "ins", "mvf": "moveFrom", "mvt": "moveTo"}
 _UNREAD = frozenset(
     (
         *("stylesheet", "info", "pict", "shp", "nonshppict", "nonesttables", "xe", "tc", "txe"),
@@ -58,6 +59,7 @@ class _Flow:
     cell: list[str] = field(default_factory=list)
     cells: list[str] = field(default_factory=list)
     fills: list[str] = field(default_factory=lambda: [""])
+    height: str = ""
     rows: list[str] = field(default_factory=list)
 
     def end_paragraph(self, *, in_cell: bool = False) -> None:
@@ -81,7 +83,7 @@ class _Flow:
         cells = (
             f"<w:tc><w:tcPr>{f}</w:tcPr>{c}</w:tc>" for c, f in zip(self.cells, fills, strict=False)
         )
-        self.rows.append(f"<w:tr>{''.join(cells)}</w:tr>")
+        self.rows.append(f"<w:tr><w:trPr>{self.height}</w:trPr>{''.join(cells)}</w:tr>")
         self.cells = []
 
     def end_table(self) -> None:
@@ -103,7 +105,7 @@ class _Flow:
 class _Group:
     flow: _Flow
     look: dict[str, str]
-    """The children of `rPr`; and under `deleted` and `revised`, the element that tracks the run."""
+    """The children of `rPr`; and under a word of `_TRACKED`, the element that tracks the run."""
     destination: str = ""
     font: int | None = None
     fallback: int = 1
@@ -158,7 +160,7 @@ class _Reader:
         """By font."""
         self._colours = [bytearray(3)]
         self._text: list[str] = []
-        self._skipping = 0
+        self._usual_font = self._skipping = 0
         self._is_optional = False
 
     def read(self, data: bytes) -> tuple[str, dict[str, list[str]]]:
@@ -245,8 +247,9 @@ class _Reader:
             group.destination = destination
 
     def _define(self, group: _Group, word: str, number: int) -> None:
-        if word in ("f", "deff"):
-            group.font = number
+        if word in ("f", "deff", "plain"):
+            self._usual_font = number if word == "deff" else self._usual_font
+            group.font = self._usual_font if word == "plain" else number
         elif word == "uc":
             group.fallback = max(number, 0)
         elif word == "fcharset" and number in CODE_PAGES:
@@ -274,6 +277,8 @@ class _Reader:
             look["script"] = f'<w:vertAlign w:val="{_SCRIPTS[word]}"/>'
         elif word in _COLOURED:
             look[word] = _COLOURED[word].format(self._colour(number or 0))
+        elif word == "chshdng" and number:
+            look[word] = _PATTERN
         elif word == "fs":
             look[word] = f'<w:sz w:val="{number}"/>'
 
@@ -291,8 +296,15 @@ class _Reader:
         elif word == "outlinelevel":
             flow.paragraph[word] = f'<w:outlineLvl w:val="{number}"/>'
         elif word == "cbpat":
-            flow.paragraph[word] = _COLOURED["cb"].format(self._colour(number))
+            flow.paragraph.setdefault("shading", _COLOURED["cb"].format(self._colour(number)))
         elif word == "clcbpat":
-            flow.fills[-1] = _COLOURED["cb"].format(self._colour(number))
+            flow.fills[-1] = flow.fills[-1] or _COLOURED["cb"].format(self._colour(number))
+        elif word == "clshdng" and number:
+            flow.fills[-1] = _PATTERN
+        elif word == "shading" and number:
+            flow.paragraph[word] = _PATTERN
+        elif word == "trrh":  # It is exact if it is negative.
+            flow.height = f'<w:trHeight w:val="{-number}" w:hRule="exact"/>' if number < 0 else ""
         elif word in ("trowd", "cellx"):  # A cell's own settings end with its right edge.
             flow.fills[len(flow.fills) if word == "cellx" else 0 :] = [""]
+            flow.height = flow.height if word == "cellx" else ""

@@ -97,7 +97,8 @@ class Translator:
             self._has_withheld = True
             self._has_bar |= reason == looks.BLACKED_OUT
             return _BAR if reason == looks.BLACKED_OUT else ""
-        return self._sequence(element)
+        written = self._sequence(element)
+        return rf"\cancel{{{written}}}" if written and "strike" in look.marks else written
 
     def _structure(self, element: Element) -> str:
         """Translate each argument once, in order, and hand them to the structure's template."""

@@ -49,9 +49,10 @@ BUILT_IN = {
 }
 
 _TOKEN = re.compile(
-    r"""(?is)"[^"]*"|[\\_*].|\[[^]]*\]|General|Standard|AM/PM|A/P|y+|m+|d+|h+|s+|E[-+]"""
+    r"""(?is)"[^"]*"|[\\_*].|\[[^]]*\]|General|Standard|AM/PM|A/P|y+|m+|d+|a{3,4}|h+|s+|E[-+]"""
     r"|(?<=[s\]])\.0+|(?<=/)[1-9]\d*|."
 )
+_LOCAL_GENERAL = re.compile("G/(標準|通用格式|표준)")
 _PLACES = {"0": "0", "?": " ", "#": ""}
 """What each shows where the number has no digit for it."""
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?[0-9.]+(?:E[-+]?\d+)?)\]", re.IGNORECASE)
@@ -105,7 +106,7 @@ def is_whole_date(code: str) -> bool:
 @lru_cache(256)
 def _sections(code: str) -> list[tuple[str, ...]]:
     sections: list[tuple[str, ...]] = [()]
-    for token in _TOKEN.findall(code or "General"):
+    for token in _TOKEN.findall(_LOCAL_GENERAL.sub("General", code) or "General"):
         sections[-1:] = [sections[-1], ()] if token == ";" else [(*sections[-1], token)]
     return sections
 
@@ -268,10 +269,12 @@ def _moment(number: float, tokens: list[str], epoch: int) -> str:
         choices = forms["n" if unit == "m" and n in minutes else unit]
         written[n] = choices[min(len(codes[n]), len(choices)) - 1]
         if codes[n][0] == "[":  # Time that has passed, which does not wrap round.
-            written[n] = str(seconds // {"h": 3600, "m": 60}.get(unit, 1))
+            written[n] = str(seconds // {"h": 3600, "m": 60}.get(unit, 1)).zfill(len(codes[n]) - 2)
     for n, code in enumerate(codes):
         if code in ("am/pm", "a/p"):
             written[n] = tokens[n].split("/")[at.hour >= 12]
+        elif code in ("aaa", "aaaa"):  # The weekday in an East Asian locale, which is not stored.
+            written[n] = day[: 3 if code == "aaa" else None]
         elif re.fullmatch(r"\.0+", code):
             written[n] = f".{fraction:0{places}}"
     return "".join(written).strip()
