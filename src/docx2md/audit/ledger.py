@@ -16,8 +16,7 @@ from docx2md.opc import names
 from docx2md.opc.package import DECLINES
 from docx2md.profile import SWITCHES
 from docx2md.reading.layers import Reading
-from docx2md.structure.builder import shows
-from docx2md.structure.nodes import ParagraphNode, descend
+from docx2md.structure.nodes import ParagraphNode, descend, shows
 from docx2md.wml.reader import Reader, StoryPart
 
 _TRACER = "\ud800"  # No XML can hold it.
@@ -119,14 +118,13 @@ def _written(reading: Reading) -> tuple[int, Counter[str], set[int]]:
     untraced, dropped = 0, Counter[str]()
     for node in descend(node for nodes in structures.values() for node in nodes):
         if isinstance(node, ParagraphNode):
-            kept, whole = writer.inline.runs(node), sum(run.counted for run in node.block.runs)
+            kept, whole = writer.inline.runs(node), sum(run.counted for run in node.runs)
             dropped["page_numbers"] += whole - sum(run.counted for run in kept)
             untraced += node.typed  # It is the label now, which a list's marker may stand for.
-            if not shows(node.block):  # Markdown has no paragraph of spaces alone.
+            if not shows(node.runs):  # Markdown has no paragraph of spaces alone.
                 untraced += whole
                 continue
-            traced = [replace(run, text=_TRACER * run.counted or run.text) for run in kept]
-            node.block = replace(node.block, runs=traced)
+            node.runs = [replace(run, text=_TRACER * run.counted or run.text) for run in kept]
     markdown = writer.document(node for story in body for node in structures[copies[story]])
     return markdown.count(_TRACER) + untraced, dropped, {id(s.annotations) for s in copies}
 

@@ -93,7 +93,7 @@ class _Cutter:
             shown = (
                 n
                 for n in taken
-                if isinstance(n, TableNode) or n.block.runs or n.block.attachments or n.label
+                if isinstance(n, TableNode) or n.runs or n.block.attachments or n.label
             )
             headings, path = sections.place(citing or taken)
             blocks = tuple({_own_id(n): None for n in shown})
@@ -236,7 +236,7 @@ class _Cutter:
                 replace(run, link=None)
                 if run.link and len(anchors.destination(run.link) or "") > room
                 else run
-                for run in block.runs
+                for run in node.runs
             ]
             bookmarks = () if len(anchors.tags(block)) > room else block.bookmarks
             self._runs(replace(node, block=replace(block, bookmarks=bookmarks)), runs, wrap, 0)
@@ -276,8 +276,7 @@ class _Cutter:
 
         def build(atoms: Sequence[list[Run]]) -> Sequence[Node]:
             whole = node if atoms[0][0] is opening else slices.continued(node)
-            block = replace(whole.block, runs=[run for atom in atoms for run in atom])
-            return wrap([replace(whole, block=block)])
+            return wrap([replace(whole, runs=[run for atom in atoms for run in atom])])
 
         def split(atom: list[Run]) -> None:
             notes = [run.item.story for run in atom if isinstance(run.item, NoteMark)]

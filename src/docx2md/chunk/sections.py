@@ -23,7 +23,7 @@ def _size(some: Iterable[Node]) -> int:
     return sum(
         _size(each for row in node.rows for cell in row for each in cell.nodes)
         if isinstance(node, nodes.TableNode)
-        else len(node.block.text.strip())
+        else len(node.text.strip())
         for node in some
     )
 
@@ -85,7 +85,7 @@ class Sections:
         holder = self._outline.holders.get(node.block.id) if node.anchor is None else None
         if not holder or holder.node.level:
             return len(nodes.ancestors(node))
-        return holder.level - (holder.node is node)
+        return holder.level - (holder.node.block is node.block)
 
     def place(self, some: Sequence[Node]) -> tuple[tuple[str, ...], str | None]:
         """The headings of the section that has most of their text, and their first path in it."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docx2md.model.blocks import Cell, Equation, NoteMark, Paragraph, Run, words_of
-from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode
+from docx2md.model.blocks import Cell, Equation, NoteMark, Run, words_of
+from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, of_runs
 
 BOUNDARIES = (
     re.compile(r"""[.!?…]["'”’)\]]*\s+|[。！？]+[」』）”]*|\n"""),
@@ -68,7 +68,7 @@ def _opening(cell: CellNode) -> list[Node]:
     if len(text := cell.cell.text) <= _SHORT_CELL:
         return cell.nodes
     words = " ".join(text[: _SHORT_CELL // 2].split()).rsplit(" ", 1)[0]
-    return [ParagraphNode(Paragraph(cell.cell.blocks[0].id, [Run(words + "…")]), "paragraph")]
+    return [of_runs([Run(words + "…")], cell.cell.blocks[0].id)]
 
 
 def continued(node: ParagraphNode) -> ParagraphNode:

@@ -31,7 +31,7 @@ from docx2md.opc.package import DECLINES
 from docx2md.profile import is_shown
 from docx2md.reading.layers import Reading
 from docx2md.structure.contents import title_of
-from docx2md.structure.labels import typed_label
+from docx2md.structure.labels.syntax import typed_label
 from docx2md.wml.objects import compound
 
 FLOWS = ("header", "main", "footer", "footnote", "endnote", "comment")

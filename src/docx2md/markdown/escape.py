@@ -5,7 +5,8 @@ from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from docx2md.model.blocks import Equation, Paragraph, words_of
+from docx2md.model.blocks import Equation, words_of
+from docx2md.structure.nodes import ParagraphNode
 
 CONTROLS = "\x7f-\x9f\ufeff"
 """A terminal may obey these and a parser may drop them, so they are written as references."""
@@ -48,7 +49,7 @@ class Escapes(NamedTuple):
 
     special: re.Pattern[str]
     """Text in which it finds nothing needs no escape, except at the start of a line."""
-    partners: Callable[[Iterable[Paragraph]], set[str]]
+    partners: Callable[[Iterable[ParagraphNode]], set[str]]
     text: Callable[[str, Container[str], bool], str]
     guard_start: Callable[[str], str]
     guard_heading: Callable[[str], str]
@@ -68,12 +69,12 @@ def math_survives(latex: str) -> bool:
     return not _ALTERED_MATH.search(latex)
 
 
-def partners(paragraphs: Iterable[Paragraph]) -> set[str]:
+def partners(paragraphs: Iterable[ParagraphNode]) -> set[str]:
     """The characters that could pair up into markup, were these paragraphs on one line."""
     texts, found = [], set[str]()
     for paragraph in paragraphs:
-        texts.append(paragraph.numbering.label if paragraph.numbering else "")
-        found.update("`" * (paragraph.style.role == "code"))
+        texts.append(paragraph.item.label if paragraph.item else "")
+        found.update("`" if paragraph.code else "")
         for run in paragraph.runs:
             texts.append(words_of(run))
             found.update("$_`*~" if isinstance(run.item, Equation) else "")

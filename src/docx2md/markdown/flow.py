@@ -6,8 +6,7 @@ from itertools import groupby
 
 from docx2md.markdown import escape, html_tables, markers, traces
 from docx2md.markdown.inline import InlineWriter
-from docx2md.model.blocks import Equation, NoteMark, Paragraph, Trace
-from docx2md.structure.builder import shows
+from docx2md.model.blocks import Equation, NoteMark, Trace
 from docx2md.structure.nodes import (
     Node,
     ParagraphNode,
@@ -15,7 +14,9 @@ from docx2md.structure.nodes import (
     Quotation,
     TableNode,
     ancestors,
+    of_runs,
     paragraphs_in,
+    shows,
 )
 
 
@@ -60,7 +61,7 @@ class Flow:
                 else:
                     self._table(node)
         if self._anchors:
-            self._put(ParagraphNode(Paragraph("", []), "paragraph"), self._take_anchors())
+            self._put(of_runs([]), self._take_anchors())
         return "".join(self._written[1:])
 
     def _enter(self, node: Node) -> _Container:
@@ -145,7 +146,9 @@ class Flow:
         if text := self._write_table(node):
             self._block(node, text)
         if self._debug:
-            self._traces(node, [trace for each in paragraphs_in([node]) for trace in each.traces])
+            self._traces(
+                node, [trace for each in paragraphs_in([node]) for trace in each.block.traces]
+            )
 
     def _paragraph(self, node: ParagraphNode) -> None:
         paragraph, inline = node.block, self._inline
@@ -164,9 +167,9 @@ class Flow:
         elif markers.stands_alone(node, self._dialect):
             line = inline.line(node, node.label, guard=True)
             self._line(node, line or inline.label(node.label, guard=True))
-        elif runs := paragraph.runs:
+        elif runs := node.runs:
             may_display = (runs[0].item or runs[-1].item) and self._takes_fences(node)
-            if may_display and (formulas := _displayed(paragraph)):
+            if may_display and (formulas := _displayed(node)):
                 for latex in map(inline.escapes.math, formulas):
                     fenced = f"```math\n{latex}\n```"
                     self._block(
@@ -190,7 +193,7 @@ class Flow:
 
     def _item(self, node: ParagraphNode) -> bool:
         if not self._dialect.only_github and (
-            shows(node.block) or markers.stands_alone(node, self._dialect)
+            shows(node.runs) or markers.stands_alone(node, self._dialect)
         ):
             self._enter(node)
         number, label = self._number_and_label(node)
@@ -211,7 +214,7 @@ class Flow:
     def _code(self, group: list[ParagraphNode]) -> None:
         first, paragraphs = group[0], [node.block for node in group]
         self._anchors += "".join(map(self._inline.anchors.tags, paragraphs))
-        lines = "\n".join(paragraph.text for paragraph in paragraphs).split("\n")
+        lines = "\n".join(node.text for node in group).split("\n")
         if shown := [index for index, line in enumerate(lines) if line.strip()]:
             text = "\n".join(lines[shown[0] : shown[-1] + 1])
             fence = escape.fence_for(text, 3)
@@ -220,8 +223,8 @@ class Flow:
             else:
                 self._block(first, html_tables.code_block(text))
         # The marks of comments cannot stand inside the fence.
-        if marks := [run for paragraph in paragraphs for run in paragraph.runs if run.item]:
-            self._paragraph(ParagraphNode(Paragraph("", marks), "paragraph", first.parent))
+        if marks := [run for node in group for run in node.runs if run.item]:
+            self._paragraph(of_runs(marks, parent=first.parent))
         self._traces(first, [trace for paragraph in paragraphs for trace in paragraph.traces])
 
 
@@ -242,13 +245,13 @@ def _fence(node: Node, keeps_references: bool) -> tuple[int, int] | None:
         or run.item
         or run.marks & {"inserted", "deleted"}
         or escape.CONTROL.search(run.text)
-        for run in node.block.runs
+        for run in node.runs
         if not (isinstance(run.item, NoteMark) and run.item.kind == "comment")
     )
     return None if any(more) else (id(node.parent), id(node.anchor))
 
 
-def _displayed(paragraph: Paragraph) -> list[str]:
+def _displayed(paragraph: ParagraphNode) -> list[str]:
     """The LaTeX of a paragraph that holds displayed equations and nothing else."""
     runs = [run for run in paragraph.runs if run.item or run.text.strip()]
     alone = (

@@ -22,7 +22,6 @@ from docx2md.model.blocks import (
     Framing,
     Marks,
     NoteMark,
-    Paragraph,
     Picture,
     Run,
     Story,
@@ -31,7 +30,7 @@ from docx2md.model.blocks import (
 from docx2md.model.selection import Selection
 from docx2md.profile import Dialect
 from docx2md.structure import contents
-from docx2md.structure.nodes import Node, ParagraphNode, paragraphs_in
+from docx2md.structure.nodes import Node, ParagraphNode, of_runs, paragraphs_in
 
 Shown: TypeAlias = tuple[str | None, Framing | None]
 """A picture's part, and how it is cut and turned."""
@@ -126,7 +125,7 @@ class InlineWriter:
     def _plain_text(self, node: ParagraphNode) -> str | None:
         """Most paragraphs have no mark, link or item, and need no pieces."""
         text = ""
-        for run in node.block.runs if self.dialect.page_numbers else self.runs(node):
+        for run in node.runs if self.dialect.page_numbers else self.runs(node):
             if run.marks or run.link or run.item:
                 return None
             text += run.text
@@ -134,11 +133,12 @@ class InlineWriter:
 
     def label(self, text: str, *, guard: bool) -> str:
         """A label with nothing after it."""
-        return self.line(ParagraphNode(Paragraph("", [Run(text)]), "paragraph"), guard=guard)
+        return self.line(of_runs([Run(text)]), guard=guard)
 
     def runs(self, node: ParagraphNode) -> list[Run]:
         """Those that the dialect writes."""
-        return node.block.runs if self.dialect.page_numbers else contents.without_page(node)
+        is_cut = not self.dialect.page_numbers and node.is_entry
+        return contents.without_page(node.runs) if is_cut else node.runs
 
     def layers(self, run: Run, marks: Marks, in_link: bool) -> Layers:
         shown = _look(marks, PLAIN, PLAIN, self.dialect.underline and not in_link)[1]
@@ -150,13 +150,12 @@ class InlineWriter:
         return tuple(review.change_tag(run, each) if each in _TRACKED else each for each in layers)
 
     def _pieces(self, node: ParagraphNode) -> list[_Piece]:
-        paragraph, underline = node.block, self.dialect.underline
-        without = paragraph.style.marks if node.level else PLAIN
+        underline, without = self.dialect.underline, node.implied if node.level else PLAIN
         added = frozenset({"code"}) if node.code else PLAIN
         pieces: list[_Piece] = []
         last_kind, last_layers, texts = "", None, [""]
         like: Run | None = None  # Word splits runs where nothing changes; most continue this one.
-        for run in paragraph.runs if self.dialect.page_numbers else self.runs(node):
+        for run in node.runs if self.dialect.page_numbers else self.runs(node):
             text, item = run.text, run.item
             if like and run.marks is like.marks and run.link is like.link and not item:
                 texts.append(text)
@@ -184,7 +183,7 @@ class InlineWriter:
             like = None if item else run
         return pieces
 
-    def cited(self, paragraphs: Iterable[Paragraph]) -> list[str]:
+    def cited(self, paragraphs: Iterable[ParagraphNode]) -> list[str]:
         """The notes whose marks these paragraphs are written with."""
         marks = (r.item.story for p in paragraphs for r in p.runs if isinstance(r.item, NoteMark))
         return list(dict.fromkeys(note for mark in marks for note in self.thread(mark)))

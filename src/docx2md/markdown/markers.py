@@ -26,7 +26,7 @@ class Marker(NamedTuple):
 
 def number_and_label(item: ParagraphNode, dialect: Dialect) -> tuple[int | None, str]:
     """The number that Markdown can show itself, and the label that has to be text instead."""
-    if item.block.numbering and item.block.numbering.bullet:
+    if item.item and item.item.bullet:
         return None, item.label * (dialect.labels and item.label in CHECK_BOXES)
     if not dialect.labels:
         return 1, ""
@@ -51,5 +51,5 @@ def can_count(number: int, before: Marker | None, dialect: Dialect) -> bool:
 
 def stands_alone(node: ParagraphNode, dialect: Dialect) -> bool:
     """Whether its label is written although it has no text. A bare bullet tells nothing."""
-    item = node.block.numbering
+    item = node.item
     return bool(node.label and dialect.labels and item and not item.bullet)

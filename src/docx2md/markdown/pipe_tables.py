@@ -45,7 +45,7 @@ def _cell(inline: InlineWriter, nodes: list[Node]) -> str:
             continue
         if node.block.bookmarks:
             anchors += inline.anchors.tags(node.block)
-        if node.block.runs or node.label:
+        if node.runs or node.label:
             is_plain = not (node.label or node.level)
             written.append(inline.line(node, guard=False) if is_plain else _marked(inline, node))
     between = inline.dialect.line_break * (1 + inline.dialect.cell_markers)
@@ -53,7 +53,7 @@ def _cell(inline: InlineWriter, nodes: list[Node]) -> str:
 
 
 def _marked(inline: InlineWriter, node: ParagraphNode) -> str:
-    dialect, item = inline.dialect, node.block.numbering
+    dialect, item = inline.dialect, node.item
     if node.kind == "heading" and not dialect.cell_markers:
         return inline.line(replace(node, level=0), node.label, guard=False)
     if node.kind == "heading":

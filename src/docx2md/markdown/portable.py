@@ -11,8 +11,9 @@ from urllib.parse import quote
 
 from docx2md.markdown import escape as classic
 from docx2md.markdown.escape import CONTROLS, Escapes
-from docx2md.model.blocks import Equation, Paragraph, words_of
+from docx2md.model.blocks import Equation, words_of
 from docx2md.profile import Dialect
+from docx2md.structure.nodes import ParagraphNode
 
 _BACKSLASHED = frozenset("\\`*_{}[]>#+-.!")
 _SPECIAL = re.compile(rf"[\\*_`~$<&\[\]{{}}^=+{CONTROLS}]|:[a-z0-9_+-]+:")
@@ -55,11 +56,11 @@ def guard_document(markdown: str) -> str:
     return _METADATA.sub(r"\1&#58;", markdown)
 
 
-def _partners(paragraphs: Iterable[Paragraph]) -> set[str]:
+def _partners(paragraphs: Iterable[ParagraphNode]) -> set[str]:
     """A label shares the line, and so can close what the text opens."""
     paragraphs = list(paragraphs)
     runs = [run for paragraph in paragraphs for run in paragraph.runs]
-    labels = (each.numbering.label for each in paragraphs if each.numbering)
+    labels = (each.item.label for each in paragraphs if each.item)
     line = "".join([*labels, *map(words_of, runs)])
     if any(isinstance(run.item, Equation) for run in runs):
         line += "$"

@@ -7,10 +7,9 @@ from itertools import groupby
 from docx2md.markdown import traces
 from docx2md.markdown.anchors import Anchors
 from docx2md.markdown.writer import Writer
-from docx2md.model.blocks import Block, Paragraph, Picture, Run, paragraphs
+from docx2md.model.blocks import Block, Picture, Run, paragraphs
 from docx2md.reading.layers import Reading
-from docx2md.structure.builder import has_words
-from docx2md.structure.nodes import Node, kind_of, paragraphs_in
+from docx2md.structure.nodes import Node, ParagraphNode, has_words, kind_of, paragraphs_in
 
 
 def kinds(nodes: Iterable[Node]) -> Iterator[tuple[str, Block]]:
@@ -22,7 +21,7 @@ def kinds(nodes: Iterable[Node]) -> Iterator[tuple[str, Block]]:
             yield "unsupported", node.block
 
 
-def _links(paragraph: Paragraph, anchors: Anchors) -> Iterator[str]:
+def _links(paragraph: ParagraphNode, anchors: Anchors) -> Iterator[str]:
     def destination(run: Run) -> str | None:
         return anchors.destination(run.link) if run.link else None
 

@@ -8,11 +8,11 @@ from docx2md.lazy import lazy
 from docx2md.markdown import grids, html_tables, pipe_tables, portable, review
 from docx2md.markdown.flow import Flow
 from docx2md.markdown.inline import InlineWriter, Shown
-from docx2md.model.blocks import Paragraph, Story
+from docx2md.model.blocks import Story
 from docx2md.model.selection import Selection
 from docx2md.profile import dialect_of
 from docx2md.reading.layers import Reading
-from docx2md.structure.nodes import Node, ParagraphNode, TableNode
+from docx2md.structure.nodes import Node, ParagraphNode, TableNode, of_runs
 
 _LINE_START = re.compile(r"^(?=.)", re.MULTILINE)
 _ANCHOR = re.compile(r'<a id="[^"]*"></a>\n?')
@@ -100,10 +100,9 @@ class Writer:
         if not (runs := review.byline(note, quote)):
             return nodes
         match nodes[:1]:
-            case [ParagraphNode(block, "paragraph", None, code=False) as first]:
-                return [replace(first, block=replace(block, runs=runs + block.runs)), *nodes[1:]]
-        own = Paragraph(nodes[0].block.id if nodes else "1", runs)
-        return [ParagraphNode(own, "paragraph"), *nodes]
+            case [ParagraphNode(kind="paragraph", parent=None, code=False) as first]:
+                return [replace(first, runs=runs + first.runs), *nodes[1:]]
+        return [of_runs(runs, nodes[0].block.id if nodes else "1"), *nodes]
 
     @lazy
     def _quotes(self) -> dict[str, str]:

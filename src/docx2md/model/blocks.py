@@ -135,7 +135,7 @@ class Style(NamedTuple):
 
     name: str | None = None
     heading: int | None = None
-    basis: Literal["outline", "name", "inferred"] | None = None
+    basis: Literal["outline", "name"] | None = None
     role: Literal["quote", "code"] | None = None
     marks: Marks = PLAIN
     """The marks that the style gives to all its text."""

@@ -107,7 +107,9 @@ def _markdown(query: Query, found: Sequence[items.Block | items.Table | items.Ex
 
     placed = (p for story in query.stories for p in among(story, query.reading.structure(story)))
     chosen = [node for _, node in sorted(placed, key=lambda pair: pair[0])]
-    excerpt = replace(query.reader.main, blocks=[n.block for n in chosen if n.anchor is None])
+    own = (node for node in chosen if node.anchor is None)
+    blocks = [n.block if isinstance(n, TableNode) else replace(n.block, runs=n.runs) for n in own]
+    excerpt = replace(query.reader.main, blocks=blocks)
     selection = stories.with_notes(query.reader, Selection([], excerpt, [], {}, {}, []))
     selection.stories.append(query.reader.main)  # Its bookmarks are what links lead to.
     return Writer(query.reading, selection, is_excerpt=True).document(chosen)

@@ -42,8 +42,8 @@ def heading(query: Query) -> Sequence[items.Heading]:
             **query.at(story, node.block),
             level=node.level,
             label=node.label or None,
-            text=node.block.text.strip(),
-            basis=node.block.style.basis,
+            text=node.text.strip(),
+            basis="inferred" if node.line and node.line.role.rule else node.block.style.basis,
         )
         for story, node in query.nodes()
         if isinstance(node, nodes.ParagraphNode) and node.level and level in (None, node.level)
@@ -68,7 +68,7 @@ def _block(query: Query, story: model.Story, node: nodes.Node) -> items.Block:
         style, level, label, runs = node.block.style, None, None, []
     else:
         style, level, label = node.block.style.name, node.level or None, node.label or None
-        runs = _runs(node.block)
+        runs = _runs(node)
     depth = nodes.depth(node) if kind == "listItem" else None
     place = query.at(story, node.block)
     return items.Block(
@@ -84,7 +84,7 @@ def _block(query: Query, story: model.Story, node: nodes.Node) -> items.Block:
     )
 
 
-def _runs(paragraph: model.Paragraph) -> list[items.Run]:
+def _runs(paragraph: nodes.ParagraphNode) -> list[items.Run]:
     """Word splits runs where nothing changes, so equal neighbours are joined."""
     found = []
     shown = (run for run in paragraph.runs if run.text or run.item)

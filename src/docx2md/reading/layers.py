@@ -18,6 +18,7 @@ from docx2md.profile import Profile
 from docx2md.reading import stories
 from docx2md.storage.sources import Source
 from docx2md.structure.builder import build
+from docx2md.structure.lines import body_of
 from docx2md.structure.nodes import Node
 from docx2md.wml.containers import contents_of, package_at
 from docx2md.wml.reader import Reader
@@ -66,24 +67,25 @@ class Reading:
     def selection(self) -> Selection:
         return stories.selection(self.reader)
 
-    def structure(self, story: Story) -> list[Node]:
-        key = "structure", id(story.blocks)  # The memo keeps every story's blocks alive.
-        return self.log.once(key, lambda _: self.build(story))
+    def structure(self, story: Story, *, infer: bool = False) -> list[Node]:
+        """As the profile has it, or with `infer` inferred whatever the profile says."""
+        infer = infer or self.profile.infer
+        key = "structure", id(story.blocks), infer  # The memo keeps every story's blocks alive.
+        return self.log.once(key, lambda _: self.build(story, infer=infer))
 
-    def build(self, story: Story) -> list[Node]:
+    def build(self, story: Story, *, infer: bool = False) -> list[Node]:
         """Its structure afresh, which no other view shares."""
-        if not self.profile.infer:
-            return build(story.blocks, self.profile)
-        from docx2md.structure.inference import lines, tree
-
+        if not (infer or self.profile.infer):
+            return build(story, self.profile)
         main = self.reader.main.blocks
-        body = self.log.once(("body", id(main)), lambda _: lines.body_of(main))
-        return tree.build(story, self.profile, body)
+        body = self.log.once(("body", id(main)), lambda _: body_of(main))
+        return build(story, self.profile, body)
 
     def outline(self, story: Story) -> "Outline":
+        """What a number means does not depend on how the Markdown is written."""
         from docx2md.structure.outline import outline
 
-        nodes = self.structure(story)
+        nodes = self.structure(story, infer=True)
         return self.log.once(("outline", id(nodes)), lambda _: outline(nodes))
 
     def resource(self, part: PartName) -> tuple[Package, Member]:

@@ -1,120 +1,165 @@
-"""From a story's blocks to its nodes, in one pass."""
+"""From a story's lines to its nodes, in one pass."""
 
 from collections.abc import Sequence
-from typing import TypeGuard
+from dataclasses import replace
 
-from docx2md.model.blocks import Block, Cell, Paragraph, Table, attached_too, words_of
+from docx2md.model.blocks import Block, Cell, ListItem, Paragraph, Run, Story, Table
 from docx2md.profile import Profile, is_shown, rules_of
-from docx2md.structure.lists import OpenItems, interruptions
-from docx2md.structure.nodes import CellNode, Node, ParagraphNode, Parent, Quotation, TableNode
+from docx2md.structure import declared, nesting
+from docx2md.structure.contents import entry_level
+from docx2md.structure.inference import frames
+from docx2md.structure.labels.syntax import Label
+from docx2md.structure.lines import Body, Line, with_spans
+from docx2md.structure.nodes import (
+    CellNode,
+    Node,
+    ParagraphNode,
+    Parent,
+    TableNode,
+    has_words,
+    shows,
+)
+
+_NOT_IN_A_LABEL = frozenset({"inserted", "deleted", "strike", "superscript"})
+"""A list's marker could not show these."""
 
 
-def build(blocks: Sequence[Block], profile: Profile) -> list[Node]:
-    """Text boxes and drawings that the profile shows follow the paragraph that holds them."""
-    builder = Builder(profile)
-    builder.add(blocks, None, None)
+def build(story: Story, profile: Profile, body: Body | None = None) -> list[Node]:
+    """With the `body` that lines are weighed against, structure is inferred too.
+
+    Text boxes and drawings that the profile shows follow the paragraph that holds them.
+    """
+    builder = _Builder(profile, body)
+    builder.add(story.blocks, None, None, is_main=story.kind == "main")
     return builder.nodes
 
 
-def shows(paragraph: Paragraph) -> bool:
-    """Whether it has words, of its own or for a picture or object."""
-    for run in paragraph.runs:
-        if (words := words_of(run) if run.item else run.text) and not words.isspace():
-            return True
-    return False
-
-
-class Builder:
-    def __init__(self, profile: Profile) -> None:
+class _Builder:
+    def __init__(self, profile: Profile, body: Body | None) -> None:
         self.nodes: list[Node] = []
-        self.section: ParagraphNode | None = None
-        self._profile = profile
+        self._section: ParagraphNode | None = None
+        self._worded: ParagraphNode | None = None
+        self._profile, self._body = profile, body
         self._by_indent = rules_of(profile).indents_nest
 
-    def add(self, blocks: Sequence[Block], outer: Parent, anchor: Paragraph | None) -> None:
-        lists = OpenItems(self._by_indent)
-        continuing = interruptions(blocks) if self._by_indent and len(blocks) > 2 else {}
-        quotation = None
-        blanks: list[Node] = []  # They end no list, and lie wherever the next item does.
-        for block in blocks:
-            if not (lists.items or quotation) and _is_plain(block):
-                self.nodes.append(ParagraphNode(block, "paragraph", outer, self.section, anchor))
-                continue
-            is_quoted = isinstance(block, Paragraph) and _role(block) == "quote"
-            if is_quoted != bool(quotation):
-                quotation = Quotation(outer) if is_quoted else None
-                lists.items.clear()
-            node = self._node(block, quotation or outer, anchor)
-            item = block.numbering if isinstance(block, Paragraph) else None
-            level = item.level if item else continuing.get(block.id)
-            if isinstance(node, ParagraphNode) and node.kind == "listItem" and item:
-                if parent := lists.open(item, node):
-                    for each in (*blanks, node):
-                        each.parent = parent
-                blanks.clear()
-            elif lists.items and not has_words(block):
-                blanks.append(node)
-            elif lists.items:
-                blanks.clear()
-                ends_list = level is None or self.section is node
-                node.parent = lists.resume(-1 if ends_list else level or 0) or node.parent
-            self.nodes.append(node)
-            if isinstance(node, TableNode) or not node.block.attachments:
-                continue
-            if self._attach(node, anchor or node.block):
-                lists.items.clear()
+    def add(
+        self,
+        blocks: Sequence[Block],
+        outer: Parent,
+        anchor: Paragraph | None,
+        is_main: bool = False,
+    ) -> None:
+        policy: nesting.ByLook | nesting.ByLevel
+        if self._body:
+            from docx2md.structure.inference import rules  # Slow to import, and seldom needed.
 
-    def _attach(self, node: ParagraphNode, anchor: Paragraph) -> bool:
+            lines = rules.read(blocks, self._body, is_main)
+            policy = nesting.ByLook(lines, outer)
+        else:
+            lines = [Line(block, declared.role_of(block)) for block in blocks]
+            policy = nesting.ByLevel(blocks, outer, self._by_indent)
+        boxes: Sequence[Story] = ()
+        for after, line in enumerate(lines, 1):
+            node = self._node(line, anchor)
+            policy.place(line, node)
+            self.nodes.append(node)
+            if isinstance(node, TableNode) or not (boxes := boxes or node.block.attachments):
+                continue
+            if (
+                self._body
+                and after < len(lines)
+                and frames.stands_beside(node.block, lines[after].block)
+            ):
+                continue
+            if self._attach(node, boxes):
+                policy.end(node)
+            boxes = ()
+
+    def _attach(self, node: ParagraphNode, stories: Sequence[Story]) -> bool:
         """Gives whether that ends the list. A heading in a box heads only the rest of the box."""
-        section, ends_list = self.section, False
-        for story in node.block.attachments:
+        section, worded, ends_list = self._section, self._worded, False
+        for story in frames.by_rows(stories) if self._body else stories:
             if is_shown(self._profile, story.kind):
-                is_inside = node.kind == "listItem" and shows(node.block)
-                self.add(story.blocks, node if is_inside else node.parent, anchor)
-                self.section = section
+                is_inside = node.kind == "listItem" and shows(node.runs)
+                self.add(
+                    story.blocks, node if is_inside else node.parent, node.anchor or node.block
+                )
+                self._section, self._worded = section, worded
                 ends_list |= not is_inside and any(map(has_words, story.blocks))
         return ends_list
 
-    def _node(self, block: Block, parent: Parent, anchor: Paragraph | None) -> Node:
+    def _node(self, line: Line, anchor: Paragraph | None) -> Node:
+        block, role = line.block, line.role
         if isinstance(block, Table):
             rows = [[self._cell(cell) for cell in row.cells] for row in block.rows]
-            return TableNode(block, rows, parent, self.section, anchor)
-        node = ParagraphNode(block, "paragraph", parent, self.section, anchor)
-        item, level = block.numbering, block.style.heading
-        if not level:
-            node.code = block.style.role == "code"
-            if item and item.label:
-                node.kind, node.label = "listItem", item.label
-        elif block.text.strip() or (item and item.label and not item.bullet and shows(block)):
+            return TableNode(block, rows, None, self._section, anchor)
+        node = ParagraphNode(block, block.runs, "paragraph", None, self._section, anchor)
+        node.item, node.code = block.numbering, role.kind == "code"
+        if self._body:
+            self._as_inferred(line, node)
+        if role.kind == "heading":
+            self._as_heading(node, role.level)
+        elif node.item and node.item.label:
+            node.kind, node.label = "listItem", node.item.label
+        return node
+
+    def _as_heading(self, node: ParagraphNode, level: int) -> None:
+        item = node.item
+        node.label = item.label if item and not item.bullet else ""
+        if node.text.strip() or (node.label and shows(node.runs)):  # Else only its number shows.
             node.kind, node.level = "heading", level
-            node.label = item.label if item and not item.bullet else ""
+            node.implied |= node.block.style.marks
             while node.section and node.section.level >= level:
                 node.section = node.section.section
-            self.section = node
-        elif item and not item.bullet:  # No heading, but Word shows its number.
-            node.label = item.label
-        return node
+            self._section = node
+
+    def _as_inferred(self, line: Line, node: ParagraphNode) -> None:
+        node.line, role, label = line, line.role, line.label
+        if node.code:
+            node.runs = [Run(" " * role.level), *node.runs] if role.level else node.runs
+        elif self._body and not self._body.is_fixed_width:
+            node.runs = with_spans(node.runs)
+        if role.kind == "continuation" and (heading := self._worded):
+            heading.runs = [*heading.runs, Run(" ", heading.runs[-1].marks), *node.runs]
+            node.runs = [Run("")]
+            return
+        self._worded = node if line.text else self._worded
+        if role.kind == "heading":
+            node.implied = line.look.marks if line.text else node.implied
+        elif label and label.item:
+            pass
+        elif role.is_entry and (level := entry_level(node.block)) is not None:
+            node.item = ListItem("•", True, "contents", level)
+        elif label and line.words and not label.is_named:
+            _take_label(node, label)
 
     def _cell(self, cell: Cell) -> CellNode:
         """A heading in a cell heads the rest of that cell, and nothing after it."""
-        if len(cell.blocks) == 1 and _is_plain(only := cell.blocks[0]):
-            return CellNode(cell, [ParagraphNode(only, "paragraph", None, self.section)])
-        nodes, section, self.nodes = self.nodes, self.section, []
+        only = cell.blocks[0] if len(cell.blocks) == 1 else None
+        if type(only) is Paragraph and _is_plain(only):  # Most are, and take a shorter way.
+            has_spans = self._body and not self._body.is_fixed_width
+            runs = with_spans(only.runs) if has_spans else only.runs
+            return CellNode(cell, [ParagraphNode(only, runs, "paragraph", None, self._section)])
+        nodes, section, self.nodes = self.nodes, self._section, []
         self.add(cell.blocks, None, None)
-        found, self.nodes, self.section = CellNode(cell, self.nodes), nodes, section
+        found, self.nodes, self._section = CellNode(cell, self.nodes), nodes, section
         return found
 
 
-def _is_plain(block: Block) -> TypeGuard[Paragraph]:
-    """Most blocks are, and they take a shorter way."""
-    return type(block) is Paragraph and not (
-        block.numbering or block.attachments or block.style.heading or block.style.role
-    )
+def _is_plain(block: Paragraph) -> bool:
+    return not (block.numbering or block.attachments or block.style.heading or block.style.role)
 
 
-def _role(paragraph: Paragraph) -> str | None:
-    return None if paragraph.style.heading else paragraph.style.role
-
-
-def has_words(block: Block) -> bool:
-    return shows(block) if isinstance(block, Paragraph) else any(map(shows, attached_too([block])))
+def _take_label(node: ParagraphNode, label: Label) -> None:
+    """Make a typed label the item's, and no part of its text."""
+    runs, left, counted = list(node.runs), label.length, 0
+    while left:
+        run = runs.pop(0)
+        if run.item or run.link or not run.marks.isdisjoint(_NOT_IN_A_LABEL):
+            return
+        if len(run.text) > left:
+            runs.insert(0, replace(run, text=run.text[left:]))
+        taken = min(left, len(run.text))
+        left, counted = left - taken, counted + (taken if run.literal else 0)
+    node.runs, node.typed = runs, counted
+    node.item = ListItem(label.text, label.is_bullet, "typed", 0, label.indent)

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from docx2md.model.blocks import Paragraph, Run
-from docx2md.structure.nodes import ParagraphNode
 
 _STYLE = re.compile(r"toc ?([1-9])|table of figures", re.IGNORECASE)
 _PAGE = re.compile(r"(?<=\t)\s*(?:(?:[A-Z]-)?\d{1,4}|[ivxlc]{1,7})\s*$")
@@ -27,12 +26,9 @@ def title_of(paragraph: Paragraph, text: str) -> str:
     return text[: -len(page[0])] if page else text
 
 
-def without_page(node: ParagraphNode) -> list[Run]:
-    """Its runs, less those of the page number at its end, if it is an entry."""
-    runs = node.block.runs
-    if not node.is_entry and entry_level(node.block) is None:
-        return runs
-    text = node.block.text
+def without_page(runs: list[Run]) -> list[Run]:
+    """Those of an entry, less those of the page number at its end."""
+    text = "".join(run.text for run in runs)
     if not ((page := _PAGE.search(text[-20:])) and text[: -len(page[0])].strip()):
         return runs
     end, left = len(runs), len(page[0])

@@ -8,7 +8,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from docx2md.model.blocks import Cell, Paragraph, Table
+from docx2md.model.blocks import (
+    PLAIN,
+    Block,
+    Cell,
+    ListItem,
+    Marks,
+    Paragraph,
+    Run,
+    Table,
+    attached_too,
+    words_of,
+)
+from docx2md.structure.contents import entry_level
+from docx2md.structure.lines import Line
 
 
 @dataclass(slots=True, eq=False)
@@ -21,7 +34,9 @@ class Quotation:
 @dataclass(slots=True, eq=False)
 class ParagraphNode:
     block: Paragraph
-    kind: Literal["paragraph", "heading", "listItem"]
+    runs: list[Run]
+    """What is written: the block's own, less a typed label and with a heading's second line."""
+    kind: Literal["paragraph", "heading", "listItem"] = "paragraph"
     parent: "Parent" = None
     section: "ParagraphNode | None" = None
     """The heading that it stands under; for a heading, the one above it in rank."""
@@ -31,11 +46,29 @@ class ParagraphNode:
     """A heading's, from 1."""
     label: str = ""
     """An item's number or bullet, or a heading's number."""
+    item: ListItem | None = None
+    """Word's own numbering, or what stands for a typed label."""
     code: bool = False
     typed: int = 0
     """If the label was typed, how many of the story's characters it took the place of."""
-    is_entry: bool = False
-    """Whether it was seen to be an entry of a contents list, whatever its style."""
+    implied: Marks = PLAIN
+    """The marks that go without saying in a heading."""
+    line: Line | None = None
+    """If structure was inferred, what was measured and decided of the block."""
+
+    @property
+    def text(self) -> str:
+        return "".join([run.text for run in self.runs])
+
+    @property
+    def is_entry(self) -> bool:
+        """Of a table of contents, whatever its style."""
+        return bool(self.line and self.line.role.is_entry) or entry_level(self.block) is not None
+
+
+def of_runs(runs: list[Run], id: str = "", parent: "Parent" = None) -> ParagraphNode:
+    """A paragraph that is not the document's own."""
+    return ParagraphNode(Paragraph(id, runs), runs, "paragraph", parent)
 
 
 @dataclass(slots=True, eq=False)
@@ -99,7 +132,7 @@ def trail(node: Node) -> list[ParagraphNode]:
 
 def title(heading: ParagraphNode) -> str:
     """Its label and text, on one line."""
-    return " ".join(f"{heading.label} {heading.block.text}".split())
+    return " ".join(f"{heading.label} {heading.text}".split())
 
 
 def headings(node: Node) -> list[str]:
@@ -110,7 +143,7 @@ def headings(node: Node) -> list[str]:
 def text_of(node: Node) -> str:
     """A table's has a line for each row, and tabs between its cells."""
     if isinstance(node, ParagraphNode):
-        return node.block.text
+        return node.text
     return "\n".join("\t".join(cell.text for cell in row.cells) for row in node.block.rows)
 
 
@@ -124,5 +157,19 @@ def descend(nodes: Iterable[Node], *, attached: bool = True) -> Iterator[Node]:
                 yield from descend(inner, attached=attached)
 
 
-def paragraphs_in(nodes: Iterable[Node]) -> Iterator[Paragraph]:
-    return (node.block for node in descend(nodes) if isinstance(node, ParagraphNode))
+def paragraphs_in(nodes: Iterable[Node]) -> Iterator[ParagraphNode]:
+    return (node for node in descend(nodes) if isinstance(node, ParagraphNode))
+
+
+def shows(runs: Iterable[Run]) -> bool:
+    """Whether they have words, of their own or for a picture or object."""
+    for run in runs:
+        if (words := words_of(run) if run.item else run.text) and not words.isspace():
+            return True
+    return False
+
+
+def has_words(block: Block) -> bool:
+    if isinstance(block, Paragraph):
+        return shows(block.runs)
+    return any(shows(each.runs) for each in attached_too([block]))

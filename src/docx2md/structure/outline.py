@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from docx2md.model.blocks import Block, Paragraph
-from docx2md.structure.contents import entry_level
-from docx2md.structure.labels import NEAR, Label, depth_of, labels_of, typed_label
+from docx2md.structure.labels import series
+from docx2md.structure.labels.series import depth_of
+from docx2md.structure.labels.syntax import Label, typed_label
 from docx2md.structure.nodes import (
     Node,
     ParagraphNode,
@@ -20,8 +20,8 @@ from docx2md.structure.nodes import (
     descend,
     title,
 )
+from docx2md.structure.thresholds import NEAR, SENTENCE
 
-_SENTENCE = 30  # Characters.
 _DECIMAL = ("1", "[1]")
 _ASIDE = 8  # Blocks. A clause goes on past a subheading or table that takes no more.
 
@@ -48,8 +48,9 @@ class Entry:
     @property
     def text(self) -> str:
         """Without a typed label, unless that is all that it has."""
-        whole = self.node.block.text
-        return (whole[self.label.length :].strip() if self.label else "") or whole.strip()
+        whole, is_taken = self.node.text, self.node.item is not self.node.block.numbering
+        rest = whole[self.label.length :].strip() if self.label and not is_taken else ""
+        return rest or whole.strip()
 
     @property
     def level(self) -> int:
@@ -101,24 +102,24 @@ def _quotation(node: Node) -> Quotation | None:
 
 def _labels(nodes: Sequence[Node]) -> Iterator[Label | None]:
     """Those that number something. An entry of a contents list only repeats its heading's."""
-    texts = [node.block.text if isinstance(node, ParagraphNode) else "" for node in nodes]
-    listed = [
-        isinstance(node, ParagraphNode) and (node.is_entry or entry_level(node.block) is not None)
-        for node in nodes
-    ]
-    blocks = [Paragraph("", []) if x else n.block for n, x in zip(nodes, listed, strict=True)]
-    texts = ["" if x else text for text, x in zip(texts, listed, strict=True)]
-    for label in labels_of([*map(_unbulleted, blocks, texts)], texts):
+    for label in series.linked([*map(_label, nodes)]):
         yield label if label and not label.is_bullet and any(map(str.isalnum, label.text)) else None
 
 
-def _unbulleted(block: Block, text: str) -> Block:
-    """A `1.2.1` that is typed after Word's bullet is what one cites."""
-    if isinstance(block, Paragraph) and block.numbering and block.numbering.bullet:
-        label = typed_label(block, text)
-        if label and len(label.numbers) > 1:
-            return replace(block, numbering=None)
-    return block
+def _label(node: Node) -> Label | None:
+    if isinstance(node, TableNode) or node.is_entry or (node.code and not node.item):
+        return None
+    block, text = node.block, node.block.text
+    if node.line and node.line.label:
+        label: Label | None = replace(node.line.label, before=None, after=None, is_sure=True)
+    elif node.level or not node.line:  # Its series may run through the other cells of a table.
+        label = typed_label(block, text, bool(node.level))
+    else:
+        return None
+    if label and label.item and label.is_bullet:  # A `1.2.1` that is typed after it is cited.
+        typed = typed_label(block, text)
+        label = typed if typed and len(typed.numbers) > 1 else label
+    return label
 
 
 class _Reader:
@@ -197,7 +198,7 @@ class _Reader:
             before = label.before and self._labelled.get(label.before)
             is_next = entry.end == self._places[node]
             if label.after or label.is_named or (before and before.holds_prose):
-                entry.holds_prose |= not left and len(text) > _SENTENCE
+                entry.holds_prose |= not left and len(text) > SENTENCE
                 return entry
             if left > 0 and left + NEAR >= label.indent:
                 return entry
@@ -209,7 +210,7 @@ class _Reader:
 def is_seen(node: Node) -> bool:
     if isinstance(node, TableNode) or node.label or node.block.attachments:
         return True
-    return any(run.item or run.text.strip() for run in node.block.runs)
+    return any(run.item or run.text.strip() for run in node.runs)
 
 
 def _numbered_parent(entry: Entry) -> Entry | None:

@@ -1,4 +1,1 @@
-"""Structure that a document shows but does not declare. `signals.py` applies each signal in turn.
-
-Blocks are never changed: a paragraph that is read otherwise is replaced by a copy with the same id.
-"""
+"""Structure that a document shows but does not declare. `rules.py` has the rules in order."""

@@ -1,4 +1,4 @@
-"""The signals that a line is a heading: its look, its place in a series, or its place alone.
+"""Lines that may be headings, by their look, their place in a series, or their place alone.
 
 Lines that are set off in the same way are judged together, since an author is consistent. Where
 most are clearly titles, the one with a full stop is too. Where most are sentences, few are.
@@ -6,66 +6,70 @@ most are clearly titles, the one with a full stop is too. Where most are sentenc
 
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
+from docx2md.structure import thresholds as t
 from docx2md.structure.inference import wording
-from docx2md.structure.inference.lines import PROSE, Body, Line, Look, font_of, width
+from docx2md.structure.inference.flow import Decisions, Flow
+from docx2md.structure.lines import Line, Look, font_of, is_title, width
+from docx2md.structure.roles import HEADING
 
 _SPELLED_NUMBER = re.compile(r"([^\Wa-z\d]\w{2,14})(?:\s[\w-]{2,14}){1,2}")  # Article Seven
 
 
-def candidates(
-    lines: Sequence[Line], body: Body, doubted: Collection[Line], targets: Collection[Line]
-) -> set[Line]:
-    possible = {
-        line: index
-        for index, line in enumerate(lines)
-        if wording.may_be_title(line)
-        and not line.paragraph.style.heading
-        and not _is_mid_text(lines, index)
-    }
-    return {
-        *_set_off(lines, possible, body),
-        *_in_series(lines, possible),
-        *(line for line, at in possible.items() if _stands_alone(lines, at, line in doubted)),
-        *(line for line in possible if line in targets),
-    }
+def _possible(flow: Flow) -> dict[Line, int]:
+    """Those that nothing rules out, each with its place among the lines that show."""
+    if flow.possible is None:
+        flow.possible = {
+            line: index
+            for index, line in enumerate(flow.shown)
+            if wording.may_be_title(line) and not line.level and not _is_mid_text(flow.shown, index)
+        }
+    return flow.possible
+
+
+def _proposed(lines: Sequence[Line]) -> Decisions:
+    return ((line, HEADING) for line in lines if not line.is_candidate)
 
 
 def _is_mid_text(lines: Sequence[Line], index: int) -> bool:
     """Whether it is part of a sentence or quotation that the lines around it hold."""
     before, line, after = lines[max(index - 1, 0)], lines[index], lines[(index + 1) % len(lines)]
-    if width(after.text) > PROSE / 2 and after.text[0].islower() and not after.label:
-        return width(line.text) > PROSE / 2 and after.look == line.look
+    if width(after.text) > t.HALF_LINE and after.text[0].islower() and not after.label:
+        return width(line.text) > t.HALF_LINE and after.look == line.look
     if before is line or not before.text:
         return False
     is_introduced = wording.introduces(before.text)
     is_further_in = line.paragraph.layout.left > before.paragraph.layout.left
-    if after.text and after.paragraph.style.role == "quote":
-        return is_introduced or before.paragraph.style.role == "quote"
-    if line.label or width(before.text) < PROSE / 2:
+    if after.text and after.role.kind == "quotation":
+        return is_introduced or before.role.kind == "quotation"
+    if line.label or width(before.text) < t.HALF_LINE:
         return False
     return is_introduced and (is_further_in or not line.look.bold)
 
 
-def _set_off(lines: Sequence[Line], possible: dict[Line, int], body: Body) -> Iterator[Line]:
+def set_off(flow: Flow) -> Decisions:
     """Short lines that are wholly bold, italic, underlined, in capitals, or larger."""
-    families: dict[Look, list[Line]] = {}
+    families, possible, usual = dict[Look, list[Line]](), _possible(flow), flow.body.look
     for line, index in possible.items():
         # The body's size may change from one part of a document to the next.
-        under = (e for e in lines[index + 1 : index + 6] if width(e.text) > PROSE / 2)
+        under = (
+            e
+            for e in flow.shown[index + 1 : index + 1 + t.LOOK_AHEAD]
+            if width(e.text) > t.HALF_LINE
+        )
         prose = next((e for e in under if e not in possible or wording.ends_sentence(e.text)), None)
-        usual = body.look.half_points
-        near = font_of(prose.paragraph).half_points if prose else usual
-        around = body.look._replace(half_points=max(near, min(usual, near + 4)))
-        if line.look.is_set_off_from(around) and line.look.half_points >= min(near, usual) - 4:
+        near = font_of(prose.paragraph).half_points if prose else usual.half_points
+        around = usual._replace(half_points=max(near, min(usual.half_points, near + t.DRIFT)))
+        is_small = line.look.half_points < min(near, usual.half_points) - t.DRIFT
+        if line.look.is_set_off_from(around) and not is_small:
             families.setdefault(line.look, []).append(line)
     for look, members in families.items():
         clear = [line for line in members if wording.is_clearly_title(line)]
         if len(clear) > 1 and 2 * len(clear) >= len(members):
-            yield from members
-        elif look.bold or look.underline or look.half_points > body.look.half_points:
-            yield from clear
+            yield from _proposed(members)
+        elif look.bold or look.underline or look.half_points > usual.half_points:
+            yield from _proposed(clear)
 
 
 def _kinds(line: Line) -> Iterator[Hashable]:
@@ -73,42 +77,66 @@ def _kinds(line: Line) -> Iterator[Hashable]:
         yield "label", label.shape, label.item and label.item.list_id
     elif line.text:
         yield "style", line.paragraph.style.name, font_of(line.paragraph).name
-        if numbered := _SPELLED_NUMBER.fullmatch(line.text[:50]):
+        if numbered := _SPELLED_NUMBER.fullmatch(line.text[: t.HALF_LINE]):
             yield "word", numbered[1]
 
 
-def _in_series(lines: Sequence[Line], possible: dict[Line, int]) -> Iterator[Line]:
+def in_series(flow: Flow) -> Decisions:
     """Plain lines, each over prose, with a label, first word or style that little else has."""
-    series: dict[Hashable, list[Line]] = {}
+    series, possible, lines = dict[Hashable, list[Line]](), _possible(flow), flow.shown
     for line, index in possible.items():
         if index + 1 < len(lines) and wording.is_plain_title(line):
             for kind in {*_kinds(line)}.difference(_kinds(lines[index + 1])):
                 series.setdefault(kind, []).append(line)
-    series = {kind: members for kind, members in series.items() if len(members) > 2}
+    series = {kind: members for kind, members in series.items() if len(members) >= t.SERIES}
     counts = Counter(kind for line in lines for kind in _kinds(line)) if series else {}
     for kind, members in series.items():
-        is_varied = len({line.text for line in members}) > 0.7 * len(members)
-        under = (lines[possible[line] + 1 : possible[line] + 4] for line in members)
-        over_prose = sum(any(not 0 < width(e.text) < 0.7 * PROSE for e in some) for some in under)
-        if len(members) > 0.6 * counts[kind] and is_varied and 2 * over_prose > len(members):
-            yield from members
+        is_varied = len({line.text for line in members}) > t.NEARLY_ALL * len(members)
+        under = (lines[possible[line] + 1 : possible[line] + 1 + t.SERIES] for line in members)
+        over_prose = sum(any(not 0 < width(e.text) < t.OVER_PROSE for e in some) for some in under)
+        if len(members) > t.MOST * counts[kind] and is_varied and 2 * over_prose > len(members):
+            yield from _proposed(members)
 
 
-def _stands_alone(lines: Sequence[Line], index: int, had_level: bool) -> bool:
+def stands_alone(flow: Flow) -> Decisions:
     """A plain line between numbered paragraphs, or a numbered one whose style has a level."""
-    if not (0 < index < len(lines) - 1 and wording.is_plain_title(lines[index])):
-        return False
-    before, line, after = lines[index - 1 : index + 2]
+    lines = flow.shown
+    inner = ((line, at) for line, at in _possible(flow).items() if 0 < at < len(lines) - 1)
+    plain = (at for line, at in inner if wording.is_plain_title(line))
+    return _proposed([lines[at] for at in plain if _is_alone(*lines[at - 1 : at + 2])])
+
+
+def _is_alone(before: Line, line: Line, after: Line) -> bool:
+    had_level = bool(line.paragraph.style.heading)
     if line.label:
         is_sibling = after.label and after.label.shape == line.label.shape
         return had_level and not is_sibling and wording.is_titled(line.words)
     if not (after.label and after.label.before and after.label.shape in ("1", "1.1")):
         return False
-    is_between = before.text.endswith((".", "”", "’")) and width(after.text) > PROSE
+    is_between = before.text.endswith((".", "”", "’")) and width(after.text) > t.PROSE
     is_at_margin = line.paragraph.layout.left <= after.label.indent and not line.look.centred
-    return (
-        is_between
-        and is_at_margin
-        and line.text[-1] not in ".)"
-        and (had_level or " " in line.text)
+    is_title_like = line.text[-1] not in ".)" and (had_level or " " in line.text)
+    return is_between and is_at_margin and is_title_like
+
+
+def listed(flow: Flow) -> Decisions:
+    """Those that a table of contents lists."""
+    return _proposed([line for line in _possible(flow) if line in flow.targets])
+
+
+def title(flow: Flow) -> Decisions:
+    """By its style; or the largest of the first lines, or the very first, unless it has a like."""
+    if styled := [line for line in flow.worded if is_title(line) and not line.level]:
+        return _proposed(styled)
+    cover = flow.cover
+    lines = [line for line in cover[: t.TITLE_AREA] if line.text]
+    if not lines or not flow.declared.isdisjoint(cover[: t.SERIES]):
+        return ()
+    largest = max(lines, key=lambda line: line.look.half_points)
+    is_first = largest is cover[0] and len(cover) <= t.SHORT_COVER
+    look = largest.look if is_first else Look(largest.look.half_points)
+    is_alone = sum(line.look[:3] == largest.look[:3] for line in lines) == 1
+    is_worded = wording.may_be_title(largest) and wording.is_clearly_title(largest)
+    return _proposed(
+        [largest] if is_alone and is_worded and look.is_set_off_from(flow.body.look) else []
     )

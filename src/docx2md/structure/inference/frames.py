@@ -1,10 +1,9 @@
 """Tables and text boxes that only place text on the page."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from docx2md.model.blocks import Block, Paragraph, Story, Table
-from docx2md.structure.inference.lines import PROSE
+from docx2md.structure.thresholds import HALF_LINE, PROSE
 
 _SAME_ROW = 8  # Points.
 _LETTER_WIDTH = 4  # Points, at the least.
@@ -30,19 +29,8 @@ def _is_frame(table: Table) -> bool:
     )
 
 
-def order_boxes(blocks: list[Block]) -> None:
-    """Put text boxes in the order in which the page is read."""
-    for index, block in enumerate(blocks):
-        if isinstance(block, Table) or not block.attachments:
-            continue
-        boxes = _by_rows(block.attachments)
-        following = blocks[index + 1] if index + 1 < len(blocks) else None
-        if isinstance(following, Paragraph) and _stands_beside(block, following):
-            blocks[index + 1], boxes = replace(following, attachments=boxes), ()
-        blocks[index] = replace(block, attachments=boxes)
-
-
-def _by_rows(boxes: Sequence[Story]) -> Sequence[Story]:
+def by_rows(boxes: Sequence[Story]) -> Sequence[Story]:
+    """Text boxes in the order in which the page is read."""
     placed = [(box.offset, box) for box in boxes if box.offset]
     if len(placed) < len(boxes) or len({offset.from_text for offset, _ in placed}) > 1:
         return boxes  # Without the page's layout, their places cannot be compared.
@@ -54,12 +42,12 @@ def _by_rows(boxes: Sequence[Story]) -> Sequence[Story]:
     return sorted(boxes, key=keys.__getitem__)
 
 
-def _stands_beside(anchor: Paragraph, label: Paragraph) -> bool:
+def stands_beside(anchor: Paragraph, label: Block) -> bool:
     """Whether the boxes of an empty line are drawn lower down, to the right of the next line."""
-    text = label.text.strip()
-    if anchor.text.strip() or label.attachments or not text or len(text) > PROSE / 2:
+    if isinstance(label, Table) or anchor.text.strip() or label.attachments:
         return False
-    return all(
+    text = label.text.strip()
+    return 0 < len(text) <= HALF_LINE and all(
         (at := box.offset)
         and at.from_text
         and _SAME_ROW < at.top < 5 * _SAME_ROW

@@ -1,10 +1,13 @@
 """The level of each inferred heading, so that it fits among the declared ones."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from docx2md.structure.inference.lines import Line, Look, is_title
+from docx2md.structure import thresholds as t
+from docx2md.structure.inference.flow import Decisions, Flow
+from docx2md.structure.lines import Line, Look, is_title
+from docx2md.structure.roles import HEADING
 
 
 class _Open(NamedTuple):
@@ -12,39 +15,33 @@ class _Open(NamedTuple):
     level: int
 
 
-def assign(lines: Sequence[Line], found: set[Line], targets: Mapping[Line, int]) -> None:
+def fitted(flow: Flow) -> Decisions:
     """A heading stands beside the open one that it is like, or else under those that outrank it."""
-    declared = [line for line in lines if line.text and line.paragraph.style.heading]
-    found = found | _at_several_ranks(declared)
-    headings, opened, previous = found.union(declared), list[_Open](), None
-    for line in lines:
-        if line in headings:
-            level = line.paragraph.style.heading or 0
-            if line in found:
-                level = targets.get(line) or _level(line, opened, previous)
-                line.restyle(heading=min(level, 9), basis="inferred")
-            line.restyle(marks=line.paragraph.style.marks | line.look.marks)  # `#` says as much.
+    opened, previous = list[_Open](), None
+    for line in flow.shown:
+        if line.text and line.role.kind == "heading":
+            if not (level := line.level):
+                level = flow.targets.get(line) or _level(line, opened, previous)
+                yield line, line.role._replace(level=min(level, 9))
             while opened and opened[-1].level >= level:
                 opened.pop()
             opened.append(_Open(line, level))
-        previous = line if line.is_shown else previous
+        previous = previous if line.role.kind == "continuation" else line
 
 
-def _at_several_ranks(declared: Sequence[Line]) -> set[Line]:
-    """Those of a style that serves for several ranks, which the author set apart by hand."""
+def at_several_ranks(flow: Flow) -> Decisions:
+    """A style that serves for several ranks, which the author set apart by hand, gives no level."""
 
     def rank(line: Line) -> tuple[object, ...]:
         return line.look.half_points, line.look.centred, line.look.italic
 
     levels: dict[int | None, list[Line]] = {}
-    for line in declared:
-        levels.setdefault(line.paragraph.style.heading, []).append(line)
-    found: set[Line] = set()
+    for line in flow.declared:
+        levels.setdefault(line.level, []).append(line)
     for members in levels.values():
-        common = [each for each, count in Counter(map(rank, members)).items() if count > 2]
+        common = [each for each, count in Counter(map(rank, members)).items() if count >= t.SERIES]
         if len({each[1:] for each in common}) > 1:
-            found.update(members)
-    return found
+            yield from ((line, HEADING) for line in members)
 
 
 def _level(line: Line, opened: Sequence[_Open], previous: Line | None) -> int:

@@ -2,9 +2,8 @@
 
 import re
 
-from docx2md.structure.inference.lines import PROSE, Line, width
-
-LONGEST_TITLE = 240
+from docx2md.structure import thresholds as t
+from docx2md.structure.lines import Line, width
 
 _OPENS_QUOTE = re.compile(r"""[.…\s]*[“"‘'«„「『]""")
 _CLOSES_QUOTE = re.compile(r"""[”"’'»“」』][\W\d]{0,12}(?:[(\[].{0,80}[)\]]\.?)?$""")
@@ -53,29 +52,29 @@ def is_aside(text: str) -> bool:
 def is_titled(text: str) -> bool:
     """Whether it has very few words, or its longer words start with capitals."""
     if text.count(" ") < 3:
-        return width(text) < PROSE / 2
+        return width(text) < t.HALF_LINE
     words = [word for word in text.split() if len(word) > 3]
-    return sum(word[0].isupper() for word in words) > 0.7 * len(words)
+    return sum(word[0].isupper() for word in words) > t.NEARLY_ALL * len(words)
 
 
 def may_be_title(line: Line) -> bool:
     """Whether nothing in the line itself rules it out."""
     text, label = line.words or line.text, line.label
-    if not 0 < len(text) <= LONGEST_TITLE or line.is_entry or (label and label.is_bullet):
+    if not 0 < len(text) <= t.LONGEST_TITLE or line.role.is_entry or (label and label.is_bullet):
         return False
     paragraph = line.paragraph
-    if paragraph.style.role or paragraph.layout.alignment == "right":
+    if line.role.kind in ("quotation", "code") or paragraph.layout.alignment == "right":
         return False
-    if ends_clause(text) or opens_quote(line.text) or width(text) > LONGEST_TITLE:
+    if ends_clause(text) or opens_quote(line.text) or width(text) > t.LONGEST_TITLE:
         return False
     if introduces(text):
-        if not (is_titled(text) or (width(text) < PROSE / 2 and line.look.underline)):
+        if not (is_titled(text) or (width(text) < t.HALF_LINE and line.look.underline)):
             return False
-    elif ends_sentence(text) and width(text) >= PROSE and not (label and label.is_named):
+    elif ends_sentence(text) and width(text) >= t.PROSE and not (label and label.is_named):
         return False
     if is_aside(text):
         return False
-    if text[0].islower() and not line.look.capitals and line.look.half_points < 32:
+    if text[0].islower() and not line.look.capitals and line.look.half_points < t.DISPLAY:
         return False
     if (paragraph.style.name or "").lower() in _NOT_HEADINGS or _NO_TITLE.search(text):
         return False
@@ -89,8 +88,8 @@ def is_clearly_title(line: Line) -> bool:
     if _TWO_SENTENCES.search(text):
         return False
     if ends_sentence(text):
-        return width(text) < PROSE and is_titled(text)
-    return width(text) < 1.6 * PROSE
+        return width(text) < t.PROSE and is_titled(text)
+    return width(text) < t.CLEAR_TITLE
 
 
 def is_plain_title(line: Line) -> bool:
@@ -99,4 +98,5 @@ def is_plain_title(line: Line) -> bool:
     if introduces(text) or not is_clearly_title(line):
         return False
     is_named = line.label and line.label.is_named
-    return width(text) < PROSE * (1.5 if is_named else 1 if is_titled(text) else 0.6)
+    longest = t.LONG_PROSE if is_named else t.PROSE if is_titled(text) else t.PLAIN_TITLE
+    return width(text) < longest

@@ -1,4 +1,4 @@
-"""A block with what inference needs to know of it, and the body text that it is weighed against."""
+"""A block as it is measured, and the body text that it is weighed against."""
 
 import re
 from collections import Counter
@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from docx2md.model.blocks import Block, Font, Marks, Paragraph, Table, paragraphs
-from docx2md.structure.labels import Label
-
-PROSE = 100
-"""A line this long is running text, unless something sets it off."""
+from docx2md.model.blocks import Block, Font, Marks, Paragraph, Run, Table, paragraphs
+from docx2md.structure import thresholds as t
+from docx2md.structure.labels.syntax import Label
+from docx2md.structure.roles import Role
 
 _FIXED_WIDTH = re.compile(
     r"courier|consol|menlo|monaco|\bmono(?:space\w*)?\b|\bcode\b|typewriter|fixedsys|letter gothic",
@@ -21,7 +20,6 @@ _FIXED_WIDTH = re.compile(
 _WIDE = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
 _LETTER = re.compile(r"[^\W\d_]")
 _EMPHASES = frozenset({"bold", "italic", "underline"})
-_SAMPLE = 400
 
 
 class Look(NamedTuple):
@@ -36,7 +34,7 @@ class Look(NamedTuple):
 
     def is_set_off_from(self, body: "Look") -> bool:
         is_marked = any(own > usual for own, usual in zip(self[2:], body[2:], strict=True))
-        return is_marked or self.half_points >= body.half_points + 3
+        return is_marked or self.half_points >= body.half_points + t.LARGER
 
     @property
     def marks(self) -> Marks:
@@ -53,13 +51,15 @@ class Body(NamedTuple):
 @dataclass(slots=True, eq=False)
 class Line:
     block: Block
-    text: str
-    """Without the spaces around it; empty for a table."""
-    label: Label | None
-    is_shown: bool
+    role: Role
+    """The one field that changes, as each rule of inference has its turn."""
+    text: str = ""
+    """Without the spaces around it; empty for a table. Only inference needs this and the rest."""
+    label: Label | None = None
+    is_shown: bool = False
     """Whether it has anything to see: words, a label, a table or a picture."""
-    is_entry: bool = False
-    """Of a contents list."""
+    is_fixed_width: bool = False
+    """Whether all its words are, though the body's are not."""
     _look: Look | None = None
 
     @property
@@ -85,12 +85,18 @@ class Line:
         """What headings of one rank share."""
         return self.look, self.label.shape if self.label else ""
 
-    def restyle(self, **changes: Any) -> None:
-        self.block = replace(self.paragraph, style=self.paragraph.style._replace(**changes))
+    @property
+    def level(self) -> int:
+        """That of a heading which has one. Until the last rule, only declared ones do."""
+        return self.role.level if self.role.kind == "heading" else 0
+
+    @property
+    def is_candidate(self) -> bool:
+        return self.role.kind == "heading" and not self.role.level
 
 
 def is_title(line: Line) -> bool:
-    return 0 < len(line.text) < 3 * PROSE and (line.paragraph.style.name or "").lower() == "title"
+    return 0 < len(line.text) < t.PARAGRAPH and (line.paragraph.style.name or "").lower() == "title"
 
 
 def width(text: str) -> int:
@@ -130,12 +136,12 @@ def body_of(blocks: Sequence[Block]) -> Body:
     """From a sample of its sentences, so that neither code nor a table of figures sways it."""
     loose = [block for block in blocks if not isinstance(block, Table)]
     sample = _sample(loose)
-    if sum(len(text) for _, text in sample) < 3 * PROSE:
+    if sum(len(text) for _, text in sample) < t.PARAGRAPH:
         sample = _sample(paragraphs(blocks))
     sentences = [pair for pair in sample if pair[1][-1] in ".。?:"]
     sizes, marks, fixed, total = Counter[int](), [0] * 5, 0, 0
     for paragraph, text in sentences or sample:
-        look, weight = look_of(paragraph, text), min(width(text), 4 * PROSE)
+        look, weight = look_of(paragraph, text), min(width(text), t.HEAVIEST)
         sizes[look.half_points] += weight
         marks = [count + weight * on for count, on in zip(marks, look[1:], strict=True)]
         total += weight
@@ -143,10 +149,22 @@ def body_of(blocks: Sequence[Block]) -> Body:
         fixed += weight * all(is_fixed_width(font.name) for font in worded)
     if not total:
         return Body(Look(), False)
-    usual = Look(sizes.most_common(1)[0][0], *(count > 0.6 * total for count in marks))
+    usual = Look(sizes.most_common(1)[0][0], *(count > t.MOST * total for count in marks))
     return Body(usual, 2 * fixed > total)
 
 
 def _sample(found: Sequence[Paragraph]) -> list[tuple[Paragraph, str]]:
-    some = islice(found, 0, None, len(found) // _SAMPLE + 1)
+    some = islice(found, 0, None, len(found) // t.SAMPLE + 1)
     return [(each, text) for each in some if (text := each.text.strip())]
+
+
+def with_spans(runs: list[Run]) -> list[Run]:
+    """Within a line of prose, runs in a fixed-width font are marked as code."""
+    for run in runs:
+        if _is_fixed(run) and any(map(str.isalnum, run.text)):
+            return [replace(r, marks=r.marks | {"code"}) if _is_fixed(r) else r for r in runs]
+    return runs
+
+
+def _is_fixed(run: Run) -> bool:
+    return run.font is not None and is_fixed_width(run.font.name)

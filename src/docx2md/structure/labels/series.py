@@ -1,0 +1,92 @@
+"""Which label follows which, and which lies under which.
+
+Text that merely starts like a label, as "A. Smith" does, is told from one by its series: a typed
+label needs a neighbour of its own shape with the number before or after, or else a tab.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from docx2md.structure.labels.syntax import Count, Label
+from docx2md.structure.thresholds import DEEPEST, NEAR
+
+_DASHES = "-–—*"
+
+
+def linked(labels: Sequence[Label | None]) -> list[Label | None]:
+    """The labels of neighbouring lines, each joined to its series. None for one that has none."""
+    for one, following in pairwise(filter(None, labels)):
+        # After `(h)`, an `(i)` is a letter, unless `(ii)` comes next.
+        shape, numbers = following.counts[0]
+        if len(one.counts) > 1 and numbers == (2,) and (shape, (1,)) in one.counts:
+            one.counts = ((shape, (1,)),)
+    latest: dict[Count, Label] = {}
+    joined = {label for label in labels if label and (_join(label, latest) or label.is_sure)}
+    found = [label if label and (label in joined or label.after) else None for label in labels]
+    for index, label in enumerate(found):
+        # A dash also starts a line of speech or a signature, so it takes two in a row.
+        if label and label.is_bullet and not label.item and label.text in _DASHES:
+            near = found[max(index - 2, 0) : index + 3]
+            if sum(bool(other and other.text == label.text) for other in near) == 1:
+                found[index] = None
+    return found
+
+
+def _join(label: Label, latest: dict[Count, Label]) -> bool:
+    """Link it to the label that it follows, if any. Gives whether it is in a series so far."""
+    for count in label.counts:
+        shape, numbers = count
+        # An inserted `4A` follows 4, and a bullet follows its like.
+        steps = (0, 1) if label.text.rstrip(".)")[-1:].isalpha() and shape[-1:] == "1" else (1,)
+        for step in steps:
+            wanted = shape, (*numbers[:-1], numbers[-1] - step) if numbers else ()
+            if (before := latest.pop(wanted, None)) and wanted in before.counts:
+                before.counts, label.counts = (wanted,), (count,)
+                before.after, label.before, latest[count] = label, before, label
+                return True
+    latest.update(dict.fromkeys(label.counts, label))
+    above = label.numbers[:-1]
+    return label.is_bullet or (label.numbers[-1:] == (1,) and (label.shape[:-2], above) in latest)
+
+
+def depth_of(label: Label, opened: Sequence[Label]) -> int:
+    """How many of the `opened` labels, outermost first, this one lies under."""
+    depth = _by_number(label, opened)
+    return min(_by_indent(label, opened) if depth is None else depth, DEEPEST - 1)
+
+
+def _by_number(label: Label, opened: Sequence[Label]) -> int | None:
+    if item := label.item:  # Within one list, Word's levels decide.
+        own = [
+            (n, o.item) for n, o in enumerate(opened) if o.item and o.item.list_id == item.list_id
+        ]
+        if own:
+            return next((n for n, other in own if other.level >= item.level), own[-1][0] + 1)
+    if label.before in opened and not label.is_bullet:
+        return opened.index(label.before)
+    if len(label.numbers) > 1:  # `4.2.1` lies under `4.2` and beside `4.1.3`.
+        for depth in reversed(range(len(opened))):
+            above = opened[depth].numbers
+            if above and label.numbers[: len(above)] == above != label.numbers:
+                return depth + 1
+    return None
+
+
+def _by_indent(label: Label, opened: Sequence[Label]) -> int:
+    depth = len(opened)
+    while depth and opened[depth - 1].indent > label.indent + NEAR and label.indent:
+        depth -= 1
+    for alike in reversed(range(depth)):
+        other = opened[alike]
+        if other.shape == label.shape or (len(label.numbers) > 1 and other.shape[:1] == "1"):
+            if label.indent <= other.indent + NEAR:
+                return alike
+            break
+    if not depth:
+        return 0
+    above_label = opened[depth - 1]
+    if label.indent > above_label.indent + NEAR:
+        return depth
+    # At one indent, a new kind of label starts a sub-list, but a number is never under a bullet.
+    is_first = label.is_bullet or label.numbers[-1:] == (1,)
+    return depth if is_first and not (above_label.is_bullet or label.is_named) else depth - 1
