@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 from build_docx import EXAMPLE, docx, p, part, r
 from docx2md import Archive
 from docx2md.agents import pages
+from docx2md.agents.cache import Cache
 
 LEFT_OVER = docx(
     p("client seen")
@@ -101,8 +102,17 @@ def test_nothing_leads_outside_and_the_server_goes_on(ask, tmp_path):
         ("list_files", {}),
     )
     assert all(each.startswith("ERROR") and str(tmp_path) not in each for each in (*refused, above))
-    assert "InvalidZipStructure" in refused[-2]
+    assert "UnsupportedFeature" in refused[-2]
     assert "harbour.docx" in listed and "private" not in listed and "link" not in listed
+
+
+def test_a_file_that_has_changed_is_read_again(tmp_path):
+    cache = Cache(write_tree(tmp_path, {"a.docx": docx(p("Old"))}), None)
+    assert cache.open("a.docx").markdown() == "Old\n"
+    before = os.stat(tmp_path / "a.docx")
+    write_tree(tmp_path, {"a.docx": docx(p("New"))})
+    os.utime(tmp_path / "a.docx", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert cache.open("a.docx").markdown() == "New\n"
 
 
 def test_no_answer_has_what_word_never_shows(ask):

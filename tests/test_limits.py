@@ -111,3 +111,14 @@ def test_a_header_that_many_sections_repeat_is_bounded():
     assert document.markdown().count("Top") == 1
     with pytest.raises(docx2md.ResourceLimit, match="repeated_bytes"):
         document.observe("text", story="header")
+
+
+def test_the_costs_of_separate_parts_are_summed():
+    table = tbl(["a"] * 6)
+    data = docx(
+        table + p('<w:r><w:footnoteReference w:id="2"/></w:r>'),
+        footnotes=f'<w:footnote w:id="2">{table}</w:footnote>',
+    )
+    assert docx2md.open(data, limits=docx2md.Limits(grid_positions=12)).markdown()
+    with pytest.raises(docx2md.ResourceLimit):
+        docx2md.open(data, limits=docx2md.Limits(grid_positions=11)).markdown()

@@ -9,7 +9,7 @@ from collections import Counter
 
 from common import COMMAND, copy, docx2md, paths, setting, table, tree
 
-BATCH = 25
+BATCH = 100
 ROUNDS_TO_A_STORE = 4
 FAULTS = ("acknowledged files lost", "files wrong or half there", "failed verifications")
 
@@ -17,10 +17,14 @@ FAULTS = ("acknowledged files lost", "files wrong or half there", "failed verifi
 def run_and_kill(store, delay, *arguments):
     """The paths that were acknowledged, and whether the process was still at work."""
     command = [*COMMAND, "archive", *arguments, "--format", "jsonl"]
+    journal = store.with_name(f"{store.name}-journal")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         while not store.exists() and process.poll() is None:
             time.sleep(0.0005)
         time.sleep(delay)
+        # A transaction is brief, so every other kill waits for one.
+        while int(delay * 1e6) % 2 and process.poll() is None and not journal.exists():
+            time.sleep(0.0002)
         process.kill()
         return paths(process.stdout.read()), process.wait() == -signal.SIGKILL
 

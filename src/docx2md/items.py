@@ -23,21 +23,8 @@ class Origin:
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class _Value:
-    """Its methods are written here, since generating them for each class slows every command."""
-
     def __init_subclass__(cls) -> None:
-        cls.__doc__ = cls.__doc__ or cls.__name__  # Or one is made from its signature, slowly.
-        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
-
-    def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
-
-    def __repr__(self) -> str:
-        said = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
-        return f"{type(self).__qualname__}({said})"
+        dataclass(frozen=True, kw_only=True)(cls)
 
 
 class Item(_Value):

@@ -76,7 +76,7 @@ class Log:
         return result
 
     def _include(self, pages: dict[int, _Page]) -> None:
-        if next(reversed(pages)) in self._pages:  # The last page in is the sign of all.
+        if next(reversed(pages)) in self._pages:  # Its own page is last, so we have the rest.
             return
         for key, page in pages.items():
             if key not in self._pages:

@@ -1,7 +1,7 @@
 """Named, versioned sets of reading options. Only this module knows the profiles by name."""
 
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypedDict, Unpack, cast
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
 
 from docx2md.errors import Usage
 
@@ -71,50 +71,22 @@ _DIALECTS: dict[str, dict[str, Any]] = {
 }
 
 
-class Options(TypedDict, total=False):
-    tracked: str
-    fields: str
-    notes: bool
-    text_boxes: bool
-    comments: bool
-    headers: bool
-    hidden: bool
-    infer: bool
-    dialect: str
-    tables: str
-    picture_text: bool
-    concealed: bool
-
-
 class _Named(NamedTuple):
     options: dict[str, str | bool]
+    """Those that differ from their defaults."""
     rules: Rules = Rules()
     dialect: Dialect = Dialect()
 
 
-_DEFAULT: dict[str, str | bool] = {
-    "tracked": "final",
-    "fields": "result",
-    "notes": True,
-    "text_boxes": True,
-    "comments": False,
-    "headers": False,
-    "hidden": False,
-    "infer": False,
-    "dialect": "classic",
-    "tables": "marks",
-    "picture_text": False,
-    "concealed": False,
-}
 _EVERYTHING = {"comments": True, "headers": True, "hidden": True, "concealed": True}
 PROFILES = {
-    "default": _Named(_DEFAULT),
+    "default": _Named({}),
     "readable": _Named(
-        _DEFAULT | {"infer": True, "dialect": "portable", "tables": "html", "picture_text": True}
+        {"infer": True, "dialect": "portable", "tables": "html", "picture_text": True}
     ),
-    "full": _Named(_DEFAULT | _EVERYTHING | {"tracked": "all"}),
+    "full": _Named(_EVERYTHING | {"tracked": "all"}),
     "miku": _Named(
-        _DEFAULT | {"notes": False, "hidden": True, "concealed": True},
+        {"notes": False, "hidden": True, "concealed": True},
         Rules(
             marks=frozenset({"bold", "italic", "strike", "underline"}),
             toggles_flip=False,
@@ -135,13 +107,6 @@ PROFILES = {
         ),
     ),
 }
-CHOICES = {
-    "tracked": ("final", "original", "all"),
-    "fields": ("result", "code", "both"),
-    "dialect": tuple(_DIALECTS),
-    "tables": ("marks", "html", "repeat"),
-}
-
 SWITCHES = {
     **dict.fromkeys(("header", "footer"), "headers"),
     **dict.fromkeys(("footnote", "endnote"), "notes"),
@@ -151,45 +116,59 @@ SWITCHES = {
 """The option that shows each kind of story. The other kinds have none."""
 
 
-@dataclass(frozen=True, init=False)
+class Option(NamedTuple):
+    default: str | bool
+    choices: tuple[str | bool, ...]
+    help: str
+
+
+def _option(default: str | bool, help: str, *others: str) -> Any:
+    about = Option(default, (default, *others) if others else (True, False), help)
+    return field(default=None, kw_only=True, metadata={"option": about})
+
+
+@dataclass(frozen=True)
 class Profile:
     """A profile by name, with any options changed: `Profile("full", hidden=False)`."""
 
-    name: str
-    version: int
-    tracked: Literal["final", "original", "all"]
-    fields: Literal["result", "code", "both"]
-    notes: bool
-    text_boxes: bool
-    comments: bool
-    headers: bool
-    hidden: bool
-    infer: bool
-    dialect: Literal["classic", "portable"]
-    tables: Literal["marks", "html", "repeat"]
-    picture_text: bool
-    concealed: bool
+    name: str = "default"
+    version: int = field(default=VERSION, kw_only=True)
+    tracked: str = _option(
+        "final", "Accept tracked changes, reject them, or show both.", "original", "all"
+    )
+    fields: str = _option("result", "Show a field's result, its code, or both.", "code", "both")
+    notes: bool = _option(True, "Footnotes and endnotes.")
+    text_boxes: bool = _option(True, "Text boxes.")
+    comments: bool = _option(False, "Comments, as footnotes.")
+    headers: bool = _option(False, "Headers and footers.")
+    hidden: bool = _option(False, "Hidden text and form prompts.")
+    infer: bool = _option(False, "Take headings, lists, quotations and code from their look.")
+    dialect: str = _option("classic", "For GitHub, or for MkDocs and MDX too.", "portable")
+    tables: str = _option("marks", "How merged cells are written.", "html", "repeat")
+    picture_text: bool = _option(False, "Words in EMF and WMF pictures.")
+    concealed: bool = _option(False, "White, blacked-out and other unseen content.")
 
-    def __init__(
-        self, name: str = "default", *, version: int = VERSION, **options: Unpack[Options]
-    ) -> None:
-        if name not in PROFILES:
-            raise Usage(f"no profile {name!r}; choose from {', '.join(PROFILES)}")
-        if version != VERSION:
-            raise Usage(f"the profile {name} has only version {VERSION}, not {version!r}")
-        vars(self).update(PROFILES[name].options, name=name, version=VERSION)
-        for option, value in options.items():
-            if option not in _DEFAULT:
-                raise Usage(f"no profile option {option!r}; choose from {', '.join(_DEFAULT)}")
-            choices = CHOICES.get(option, (True, False))
+    def __new__(cls, name: str = "default", **given: object) -> Self:
+        for option in given.keys() - {"version", *OPTIONS}:
+            raise Usage(f"no profile option {option!r}; choose from {', '.join(OPTIONS)}")
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        if self.name not in PROFILES:
+            raise Usage(f"no profile {self.name!r}; choose from {', '.join(PROFILES)}")
+        if self.version != VERSION:
+            raise Usage(f"the profile {self.name} has only version {VERSION}, not {self.version!r}")
+        for name, (default, choices, _) in OPTIONS.items():
+            value = vars(self)[name]
+            value = PROFILES[self.name].options.get(name, default) if value is None else value
             if value not in choices:
-                raise Usage(f"{option} is one of {', '.join(map(str, choices))}, not {value!r}")
-            vars(self)[option] = choices[choices.index(value)]  # So that 1 hashes as True does.
+                raise Usage(f"{name} is one of {', '.join(map(str, choices))}, not {value!r}")
+            vars(self)[name] = choices[choices.index(value)]  # So that 1 hashes as True does.
 
     @property
     def options(self) -> dict[str, str | bool]:
         """Every option with its value."""
-        return {option: getattr(self, option) for option in _DEFAULT}
+        return {option: getattr(self, option) for option in OPTIONS}
 
     @property
     def hash(self) -> str:
@@ -205,6 +184,9 @@ class Profile:
         }
 
 
+OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Profile) if f.metadata}
+
+
 def rules_of(profile: Profile) -> Rules:
     return PROFILES[profile.name].rules
 
@@ -215,10 +197,6 @@ def dialect_of(profile: Profile) -> Dialect:
 
 def is_shown(profile: Profile, story_kind: str) -> bool:
     return story_kind not in SWITCHES or bool(getattr(profile, SWITCHES[story_kind]))
-
-
-def changed(profile: Profile, **options: Unpack[Options]) -> Profile:
-    return Profile(profile.name, **cast(Options, profile.options | options))
 
 
 def as_profile(profile: Profile | str) -> Profile:

@@ -4,11 +4,14 @@ import csv
 import dataclasses
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from docx2md import terminal
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 _ONLY_IF_KNOWN = ("xml_span", "raw_span", "header_offset")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*%?")
@@ -64,3 +67,17 @@ def _csv_cell(value: object) -> str:
     text = "" if value is None else terminal.lines(str(value))
     formula = text.lstrip().startswith(tuple("=+-@＝＋－＠")) or text.startswith("\t")
     return "'" + text if formula and not _NUMBER.fullmatch(text) else text
+
+
+def template(package: str, name: str, safe: Callable[[str], str], **known: Any) -> "Template":
+    """What a macro gives is HTML already. All else may be a user's, and is made `safe`."""
+    from importlib import resources
+
+    import jinja2
+
+    def finalize(value: object) -> object:
+        return value if hasattr(value, "__html__") else safe(str(value))
+
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, finalize=finalize)
+    environment.filters.update(known.pop("filters", {}))
+    return environment.from_string((resources.files(package) / name).read_text("utf-8"), known)

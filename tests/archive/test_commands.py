@@ -45,7 +45,7 @@ def test_records_name_their_source(archive):
     source = {"path": "letters/a.docx", "sha256": sha256(data), "length": len(data)}
     listed = json.loads(run("archive", "list", archive.path, "--format", "json").stdout)
     assert (listed[0]["schema"], listed[0]["source"]) == ("docx2md.archive.entry/1", source)
-    (hit,) = records("search", archive.path, "-Ada")
+    (hit,) = records("search", archive.path, "Ada")
     assert (hit["source"], hit["story"], hit["snippet"]) == (source, "main", "Dear Ada")
 
 

@@ -286,3 +286,8 @@ def test_an_old_replica_does_not_widen_permissions(archive, letters, tmp_path):
     archive.add(letters)
     Archive(tmp_path / "replica.db").replicate(archive.path)
     assert [entry.mode for entry in archive.entries(NOTES)] == [0o600]
+
+
+def test_a_store_that_is_cut_before_its_tally_says_what_may_be_lost(archive):
+    os.truncate(archive.path, 2 * 4096)
+    assert any("without trace" in each.reason for each in archive.verify())

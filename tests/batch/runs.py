@@ -14,7 +14,10 @@ import psutil
 import pytest
 
 from build_docx import PNG, docx, p, picture
+from docx2md import Batch
 from docx2md.batch.mirroring import Converting
+from docx2md.batch.tasks import DocumentTask
+from docx2md.markdown.page import Page
 from docx2md.storage import files
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes, signals or links")
@@ -116,14 +119,19 @@ def is_listening(port):
 
 
 @dataclass(frozen=True)
-class Treacherous(Converting):
+class Treacherous(DocumentTask):
     """Converting, but two names go wrong in ways that no document can be made to."""
 
     def run(self, item):
         if item.path.endswith("bug.docx"):
             raise KeyError("a bug")
         if item.path.endswith("fatal.docx"):
-            with files.whole_file(os.path.join(self.out_dir, item.output)) as file:
+            with files.whole_file(os.path.join(self.job.out_dir, item.output)) as file:
                 file.write(b"half")
                 os.kill(os.getpid(), signal.SIGKILL)
         return super().run(item)
+
+
+def treacherous(out_dir):
+    job = Converting(opener := Batch()._opener, out_dir, Page(), False)
+    return Treacherous(opener, job, tidier=job.tidy)

@@ -7,7 +7,6 @@ import sys
 
 import pytest
 from batch.runs import (
-    Treacherous,
     command,
     feeding,
     folder,
@@ -15,6 +14,7 @@ from batch.runs import (
     numbered,
     posix,
     texts,
+    treacherous,
     tree,
     until,
     verdicts,
@@ -28,7 +28,6 @@ from docx2md.batch import documents, output_names
 from docx2md.batch.keeping import Keeping
 from docx2md.batch.pool import Pool
 from docx2md.batch.work import Item
-from docx2md.markdown.page import Page
 
 pytestmark = posix
 
@@ -68,7 +67,7 @@ def test_a_death_or_a_bug_within_a_bundle_spares_the_rest_and_leaves_no_partial_
         [str(folder(tmp_path / "in", contents))],
         output_names.Namer(out, output_names.MARKDOWN).name,
     )
-    task, pool = Treacherous(Batch()._opener, out, Page(), False), Pool()
+    task, pool = treacherous(out), Pool()
     results = pool.run(task, list(items), None)
     pool.close()
     assert [each.error and type(each.error) for each in results] == [
@@ -81,7 +80,7 @@ def test_a_death_or_a_bug_within_a_bundle_spares_the_rest_and_leaves_no_partial_
 
 def test_a_worker_that_dies_while_idle_costs_nothing(tmp_path):
     path = str(folder(tmp_path, {"a.docx": "A"}) / "a.docx")
-    task, pool = Treacherous(Batch()._opener, str(tmp_path), Page(), False), Pool()
+    task, pool = treacherous(str(tmp_path)), Pool()
     pool.run(task, [Item(path, path, "1.md")], None)
     pool._idle[0].process.kill()
     pool._idle[0].process.wait()

@@ -61,10 +61,10 @@ def test_materialize_keeps_any_file_and_strict_declines_an_opaque_one(tmp_path):
     assert (record["exact"], record["cover"], record["reason"]) == (
         True,
         "opaque",
-        "InvalidZipStructure",
+        "UnsupportedFeature",
     )
     assert (done.returncode, "warning" in done.stderr) == (0, True)
-    assert run("materialize", source, "--strict").returncode == 18
+    assert run("materialize", source, "--strict").returncode == 6
 
 
 def test_capabilities():

@@ -177,3 +177,14 @@ def test_what_does_not_show_is_none():
     assert not changes(p("a b"), p(r("a b") + r(" secret", '<w:color w:val="FFFFFF"/>')))
     later = docx2md.diff(noted(["Two"]), noted(["One"], ["Two"])).changes
     assert [change.after.text for change in later if change.after.story != "main"] == ["One"]
+
+
+def test_a_paragraph_may_change_more_in_its_place_than_as_it_moves():
+    old, new = (
+        p("The master keeps one register of every vessel"),
+        p("The master keeps one list for each vessel"),
+    )
+    rest, other = p("Dues are paid") + p("Pilots wait") + p("Locks open"), p("Cranes lift")
+    assert [c.kind for c in changes(old + rest, rest + new)] == ["deleted", "inserted"]
+    fill = "".join(p(f"w{n} x{n}") for n in range(70))
+    assert [c.kind for c in changes(other + old + rest, other + fill + new + rest)][-1] == "changed"

@@ -159,7 +159,7 @@ def test_member_and_cover_work_on_a_declined_package():
     assert observe("member", data=data)[0].sha256 == hashlib.sha256(b"text").hexdigest()
     assert observe("cover", data=data)[-1].end == len(data)
     assert fields(observe("cover", data=b"no ZIP"), "kind reason") == [
-        ("opaque", "InvalidZipStructure")
+        ("opaque", "UnsupportedFeature")
     ]
 
 

@@ -280,3 +280,10 @@ def test_a_cross_reference_does_not_break_a_listing():
 def test_a_long_heading_stays_one_if_it_is_numbered_like_its_siblings(label, count):
     titles = ["1.1 Berths", "1.2 Dues", "1.3 Lights", label + " ".join([PROSE] * 3)]
     assert len(headings(sections(*(p(r(title, BOLD), LEVEL(0)) for title in titles)))) == count
+
+
+def test_a_roman_series_passes_four_and_nine():
+    numerals = "i ii iii iv v vi vii viii ix x".split()  # noqa: SIM905
+    body = p("1.\tDues:") + "".join(p(f"({each}) a fee") for each in numerals)
+    found = docx2md.open(docx(body)).observe("outline")
+    assert [entry.path for entry in found][1:] == [f"1({each})" for each in numerals]

@@ -10,7 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from docx2md import terminal
-from docx2md.agents.shelf import Shelf
+from docx2md.agents.cache import Cache
 from docx2md.agents.tools import INSTRUCTIONS, Tools
 from docx2md.errors import Error
 from docx2md.version import VERSION
@@ -18,11 +18,11 @@ from docx2md.version import VERSION
 _LONGEST_ERROR = 1000
 
 
-def serve(shelf: Shelf) -> None:
+def serve(cache: Cache) -> None:
     server = MCPServer("docx2md", instructions=INSTRUCTIONS, version=VERSION, log_level="ERROR")
     only_reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     lock = threading.Lock()
-    for tool in Tools(shelf).offered():
+    for tool in Tools(cache).offered():
         server.add_tool(_guarded(tool, lock), annotations=only_reads, structured_output=False)
     server.run()
 

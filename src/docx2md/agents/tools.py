@@ -1,16 +1,16 @@
 """The tools. Their docstrings are what an agent reads."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from docx2md.agents import pages
-from docx2md.agents.shelf import STORED, Shelf
+from docx2md.agents.cache import STORED, Cache
 from docx2md.compare import diff
 from docx2md.document import Document, notices_of, viewed
 from docx2md.errors import NotFound
 from docx2md.observe.observation import Observation
-from docx2md.profile import changed
 from docx2md.reading import stories
 
 INSTRUCTIONS = f"""\
@@ -24,25 +24,25 @@ _MOST_CITED = 5
 
 
 class Tools:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
 
     def offered(self) -> list[Callable[..., str]]:
         found: list[Callable[..., str]] = [self.list_files, self.get_outline, self.find_text]
         found += [self.read_clause, self.read_passage, self.read_table, self.read_block]
         found += [self.read_document, self.compare_versions]
-        if self._shelf.has_archive:
+        if self._cache.has_archive:
             found += [self.search_archive, self.list_archive]
         return found
 
     def list_files(self, folder: str = "", page: int = 1) -> str:
         """List the Word files, at any depth, with their sizes."""
-        lines = (f"{name} ({size:,} bytes)" for name, size in self._shelf.files(folder))
+        lines = (f"{name} ({size:,} bytes)" for name, size in self._cache.files(folder))
         return pages.page(f"Word files in {folder or 'the folder'}", lines, page)
 
     def get_outline(self, file: str, headings_only: bool = False, page: int = 1) -> str:
         """List a document's headings and numbered clauses, each with its number and block."""
-        document = self._shelf.open(file)
+        document = self._cache.open(file)
         depths: dict[str | None, int] = {}
         lines = []
         for entry in document.observe("outline"):
@@ -58,17 +58,17 @@ class Tools:
 
     def read_clause(self, file: str, number: str | int, page: int = 1) -> str:
         """Read a numbered clause or paragraph and all under it. Numbers look like 23 or 4.2(b)."""
-        document = self._shelf.open(file)
+        document = self._cache.open(file)
         return _excerpt(file, document, document.observe("clause", str(number)), page)
 
     def read_passage(self, file: str, heading: str, page: int = 1) -> str:
         """Read the section under a heading, given its text or a part of that."""
-        document = self._shelf.open(file)
+        document = self._cache.open(file)
         return _excerpt(file, document, document.observe("passage", heading), page)
 
     def read_table(self, file: str, number: int, page: int = 1) -> str:
         """Read a table. They are counted from 1."""
-        document = self._shelf.open(file)
+        document = self._cache.open(file)
         found = document.observe("table", number)
         about = f"table {number}, block {found[0].block}, {len(found[0].rows)} rows"
         about += f"; its first: {' | '.join(filter(None, found[0].rows[0]))}" * (page > 1)
@@ -76,7 +76,7 @@ class Tools:
 
     def read_block(self, file: str, block: str | int, story: str = "main", page: int = 1) -> str:
         """Read one paragraph or table by the block and story that another answer gave."""
-        document = self._shelf.open(file)
+        document = self._cache.open(file)
         if story != "main" and story not in _on_the_page(document):
             raise NotFound(f"no story {story} is shown; find_text gives the story of each match")
         found = document.observe("block", str(block), story=story)
@@ -85,7 +85,7 @@ class Tools:
 
     def read_document(self, file: str, page: int = 1) -> str:
         """Read a whole document in order. For a long one, prefer its outline."""
-        document = self._shelf.open(file)
+        document = self._cache.open(file)
         lines = (
             f"[{'from ' * bool(each.path)}{_cited(each.path, _span(each.blocks), each.story)}]"
             f"\n{each.text}\n"
@@ -95,7 +95,7 @@ class Tools:
 
     def find_text(self, file: str, text: str, page: int = 1) -> str:
         """Find text anywhere in a document, ignoring case. Each match has its place and context."""
-        document = self._shelf.open(file)
+        document = self._cache.open(file)
         asked = document.observe("find", text.strip(), story="all", ignore_case=True)
         shown = _on_the_page(document)
         found = [match for match in asked if match.story in shown]
@@ -109,7 +109,7 @@ class Tools:
 
     def compare_versions(self, before: str, after: str, page: int = 1) -> str:
         """List what changed between two files: [-deleted-] and {+inserted+} words, by clause."""
-        old, new = self._shelf.open(before), self._shelf.open(after)
+        old, new = self._cache.open(before), self._cache.open(after)
         found = diff(old, new)
         *lines, summary = found.render().splitlines()[2 * bool(found.changes) :]
         head = f"Before: {_source(before, old)}\nAfter: {_source(after, new)}\n{summary}"
@@ -121,7 +121,7 @@ class Tools:
         A hit in text that people do not see says so, and has only the query's words.
         With everywhere, also deleted text, properties, people's names and paths.
         """
-        hits = self._shelf.archive.search(query, everywhere=everywhere, keep_index=False)
+        hits = self._cache.archive.search(query, everywhere=everywhere, keep_index=False)
         lines = (
             f"[{STORED}{h.entry.path}@{h.entry.version}{'' if h.is_latest else ' (superseded)'}, "
             f"{_cited(None, h.block, h.story) if h.where == 'text' else h.where}] {h.snippet}"
@@ -134,14 +134,14 @@ class Tools:
         """List the archive's versions of a path, or of all under a folder that ends in /."""
         lines = (
             f"{STORED}{entry.path}@{entry.version} ({entry.length:,} bytes, added {entry.added})"
-            for entry in self._shelf.archive.entries(path.removeprefix(STORED))
+            for entry in self._cache.archive.entries(path.removeprefix(STORED))
         )
         return pages.page(f"In the archive, {path}", lines, page)
 
 
 def _on_the_page(document: Document) -> set[str]:
     """The ids of the stories that Word shows, which leave out unused headers and notes."""
-    profile = changed(document.profile, headers=True, comments=True)
+    profile = replace(document.profile, headers=True, comments=True)
     shown = viewed(document, lambda reading: stories.select(reading.reader, "shown"), profile)
     return {story.id for story in shown}
 

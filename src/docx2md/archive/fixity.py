@@ -106,6 +106,8 @@ def examine(store: Database, found: Survey | None = None) -> list[Damage]:
     found = found or survey(store)
     listed = found.catalogue
     damage = [*unbuildable(store, listed.entries), *found.lost, *found.untraced, *listed.faults]
+    if store.cut_short and tally.read(store) is None:
+        damage.append(Damage(f"documents may be lost without trace; {_ADVICE}"))
     if fault := store.structural_fault():
         damage.append(Damage(f"the database's structure is damaged: {fault}"))
     elif store.writable and not store.accepts_writes():

@@ -33,45 +33,44 @@ def is_folder(id: str) -> bool:
     return id.endswith("/")
 
 
+def _by_hash(store: Database, id: str, lost: Sequence[Damage]) -> Named:
+    entries = catalogue.holding(store, digits := id.lower())
+    if len(hashes := {entry.sha256 for entry in entries}) > 1:
+        raise Usage(f"{len(hashes)} documents have a SHA-256 that starts {id}; give more of it")
+    return Named("hash", digits, entries, [each for each in lost if each.sha256 == digits])
+
+
+def _by_path(
+    store: Database, path: str, lost: Sequence[Damage], number: int | None = None
+) -> Named:
+    entries = [each for each in catalogue.versions(store, path) if number in (None, each.version)]
+    gone = [each for each in lost if each.path == path and number in (None, each.version)]
+    if number is None:
+        return Named("path", path, entries, gone)
+    return Named("version", f"{path}@{number}", entries, gone)
+
+
+def _attempts(store: Database, id: str, lost: Sequence[Damage]) -> Iterable[Named]:
+    if is_folder(id):
+        yield _folder(catalogue.read(store).entries, lost, id)
+        return
+    is_hash, numbered = re.fullmatch("[0-9a-fA-F]{1,64}", id), _NUMBERED.fullmatch(id)
+    readings = [(id, None), *([(numbered[1], int(numbered[2]))] if numbered else [])]
+    if is_hash and len(id) == 64:
+        yield _by_hash(store, id, lost)
+    yield from (_by_path(store, path, lost, number) for path, number in readings)
+    if not id.isascii():
+        paths = _paths(catalogue.read(store).entries, lost)
+        yield from (_by_path(store, _spelling(p, paths), lost, number) for p, number in readings)
+    if is_hash and not catalogue.has_folder(store, id):
+        yield _by_hash(store, id, lost)
+
+
 def find(store: Database, id: str, lost: Sequence[Damage] = ()) -> Named:
     """`lost` are documents that have no entry any more, and can be named all the same."""
-    digits = id.lower() if re.fullmatch("[0-9a-fA-F]{1,64}", id) else ""
     numbered = _NUMBERED.fullmatch(id)
-
-    def by_hash() -> Named:
-        gone = [damage for damage in lost if damage.sha256 == digits]
-        entries = catalogue.holding(store, digits)
-        if len(hashes := {entry.sha256 for entry in entries}) > 1:
-            raise Usage(f"{len(hashes)} documents have a SHA-256 that starts {id}; give more of it")
-        return Named("hash", digits, entries, gone)
-
-    def by_path(path: str) -> Named:
-        gone = [damage for damage in lost if damage.path == path]
-        return Named("path", path, catalogue.versions(store, path), gone)
-
-    def by_version(path: str, number: int) -> Named:
-        _, _, entries, gone = by_path(path)
-        entries = [entry for entry in entries if entry.version == number]
-        return Named(
-            "version", f"{path}@{number}", entries, [d for d in gone if d.version == number]
-        )
-
-    def attempts() -> Iterable[Named]:
-        if is_folder(id):
-            yield _folder(catalogue.read(store).entries, lost, id)
-            return
-        yield from [by_hash()] if len(digits) == 64 else []
-        yield by_path(id)
-        yield from [by_version(numbered[1], int(numbered[2]))] if numbered else []
-        if not id.isascii():
-            paths = _paths(catalogue.read(store).entries, lost)
-            yield by_path(_spelling(id, paths))
-            if numbered:
-                yield by_version(_spelling(numbered[1], paths), int(numbered[2]))
-        yield from [by_hash()] if digits and not catalogue.has_folder(store, id) else []
-
     with store.reading():
-        for named in attempts():
+        for named in _attempts(store, id, lost):
             if named.entries or named.lost or id == "/":
                 return named
         if numbered and (others := catalogue.versions(store, numbered[1])):

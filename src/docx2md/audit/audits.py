@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from docx2md import serialize
-from docx2md.audit.findings import OUTSIDE, Finding, findings
+from docx2md.audit.findings import Finding, findings
 from docx2md.audit.ledger import Ledger, ledger
 from docx2md.errors import Error, InvalidZipStructure
+from docx2md.hiding.in_package import OUTSIDE
+from docx2md.hiding.subject import Subject
 from docx2md.model.blocks import paragraphs
 from docx2md.opc.package import DECLINES
 from docx2md.reading.formats import Format, identify
@@ -103,7 +105,7 @@ def audit(reading: Reading) -> Audit:
         declined=type(declined).__name__ if declined else None,
         reason=declined.message if declined else None,
         salvaged=reading.salvaged,
-        findings=findings(reading, inventory),
+        findings=findings(Subject(reading, inventory)),
         text=text,
         members=members,
         regions=_regions(reading, members),

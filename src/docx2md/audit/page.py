@@ -3,12 +3,11 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from importlib import resources
 from itertools import accumulate
 from operator import attrgetter
 from typing import IO, Any
 
-from docx2md import terminal
+from docx2md import serialize, terminal
 from docx2md.audit.appraisal import Appraisal
 from docx2md.audit.audits import Audit
 from docx2md.audit.wording import CONCERNS, concerns, describe, spaced
@@ -62,16 +61,6 @@ def _map(audit: Audit) -> str:
 
 
 def _template() -> Any:
-    import jinja2
-
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, finalize=_safe)
-    environment.filters.update(number="{:,}".format, spaced=spaced)
-    text = (resources.files("docx2md.audit") / "page.html").read_text(encoding="utf-8")
-    return environment.from_string(
-        text, {"regions": _REGIONS, "concerns": CONCERNS, "version": VERSION}
-    ).module
-
-
-def _safe(value: object) -> object:
-    """What a macro gives is HTML already. All else may be a user's."""
-    return value if hasattr(value, "__html__") else terminal.one_line(str(value))
+    filters = {"number": "{:,}".format, "spaced": spaced}
+    known = {"regions": _REGIONS, "concerns": CONCERNS, "version": VERSION, "filters": filters}
+    return serialize.template("docx2md.audit", "page.html", terminal.one_line, **known).module

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from docx2md.batch import documents, tasks
+from docx2md.batch.tasks import DocumentTask
 from docx2md.batch.work import Item, Result, Step, Task
 from docx2md.errors import Usage
 from docx2md.limits import Limits
@@ -106,18 +108,21 @@ class Batch:
         given, out = self._given(sources), _made(out_dir)
         assets = None if assets_dir is None else _made(assets_dir)
         how = Page(assets, out, front_matter, debug, web_images, overwrite)
-        task = mirroring.Converting(self._opener, out, how, summary)
+        job = mirroring.Converting(self._opener, out, how, summary)
+        task = DocumentTask(self._opener, job, tidier=job.tidy)
         return self._run(task, self._mirrored(given, output_names.MARKDOWN, out))
 
     def audit(self, *sources: Path) -> "Stream[Audit]":
         """Each value is an `Audit`. A declined file has one too, if its bytes could be had."""
-        return self._each(tasks.Auditing(self._opener), sources)
+        return self._each(DocumentTask(self._opener, tasks.audit, "describe"), sources)
 
     def chunks(self, *sources: Path, max_chars: int = 2000) -> "Stream[list[Chunk]]":
         """Each value is a document's chunks."""
         if max_chars < 1:
             raise Usage(f"--max-chars is at least 1, not {max_chars}")
-        return self._each(tasks.Chunking(self._opener, max_chars), sources)
+        return self._each(
+            DocumentTask(self._opener, partial(tasks.chunk, {"max_chars": max_chars})), sources
+        )
 
     def materialize(
         self,
@@ -132,11 +137,14 @@ class Batch:
         A different file in `out_dir` is replaced only with `overwrite`.
         """
         if out_dir is None:
-            return self._each(tasks.Materializing(self._opener, strict), sources)
+            return self._each(
+                DocumentTask(self._opener, partial(tasks.check, strict), "take"), sources
+            )
         from docx2md.batch import mirroring, output_names
 
         given, out = self._given(sources), _made(out_dir)
-        task = mirroring.Restoring(self._opener, strict, out, overwrite)
+        job = mirroring.Restoring(self._opener, strict, out, overwrite)
+        task = DocumentTask(self._opener, job, "take", job.tidy)
         # Rebuilt files could be taken for sources, as Markdown and images cannot.
         return self._run(task, self._mirrored(given, output_names.ORIGINAL, out, out))
 

@@ -1,4 +1,4 @@
-"""The tasks that write a file for each document, in a mirror of the sources' tree."""
+"""The jobs that write a file for each document, in a mirror of the sources' tree."""
 
 import hashlib
 import os
@@ -7,7 +7,7 @@ from typing import Any
 
 from docx2md.batch import receipts
 from docx2md.batch.receipts import Receipt
-from docx2md.batch.tasks import DocumentTask, Materializing
+from docx2md.batch.tasks import Opener, with_cover
 from docx2md.batch.work import UNCHANGED, Item, Result
 from docx2md.document import Document, notices_of, viewed
 from docx2md.markdown import page
@@ -17,14 +17,17 @@ from docx2md.storage import files, owned, places
 from docx2md.version import VERSION
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Restoring(Materializing):
+@dataclass(frozen=True)
+class Restoring:
     """It needs no receipt: an output is right if it has the source's hash."""
 
+    opener: Opener
+    strict: bool
     out_dir: str
     overwrite: bool
 
-    def rebuild(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+    def __call__(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        result = with_cover(self.strict, document, result)
         target = places.join(self.out_dir, item.output)
         files.refuse_to_replace(target, [self.opener.archive or item.place])
         if (present := owned.sha256(target)) == document.sha256:
@@ -41,14 +44,15 @@ class Restoring(Materializing):
         files.remove_partial(os.path.join(self.out_dir, item.output))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Converting(DocumentTask):
+@dataclass(frozen=True)
+class Converting:
+    opener: Opener
     out_dir: str
     how: Page
     """Its `assets_dir` holds a folder for each document."""
     summary: bool
 
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+    def __call__(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         target, assets = places.join(self.out_dir, item.output), self._assets(item)
         how = self.how._replace(assets_dir=assets, relative_to=os.path.dirname(target), owner=None)
         recipe = self._recipe(document, how)

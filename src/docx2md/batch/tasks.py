@@ -2,11 +2,10 @@
 
 import io
 import sys
-from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
 from docx2md import errors, serialize
 from docx2md.batch.work import Item, Result, Task, declined
@@ -20,11 +19,8 @@ from docx2md.profile import Profile
 from docx2md.storage import urls
 from docx2md.storage.sources import Source, from_file, open_source
 
-if TYPE_CHECKING:
-    from docx2md.observe.observation import Observation
-
-Output: TypeAlias = Callable[[], AbstractContextManager[IO[bytes]]]
-"""Opens where a result goes, so that one of any size is not held. It cannot cross to a worker."""
+Output: TypeAlias = Callable[[int | None], AbstractContextManager[IO[bytes]]]
+"""Given permissions, opens where a result goes, so that it is not held. It cannot be pickled."""
 
 
 class Opener(NamedTuple):
@@ -63,29 +59,37 @@ class Opener(NamedTuple):
         return Document(source, **how, password=self.password.text if self.password else None)
 
 
+Job: TypeAlias = Callable[[Document, Item, Result[Any]], Result[Any]]
+"""Given a result that names the source, it fills in the rest. It has to pickle."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class DocumentTask(Task):
     opener: Opener
+    job: Job
+    others: Literal["skip", "describe", "take"] = "skip"
+    """What becomes of a file in a folder that neither its name nor its content makes a document."""
+    tidier: Callable[[Item], None] | None = None
 
     def run(self, item: Item) -> Result[Any]:
         known = Result[Any]("ok", urls.without_secrets(item.path))
         try:
             with self.opener.open(item) as document:
                 known = Result("ok", document.path or item.path, document.sha256, document.length)
-                if item.is_any_file and (name := _other_format(document)):
-                    said = f"not a Word document: {name}"
-                    return self.other(document, item, replace(known, status="skipped", note=said))
-                return self.read(document, item, known)
+                if self.others == "take" or not (
+                    item.is_any_file and (name := _other_format(document))
+                ):
+                    return self.job(document, item, known)
+                value = self.job(document, item, known).value if self.others == "describe" else None
+                return replace(
+                    known, status="skipped", note=f"not a Word document: {name}", value=value
+                )
         except Error as error:
             return replace(known, status="declined", error=declined(known.path, error).error)
 
-    def other(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        """For a file in a folder that neither its name nor its content makes a document."""
-        return result
-
-    @abstractmethod
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        """`result`, which names the source, with the rest filled in."""
+    def tidy(self, item: Item) -> None:
+        if self.tidier:
+            self.tidier(item)
 
 
 def _other_format(document: Document) -> str | None:
@@ -99,14 +103,6 @@ def _with_warnings(result: Result[Any], document: Document, **more: Any) -> Resu
     return replace(result, warnings=tuple(document.warnings), salvaged=document.salvaged, **more)
 
 
-def _withheld(document: Document, found: "Observation[Any]") -> dict[str, str]:
-    """An answer may lack text that the profile's other switches would not explain."""
-    from docx2md.reading.omissions import withheld
-
-    story = found.selector["story"]
-    return viewed(document, lambda reading: withheld(reading, story)) if story else {}
-
-
 def _with_notices(
     result: Result[Any], document: Document, value: object, *, has_pictures: bool = False
 ) -> Result[Any]:
@@ -114,113 +110,86 @@ def _with_notices(
     return _with_warnings(result, document, value=value, **notices._asdict())
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Writing(DocumentTask):
+def write(
+    how: page.Page, summary: bool, document: Document, _: Item, result: Result[Any]
+) -> Result[Any]:
     """The value is the Markdown, and its `summary` if that is wanted."""
-
-    how: page.Page
-    summary: bool
-
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        text, _ = viewed(document, lambda reading: page.write(reading, self.how))
-        value = text, document.summary() if self.summary else None
-        return _with_notices(result, document, value, has_pictures=bool(self.how.assets_dir))
+    text = viewed(document, lambda reading: page.write(reading, how))[0]
+    value = text, document.summary() if summary else None
+    return _with_notices(result, document, value, has_pictures=bool(how.assets_dir))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Observing(DocumentTask):
-    """The value is how many clauses or passages matched."""
+@dataclass(frozen=True)
+class Observing:
+    """The value is how many clauses or passages matched, and what did not go to `output`."""
 
-    selector: str
-    argument: str | None
-    how: dict[str, Any]
+    question: dict[str, Any]
     format: str
-    output: Output
+    output: Output | None
+    is_one_of_many: bool
 
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        found = document.observe(self.selector, self.argument, **self.how)
-        pieces = found.render(self.format)
-        with self.output() as file:
-            file.writelines(pieces)
-        matches = getattr(found[-1], "match", 1) if found else 0
-        return _with_warnings(result, document, value=matches, left_out=_withheld(document, found))
+    def __call__(self, document: Document, _: Item, result: Result[Any]) -> Result[Any]:
+        from docx2md.reading.omissions import withheld
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Gathering(DocumentTask):
-    """One question to each of many documents. The value is its items as JSON Lines."""
-
-    selector: str
-    argument: str | None
-    how: dict[str, Any]
-
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
         try:
-            asked = document.observe(self.selector, self.argument, **self.how)
-        except NotFound as error:  # Most documents will lack any one clause.
-            return replace(result, status="skipped", note=error.message)
-        found = asked.to_dict()
-        about = {name: found[name] for name in ("source", "salvaged") if name in found}
-        lines = "".join(serialize.json_line(about | each) for each in found["items"])
-        return _with_warnings(
-            result, document, value=lines.encode(), left_out=_withheld(document, asked)
+            found = document.observe(**self.question)
+        except NotFound as error:
+            if not self.is_one_of_many:
+                raise
+            return replace(
+                result, status="skipped", note=error.message
+            )  # Most lack any one clause.
+        pieces = _lines(found.to_dict()) if self.is_one_of_many else found.render(self.format)
+        with self.output(None) if self.output else nullcontext(held := io.BytesIO()) as file:
+            file.writelines(pieces)
+        value = (
+            getattr(found[-1], "match", 1) if found else 0,
+            b"" if self.output else held.getvalue(),
         )
+        story = found.selector["story"]
+        left_out = viewed(document, lambda reading: withheld(reading, story)) if story else {}
+        return _with_warnings(result, document, value=value, left_out=left_out)
 
 
-class Auditing(DocumentTask):
-    def other(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        return replace(result, value=self.read(document, item, result).value)
-
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        audit = document.audit()
-        if audit.declined:
-            error = getattr(errors, audit.declined)(audit.reason, result.path)
-            result = replace(result, status="declined", error=error)
-        return _with_warnings(result, document, value=audit)
+def _lines(found: dict[str, Any]) -> Iterator[bytes]:
+    about = {name: found[name] for name in ("source", "salvaged") if name in found}
+    return (serialize.json_line(about | each).encode() for each in found["items"])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Chunking(DocumentTask):
-    max_chars: int
+def audit(document: Document, _: Item, result: Result[Any]) -> Result[Any]:
+    found = document.audit()
+    if found.declined:
+        error = getattr(errors, found.declined)(found.reason, result.path)
+        result = replace(result, status="declined", error=error)
+    return _with_warnings(result, document, value=found)
 
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        chunks = document.chunks(self.max_chars)
-        return _with_notices(result, document, chunks)
+
+def chunk(how: dict[str, Any], document: Document, _: Item, result: Result[Any]) -> Result[Any]:
+    return _with_notices(result, document, document.chunks(**how))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Materializing(DocumentTask):
+def with_cover(strict: bool, document: Document, result: Result[Any]) -> Result[Any]:
     """Where a cover is opaque, the value is the class of its reason."""
-
-    strict: bool
-
-    def other(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        return self.read(document, item, replace(result, status="ok", note=None))
-
-    def read(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        if reason := document.cover.reason:
-            if self.strict:
-                raise type(reason)(reason.message)
-            said = f"{type(reason).__name__}: {reason.message}"
-            warnings = (Diagnostic("opaque_cover", "the file", said),)
-            result = replace(result, warnings=warnings, value=type(reason).__name__)
-        return self.rebuild(document, item, result)
-
-    def rebuild(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        document.materialize()
+    if not (reason := document.cover.reason):
         return result
+    if strict:
+        raise type(reason)(reason.message)
+    warning = Diagnostic("opaque_cover", "the file", f"{type(reason).__name__}: {reason.message}")
+    return replace(result, warnings=(warning,), value=type(reason).__name__)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Rebuilding(Materializing):
+def check(strict: bool, document: Document, _: Item, result: Result[Any]) -> Result[Any]:
+    result = with_cover(strict, document, result)
+    document.materialize()
+    return result
+
+
+def rebuild(
+    strict: bool, output: Output | None, document: Document, _: Item, result: Result[Any]
+) -> Result[Any]:
     """The value is the reason, and the file's bytes unless they went to `output`."""
-
-    output: Callable[[int | None], AbstractContextManager[IO[bytes]]] | None
-    """As `Output`, given the source's permissions."""
-
-    def rebuild(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
-        held = io.BytesIO()
-        mode = viewed(document, lambda reading: reading.source.mode)
-        with self.output(mode) if self.output else nullcontext(held) as file:
-            document.materialize(file)
-        return replace(result, value=(result.value, held.getvalue()))
+    result, held = with_cover(strict, document, result), io.BytesIO()
+    mode = viewed(document, lambda reading: reading.source.mode)
+    with output(mode) if output else nullcontext(held) as file:
+        document.materialize(file)
+    return replace(result, value=(result.value, held.getvalue()))

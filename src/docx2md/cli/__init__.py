@@ -63,15 +63,6 @@ def _dispatch(arguments: list[str]) -> int:
         return 0
     name, rest = _command(arguments)
     module = importlib.import_module(f"docx2md.cli.{name}")
-    # With no flag there is nothing to parse, and typer's parser takes longer to load than a small
-    # file takes to read.
-    if not any(word.startswith("-") for word in rest):
-        if name == "convert" and rest:
-            return int(module.convert(sources=rest))
-        if name == "observe" and len(rest) in (2, 3):
-            return int(
-                module.observe(**dict(zip(("source", "selector", "argument"), rest, strict=False)))
-            )
     command = typer.main.get_command(module.app)
     try:
         # Not `command.main`, which would turn a closed pipe and Ctrl-C into exit code 1.

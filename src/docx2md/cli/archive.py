@@ -95,7 +95,7 @@ def list_(
             printer.record(entry)
 
 
-@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@app.command()
 def search(
     store: Store,
     query: Annotated[str, typer.Argument(metavar="QUERY", help='Words, and "phrases in quotes".')],
@@ -114,13 +114,12 @@ def search(
         bool, typer.Option("--unread", help="Name each file that was not searched in full.")
     ] = False,
     format: Format = "text",
-    quiet: Annotated[bool, typer.Option("--quiet", help="Print no messages but errors.")] = False,
+    quiet: options.Quiet = False,
 ) -> None:
     """Find the paragraphs that have every word of a query.
 
-    Each line has the hash, path, version, story, block and text.
-    The index is kept in STORE.index, which is
-    rebuilt if lost and needs no backup.
+    Each line has the hash, path, version, story, block and text. Put -- before a query that
+    starts with a hyphen. The index, STORE.index, is rebuilt if lost and needs no backup.
     """
     with Printer(format, quiet) as printer:
         how = {"everywhere": everywhere, "regex": regex, "files": files}

@@ -43,7 +43,7 @@ def capabilities(
         "declined_selectors": {"page": "UnsupportedFeature"},
         "formats": selectors.FORMATS,
         "audit_formats": list(REPORTS),
-        "findings": findings.KINDS,
+        "findings": list(findings.KINDS),
         "stories": stories.KINDS,
         "number_formats": list(numerals.FORMATS),
         "profiles": {name: Profile(name).to_dict() for name in PROFILES},

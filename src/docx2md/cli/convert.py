@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -66,7 +67,7 @@ def convert(
             how["assets_dir"] = assets_dir and places.absolute(assets_dir)
             how["relative_to"] = places.absolute(os.path.dirname(out or ""))
             how["owner"] = page.owner_of(run.sources[0] if out in (None, "-") else out, assets_dir)
-            for written in run.only(tasks.Writing(run.batch.opener, page.Page(**how), is_counted)):
+            for written in run.only(partial(tasks.write, page.Page(**how), is_counted)):
                 markdown, counts = written.value or ("", {})
                 _summarize(counts or {}, summary, summary_out, "" if out else "\n")
                 with console.output(out) as file:

@@ -13,7 +13,7 @@ from docx2md.batch.tasks import Opener
 from docx2md.cli import options
 from docx2md.errors import Usage
 from docx2md.opc.encryption import Password, require_support
-from docx2md.profile import PROFILES, Profile
+from docx2md.profile import OPTIONS, PROFILES, Option, Profile
 from docx2md.storage.sources import open_source
 
 _Command: TypeAlias = Callable[..., Any]
@@ -33,42 +33,20 @@ class Flags(NamedTuple):
     """Files that the flags name to be read, and that no output may replace."""
 
 
-def _switch(name: str, said: str) -> Any:
-    return typer.Option(f"--{name}/--no-{name}", help=said, show_default=False)
+def _flag(name: str, option: Option) -> inspect.Parameter:
+    """A profile's option as a parameter, which is None unless its flag is given."""
+    flag, kind = name.replace("_", "-"), type(option.default)
+    if kind is bool:
+        about = typer.Option(f"--{flag}/--no-{flag}", help=option.help, show_default=False)
+    else:
+        about = typer.Option(metavar="|".join(map(str, option.choices)), help=option.help)
+    annotation = Annotated[kind | None, about]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=annotation)
 
 
 def reading(
     profile: Annotated[
         str, typer.Option(metavar="NAME", help=f"{', '.join(PROFILES)}. The next flags adjust it.")
-    ],
-    tracked: Annotated[
-        str | None,
-        typer.Option(
-            metavar="final|original|all", help="Accept tracked changes, reject them, or show both."
-        ),
-    ],
-    fields: Annotated[
-        str | None,
-        typer.Option(metavar="result|code|both", help="Show a field's result, its code, or both."),
-    ],
-    notes: Annotated[bool | None, _switch("notes", "Footnotes and endnotes.")],
-    text_boxes: Annotated[bool | None, _switch("text-boxes", "Text boxes.")],
-    comments: Annotated[bool | None, _switch("comments", "Comments, as footnotes.")],
-    headers: Annotated[bool | None, _switch("headers", "Headers and footers.")],
-    hidden: Annotated[bool | None, _switch("hidden", "Hidden text and form prompts.")],
-    concealed: Annotated[
-        bool | None, _switch("concealed", "White, blacked-out and other unseen content.")
-    ],
-    picture_text: Annotated[bool | None, _switch("picture-text", "Words in EMF and WMF pictures.")],
-    infer: Annotated[
-        bool | None, _switch("infer", "Take headings, lists, quotations and code from their look.")
-    ],
-    dialect: Annotated[
-        str | None,
-        typer.Option(metavar="classic|portable", help="For GitHub, or for MkDocs and MDX too."),
-    ],
-    tables: Annotated[
-        str | None, typer.Option(metavar="marks|html|repeat", help="How merged cells are written.")
     ],
     salvage: Annotated[
         bool, typer.Option("--salvage", help="Read what can be read of a damaged file.")
@@ -148,7 +126,7 @@ def _gathered(given: dict[str, Any]) -> Flags:
     def take(name: str) -> Any:
         return given.pop(name, _DEFAULTS.get(name))
 
-    changed = {name: value for name in Profile().options if (value := take(name)) is not None}
+    changed = {name: value for name in OPTIONS if (value := take(name)) is not None}
     profile, limits = Profile(take("profile"), **changed), options.parse_limits(take("limit"))
     opener = Opener(profile, limits, *map(take, ("salvage", "descriptor", "archive")))
     password_file = take("password_file")
@@ -168,7 +146,9 @@ def with_flags(*groups: _Command) -> Callable[[_Command], _Command]:
 
         parameters = list(inspect.signature(command).parameters.values())[1:]
         for group in (*groups, _speaking):
-            shared = inspect.signature(group).parameters.values()
+            shared = [*inspect.signature(group).parameters.values()]
+            if shared[0].name == "profile":
+                shared[1:1] = (_flag(name, option) for name, option in OPTIONS.items())
             parameters += [each.replace(default=_DEFAULTS.get(each.name)) for each in shared]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}

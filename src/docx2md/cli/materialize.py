@@ -54,7 +54,7 @@ def materialize(
 
 def _rebuilt(run: Run, strict: bool, out: str) -> Iterator[dict[str, Any]]:
     output = partial(console.output, out) if run.batch.is_here else None
-    for result in run.only(tasks.Rebuilding(run.batch.opener, strict, output)):
+    for result in run.only(partial(tasks.rebuild, strict, output)):
         reason, held = result.value or (None, b"")
         if output is None:
             with console.output(out) as file:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from docx2md.agents.shelf import Shelf
+from docx2md.agents.cache import Cache
 from docx2md.cli import options
 from docx2md.errors import Usage
 
@@ -24,4 +24,4 @@ def mcp(
         raise Usage("this needs a package that is missing: pip install mcp (the `mcp` extra)")
     from docx2md.agents.server import serve
 
-    serve(Shelf(folder, archive))
+    serve(Cache(folder, archive))

@@ -1,11 +1,13 @@
 """`docx2md observe`."""
 
+import io
+from contextlib import nullcontext
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from docx2md.batch import tasks
+from docx2md.batch.tasks import DocumentTask, Observing
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import Run
 from docx2md.errors import Io
@@ -17,7 +19,7 @@ _SELECTORS = ", ".join(f"{n} {s.argument or ''}".strip() for n, s in selectors.S
 
 
 @app.command()
-@flags.with_flags(flags.reading, flags.locating, flags.choosing)
+@flags.with_flags(flags.reading, flags.locating, flags.choosing, flags.running)
 def observe(
     given: flags.Flags,
     source: Annotated[
@@ -45,23 +47,27 @@ def observe(
 ) -> int:
     """Get a clause, a table, the outline, the comments and more. Each item says where it is."""
     selectors.check_format(selector, format)
-    how = {"story": story, "locate": locate, "level": level}
-    how |= {"regex": regex, "ignore_case": ignore_case}
+    question: dict[str, Any] = {
+        "selector": selector,
+        "argument": argument,
+        "story": story,
+        "locate": locate,
+    }
+    question |= {"level": level, "regex": regex, "ignore_case": ignore_case}
     with Run(given, [source], "observed", out) as run:
-        output, opener = partial(console.output, out), run.batch.opener
-        if not run.is_many:
-            (done,) = run.only(tasks.Observing(opener, selector, argument, how, format, output))
-            if (done.value or 0) > 1 and format in ("text", "markdown") and not given.quiet:
-                console.flush()
-                console.message(
-                    f"warning: {source}: {done.value} places match, and are shown one after "
-                    "another; --format json says where each is"
-                )
-        elif format == "jsonl":
-            task = tasks.Gathering(opener, selector, argument, how)
-            results = run.follow(run.batch.each(task, run.sources), prints=out is None)
-            with output() as file:
-                file.writelines(result.value or b"" for result in results)
-        else:
+        if run.is_many and format != "jsonl":
             raise Io("cannot read: it is a folder, which needs --format jsonl", source)
+        output = partial(console.output, out) if run.batch.is_here else None
+        task = DocumentTask(run.batch.opener, Observing(question, format, output, run.is_many))
+        results = run.follow(run.batch.each(task, run.sources), prints=out is None)
+        matches = 0
+        with nullcontext(io.BytesIO()) if output else console.output(out) as file:
+            for matches, held in (each.value for each in results if each.value):  # noqa: B007
+                file.write(held)
+        if matches > 1 and format in ("text", "markdown") and not given.quiet:
+            console.flush()
+            console.message(
+                f"warning: {source}: {matches} places match, and are shown one after "
+                "another; --format json says where each is"
+            )
     return run.exit_code

@@ -13,7 +13,8 @@ from typing import IO, Any, Self, TypeVar
 from docx2md import serialize
 from docx2md.batch import documents
 from docx2md.batch.batch import CommandBatch, Stream
-from docx2md.batch.work import UNCHANGED, Result, Task
+from docx2md.batch.tasks import DocumentTask, Job
+from docx2md.batch.work import UNCHANGED, Result
 from docx2md.cli import console, options
 from docx2md.cli.flags import Flags
 from docx2md.cli.progress import Progress
@@ -128,14 +129,14 @@ class Run:
                     console.message(f"warning: {result.path}: {warning}")
             progress.advance(self._tally["declined"])
 
-    def only(self, task: Task) -> Iterator[Result[Any]]:
-        """Follow a task that has one output, and so takes one file."""
+    def only(self, job: Job) -> Iterator[Result[Any]]:
+        """Follow a job that has one output, and so takes one file."""
         if self.is_many:
             raise Usage(
                 "a folder or several sources give many files; "
                 "name a folder to write in with --out-dir DIR, or one source and --out FILE"
             )
-        return self.follow(self.batch.each(task, self.sources))
+        return self.follow(self.batch.each(DocumentTask(self.batch.opener, job), self.sources))
 
     def __exit__(self, *failure: Any) -> None:
         if isinstance(failure[1], BrokenPipeError):  # The report would take it for its own.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -16,7 +16,7 @@ from docx2md.document import Document, viewed
 from docx2md.errors import Usage
 from docx2md.limits import Limits
 from docx2md.model.blocks import NoteMark, Paragraph
-from docx2md.profile import Profile, changed
+from docx2md.profile import Profile
 from docx2md.reading.layers import Reading
 from docx2md.reading.omissions import omissions
 from docx2md.storage.sources import SourceLike
@@ -86,7 +86,7 @@ def diff(
             else stack.enter_context(document.open(source, profile=profile, **how))
             for source in (before, after)
         )
-        first, second = (changed(d.profile, headers=headers, comments=comments) for d in (old, new))
+        first, second = (replace(d.profile, headers=headers, comments=comments) for d in (old, new))
         return viewed(old, lambda reading: _against(_Version(reading), new, second), first)
 
 

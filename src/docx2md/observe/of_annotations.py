@@ -107,7 +107,7 @@ def section(query: Query) -> list[items.Section]:
     for number, each in enumerate(main.annotations.sections, 1):
         end = bisect_right(ids, each.last_block)
         inside, start = main.blocks[start:end], end
-        furniture = {
+        stories_of = {
             kind: {page: f"{kind}:{number}:{page}" for of, page in sorted(each.parts) if of == kind}
             for kind in ("header", "footer")
         }
@@ -120,8 +120,8 @@ def section(query: Query) -> list[items.Section]:
                 **_fields(each, "last_block", "parts", "page_twips", "margin_twips"),
                 width_twips=each.page_twips[0],
                 height_twips=each.page_twips[1],
-                headers=furniture["header"],
-                footers=furniture["footer"],
+                headers=stories_of["header"],
+                footers=stories_of["footer"],
             )
         )
     return found

@@ -185,12 +185,12 @@ class Package:
     def read(self, member: Member) -> bytes:
         return b"".join(self.content(member))
 
-    def parse(self, member: Member, skipping: bytes = b"") -> xml.Element:
+    def parse(self, member: Member) -> xml.Element:
         if self.salvage:
             return [*self.grow(member)][-1]
         self.interpret(member)
         data = b"".join(self.pieces(member))
-        return xml.parse(xml.without(data, skipping) if skipping else data, member.name)
+        return xml.parse(data, member.name)
 
     def grow(self, member: Member) -> Iterator[xml.Element]:
         """As `xml.grow`. In salvage, a fault after the root's start tag only ends the part."""
@@ -207,11 +207,11 @@ class Package:
                 raise
             self.do_without(member.name, fault)
 
-    def optional(self, name: str, skipping: bytes = b"") -> xml.Element | None:
+    def optional(self, name: str) -> xml.Element | None:
         """The root of a part that the text can do without. A fault in it is only recorded."""
         with self.tolerating(name):
             if member := self.part(name):
-                return self.parse(member, skipping)
+                return self.parse(member)
         return None
 
     def relationships(self, source: str) -> dict[str, Relationship]:

@@ -54,18 +54,6 @@ def parse(data: bytes, name: str, *, long_texts: bool = False) -> Element:
     return root
 
 
-def without(data: bytes, tag: bytes) -> bytes:
-    """`data` less its first element spelled `tag`, which the caller has no use for.
-
-    Where a comment, CDATA section or instruction could make the tag mere text, nothing is cut.
-    """
-    start = data.find(b"<%s " % tag)
-    end = data.find(b"</%s>" % tag, start)
-    if start < 0 or end < 0 or data.find(b"!", 0, end) >= 0 or data.find(b"?", 64, end) >= 0:
-        return data
-    return data[:start] + data[end + len(tag) + 3 :]
-
-
 def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
     """The root of a part after each piece of it, for a caller that drops what it has read.
 

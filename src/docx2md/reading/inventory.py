@@ -92,7 +92,7 @@ class Inventory:
         self.stories[reader.main] = None
         sections = reader.main.annotations.sections
         for part in dict.fromkeys(part for each in sections for part in each.parts.values()):
-            self._attempt(reader, part, partial(reader.furniture, part))
+            self._attempt(reader, part, partial(reader.header_or_footer, part))
         self._attempt(reader, reader.related("glossaryDocument"), reader.glossary)
         done = 0
         while documents := reader.documents()[done:]:  # A note can import a document.

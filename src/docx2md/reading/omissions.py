@@ -69,7 +69,7 @@ def omissions(reading: Reading) -> dict[str, str]:
                 reasons.add(run.item.kind)
     if not profile.headers:
         with suppress(*DECLINES):  # They were not asked for, so a fault in them costs nothing.
-            if _has_furniture(reading.afresh()):
+            if _has_headers(reading.afresh()):
                 reasons.add("header")
     return dict(named for reason, named in _FLAGS.items() if reason in reasons)
 
@@ -86,8 +86,8 @@ def _pictures(reading: Reading) -> int:
     return sum(isinstance(r.item, Picture) and bool(r.item.part) for p in shown for r in p.runs)
 
 
-def _has_furniture(reading: Reading) -> bool:
-    uses = (stories.furniture(reading.reader, kind, in_use=True) for kind in ("header", "footer"))
+def _has_headers(reading: Reading) -> bool:
+    uses = (stories.of_sections(reading.reader, kind, in_use=True) for kind in ("header", "footer"))
     seen: set[Story] = set()
     for story in (story for use in uses for _, story in use if story not in seen):
         if _has_text(story):

@@ -46,7 +46,7 @@ def _shown(reader: Reader) -> list[Story]:
     return [*found, *islice(attached, len(wanted))]
 
 
-def furniture(reader: Reader, kind: str, *, in_use: bool = False) -> Iterator[tuple[str, Story]]:
+def of_sections(reader: Reader, kind: str, *, in_use: bool = False) -> Iterator[tuple[str, Story]]:
     """The id and story of each section's headers or footers; sections may share a story."""
     for number, section in enumerate(reader.main.annotations.sections, 1):
         for page in ("first", "default", "even") if in_use else PAGE_KINDS:
@@ -55,7 +55,7 @@ def furniture(reader: Reader, kind: str, *, in_use: bool = False) -> Iterator[tu
                 continue
             if in_use and page == "even" and not reader.even_pages_differ:
                 continue
-            if story := reader.furniture(part):
+            if story := reader.header_or_footer(part):
                 yield f"{kind}:{number}:{page}", story
 
 
@@ -64,7 +64,7 @@ def _of_kind(reader: Reader, kind: str) -> Iterator[Story]:
         yield reader.main
     elif kind in ("header", "footer"):
         sizes, repeated = dict[Story, int](), 0
-        for story_id, story in furniture(reader, kind):
+        for story_id, story in of_sections(reader, kind):
             repeated += sizes.get(story, 0)
             reader.package.log.limits.check("repeated_bytes", repeated, f"{kind}s shown again")
             if story not in sizes:
@@ -85,7 +85,7 @@ def each_once(reader: Reader, faults: list[Error]) -> Iterator[Story]:
         try:
             is_furniture = kind in ("header", "footer")
             yield from (
-                _first_uses(furniture(reader, kind)) if is_furniture else _of_kind(reader, kind)
+                _first_uses(of_sections(reader, kind)) if is_furniture else _of_kind(reader, kind)
             )
         except DECLINES as fault:
             faults.append(fault)
@@ -121,7 +121,7 @@ def selection(reader: Reader) -> Selection:
     chosen = Selection([], reader.main, [], {}, {}, [])
     if reader.profile.headers:
         for kind, found in (("header", chosen.headers), ("footer", chosen.footers)):
-            found += _first_uses(furniture(reader, kind, in_use=True))
+            found += _first_uses(of_sections(reader, kind, in_use=True))
     return with_notes(reader, chosen)
 
 

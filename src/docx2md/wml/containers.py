@@ -1,6 +1,7 @@
 """From a file's bytes to the members of its package, whatever they are wrapped in."""
 
 from docx2md.cover import sniff
+from docx2md.cover.formats import FLAT_OPC
 from docx2md.cover.records import Cover
 from docx2md.cover.scan import scan
 from docx2md.errors import Encrypted, InvalidZipStructure, UnsupportedFeature
@@ -18,7 +19,7 @@ def contents_of(
         return Contents(source, cover.members)
     if isinstance(cover.reason, Encrypted) and password:
         return _unwrapped(decrypted(source, password, limits), limits, salvage)
-    if isinstance(cover.reason, UnsupportedFeature) and sniff.format_name(source) == sniff.FLAT_OPC:
+    if isinstance(cover.reason, UnsupportedFeature) and sniff.format_name(source) == FLAT_OPC:
         from docx2md.opc.flat import zipped
 
         return _unwrapped(zipped(source, limits), limits, salvage)

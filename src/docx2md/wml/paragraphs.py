@@ -75,26 +75,31 @@ class BlockReader:
                     blocks.append(found)
             elif wrappers.is_transparent(element):
                 self.read(element, blocks, table, last=False)
-            elif wrapper := WRAPPERS.get(tag):
-                self._settle(blocks, table)
-                for inner in wrapper(draft, element):
-                    self.read([inner], blocks, table)
-            elif tag == W + "sectPr":
-                self._settle(blocks, table)
-                read_section(draft, element)
-            elif tag == W + "altChunk":
-                from docx2md.wml.imports.alt_chunk import read_alt_chunk
-
-                self._settle(blocks, table)
-                read_alt_chunk(draft, element, blocks, self.read)
             else:
-                if not draft.runs:
-                    self._stray = element
-                self._inline.read([element])
-                if (draft.traces and not draft.runs) or draft.displaced:
-                    self._place_displaced(self._close(blocks, element), blocks, table)
+                self._other(element, tag, blocks, table)
         if last and (self._joining or draft.runs or draft.attachments):
             self._settle(blocks, table)
+
+    def _other(self, element: Element, tag: str, blocks: list[Block], table: RunProperties) -> None:
+        draft = self.draft
+        if wrapper := WRAPPERS.get(tag):
+            self._settle(blocks, table)
+            for inner in wrapper(draft, element):
+                self.read([inner], blocks, table)
+        elif tag == W + "sectPr":
+            self._settle(blocks, table)
+            read_section(draft, element)
+        elif tag == W + "altChunk":
+            from docx2md.wml.imports.alt_chunk import read_alt_chunk
+
+            self._settle(blocks, table)
+            read_alt_chunk(draft, element, blocks, self.read)
+        else:
+            if not draft.runs:
+                self._stray = element
+            self._inline.read([element])
+            if (draft.traces and not draft.runs) or draft.displaced:
+                self._place_displaced(self._close(blocks, element), blocks, table)
 
     def _paragraph(self, element: Element, blocks: list[Block], table: RunProperties) -> None:
         draft = self.draft
@@ -168,9 +173,8 @@ class BlockReader:
         if draft.rules.mark_formats_runs:
             inline.mark_properties = properties.run_properties(settings.get("rPr"))
             inline.unformatted = look[inline.mark_properties]
-        style = look.style
-        if "outlineLvl" in settings:
-            style = look.style_with(properties.outline_level(settings["outlineLvl"]))
+        level = settings.get("outlineLvl")
+        style = look.style if level is None else look.style_with(properties.outline_level(level))
         draft.heading = style.heading
         shading = colours.shading(settings["shd"]) if "shd" in settings else look.definition.shading
         draft.own_shading = shading or (colours.UNKNOWN if "framePr" in settings else "")
@@ -185,10 +189,9 @@ class BlockReader:
         if is_listed and section is None and not unless_empty:
             item, layout, is_listed = *self._number(settings, look, placed), False
 
-        if self._joining:
-            for joined, _ in self._joining:
-                inline.read(joined)
-            self._joining.clear()
+        for joined, _ in self._joining:
+            inline.read(joined)
+        self._joining.clear()
         inline.read(content)
 
         empty = (unless_empty or section is not None) and not (
@@ -199,8 +202,7 @@ class BlockReader:
             return
         if is_listed and not empty:
             item, layout = self._number(settings, look, placed)
-        if item and self._is_hidden(settings, look):
-            item = None
+        item = None if item and self._is_hidden(settings, look) else item
         paragraph = self._close(blocks, element, settings.get("rPr") if item else None)
         paragraph.style, paragraph.numbering, paragraph.layout = style, item, layout
         draft.recent.append(Placed(paragraph, element, look, blocks))

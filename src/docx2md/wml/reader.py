@@ -80,7 +80,7 @@ class Reader:
     @lazy
     def styles(self) -> Styles:
         # The list of styles that Word could offer is half of the part's parsing time.
-        return self._once("styles", lambda own: Styles(own.optional("styles", b"w:latentStyles")))
+        return self._once("styles", lambda own: Styles(own.optional("styles")))
 
     @lazy
     def formats(self) -> Formats:
@@ -119,11 +119,11 @@ class Reader:
                 return f"word/{kind}.xml"  # The relationships may be what was lost.
         return name
 
-    def optional(self, kind: str, skipping: bytes = b"") -> Element | None:
+    def optional(self, kind: str) -> Element | None:
         name = self.related(kind)
         if name and not self.package.namesakes(name):
             Scope(self, self._home).report("missing_part", name)
-        return self.package.optional(name, skipping) if name else None
+        return self.package.optional(name) if name else None
 
     def parse(self, member: Member) -> Element:
         root = self.package.parse(member)
@@ -267,14 +267,14 @@ class Reader:
             Scope(self, self.main_part.name).report("missing_note", mark.story)
         return story
 
-    def furniture(self, part: str) -> Story | None:
+    def header_or_footer(self, part: str) -> Story | None:
         """The header or footer in one part, however many sections share it."""
 
         def work(own: Reader) -> Story | None:
             own._take_pages()
             return own._from_part(part, _read_furniture)
 
-        return self._once(("furniture", names.part_key(part)), work)
+        return self._once(("header_or_footer", names.part_key(part)), work)
 
     def _take_pages(self) -> None:
         if not self.package.within:

@@ -70,15 +70,18 @@ class InlineReader:
                 self.read([element])
             elif wrapper := WRAPPERS.get(tag):
                 self._run(wrapper(draft, element), look)
-            elif reason := self._unseen(look):
-                draft.omit(reason, element)
-            elif tag in _CHARACTERS:
-                text = _CHARACTERS[tag]
-                draft.add(Run(text, look.marks, font=look.font if text.strip() else None))
-            elif handler := _SEEN.get(tag):
-                handler(self, element, look)
             else:
-                draft.unsupported(element)
+                self._content(element, tag, look)
+
+    def _content(self, element: Element, tag: str, look: RunFormat) -> None:
+        if reason := self._unseen(look):
+            self.draft.omit(reason, element)
+        elif text := _CHARACTERS.get(tag):
+            self.draft.add(Run(text, look.marks, font=look.font if text.strip() else None))
+        elif handler := _SEEN.get(tag):
+            handler(self, element, look)
+        elif tag not in _CHARACTERS:
+            self.draft.unsupported(element)
 
     def _unseen(self, look: RunFormat) -> str | None:
         """The reason that content with this look is left out here, if it is."""
@@ -97,9 +100,8 @@ class InlineReader:
 
     def _text(self, element: Element, look: RunFormat) -> None:
         text, draft = element.text, self.draft
-        if len(element):
-            for stray in element:
-                draft.unsupported(stray)
+        for stray in element if len(element) else ():
+            draft.unsupported(stray)
         if not text:
             return
         if look.hidden or draft.muted:

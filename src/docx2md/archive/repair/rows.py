@@ -96,6 +96,15 @@ def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: boo
             tally.keep_in_doubt(store, catalogue.read(store).entries)
         for note in notes:
             events.log(store, "repair", note)
+    return [
+        *(Outcome("ok", None, note=note) for note in notes),
+        *_mend_files(store, donor, survey, found_again),
+    ]
+
+
+def _mend_files(
+    store: Database, donor: Donor, survey: fixity.Survey, found_again: list[Entry]
+) -> list[Outcome]:
     unbuildable = fixity.unbuildable(store, catalogue.read(store).entries)
     for sha256 in {damage.sha256 for damage in unbuildable if damage.sha256}:
         with suppress(IntegrityMismatch), donor.open(store, sha256) as source, store.writing():
@@ -115,7 +124,6 @@ def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: boo
         for damage in remaining:
             events.log(store, "repair", damage.reason, damage, failed=True)
     return [
-        *(Outcome("ok", None, note=note) for note in notes),
         *(Outcome("ok", each.path, each.sha256, each.length, "mended") for each in mended),
         *map(fixity.unmendable, remaining),
     ]

@@ -1,6 +1,7 @@
 """All that can be searched in one stored file, and why the rest cannot."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,12 +16,12 @@ from docx2md.errors import (
     Io,
     UnsupportedFeature,
 )
+from docx2md.hiding.properties import properties
 from docx2md.model.blocks import Picture, Story, paragraphs, with_attachments
 from docx2md.opc.package import DECLINES
-from docx2md.profile import Profile, changed
+from docx2md.profile import Profile
 from docx2md.reading import stories
 from docx2md.reading.layers import Reading
-from docx2md.reading.particulars import particulars
 
 TEXT = "text"
 UNSEEN = ("concealed", "hidden", "unused")
@@ -28,7 +29,7 @@ UNSEEN = ("concealed", "hidden", "unused")
 
 _SHOWN = Profile(headers=True, comments=True)
 # With deletions shown too, a replaced word would run into its replacement, and neither be found.
-_ALL, _BEFORE = Profile("full", tracked="final"), changed(_SHOWN, tracked="original")
+_ALL, _BEFORE = Profile("full", tracked="final"), replace(_SHOWN, tracked="original")
 # These are the file's own doing. Any other failure may be that of the machine, such as its memory.
 _LASTING = (Encrypted, InvalidPackageStructure, InvalidZipStructure, UnsupportedFeature)
 _LOSSES = ("faulty_part", "unread_object", "unsupported_import", "unsupported_text")
@@ -84,7 +85,7 @@ def _blocks(reading: Reading, faults: list[Error]) -> Iterator[Block]:
         if text.strip() and text not in known:
             known.add(text)
             yield Block(sha256, where, story.id, id, text)
-    for kind, name, value in particulars(reading.reader, found):
+    for kind, name, value in properties(reading.reader, found):
         yield Block(sha256, kind, "", name, value)
 
 

@@ -1,4 +1,4 @@
-"""Lines that may be headings, by their look, their place in a series, or their place alone.
+"""Lines that may be headings, by their look or their place in a series.
 
 Lines that are set off in the same way are judged together, since an author is consistent. Where
 most are clearly titles, the one with a full stop is too. Where most are sentences, few are.
@@ -96,27 +96,6 @@ def in_series(flow: Flow) -> Decisions:
         over_prose = sum(any(not 0 < width(e.text) < t.OVER_PROSE for e in some) for some in under)
         if len(members) > t.MOST * counts[kind] and is_varied and 2 * over_prose > len(members):
             yield from _proposed(members)
-
-
-def stands_alone(flow: Flow) -> Decisions:
-    """A plain line between numbered paragraphs, or a numbered one whose style has a level."""
-    lines = flow.shown
-    inner = ((line, at) for line, at in _possible(flow).items() if 0 < at < len(lines) - 1)
-    plain = (at for line, at in inner if wording.is_plain_title(line))
-    return _proposed([lines[at] for at in plain if _is_alone(*lines[at - 1 : at + 2])])
-
-
-def _is_alone(before: Line, line: Line, after: Line) -> bool:
-    had_level = bool(line.paragraph.style.heading)
-    if line.label:
-        is_sibling = after.label and after.label.shape == line.label.shape
-        return had_level and not is_sibling and wording.is_titled(line.words)
-    if not (after.label and after.label.before and after.label.shape in ("1", "1.1")):
-        return False
-    is_between = before.text.endswith((".", "”", "’")) and width(after.text) > t.PROSE
-    is_at_margin = line.paragraph.layout.left <= after.label.indent and not line.look.centred
-    is_title_like = line.text[-1] not in ".)" and (had_level or " " in line.text)
-    return is_between and is_at_margin and is_title_like
 
 
 def listed(flow: Flow) -> Decisions:

@@ -40,7 +40,6 @@ RULES = (
     # Lines that may be headings.
     Rule(candidates.set_off),
     Rule(candidates.in_series),
-    Rule(candidates.stands_alone),
     Rule(candidates.listed),
     # Those of them that are not.
     Rule(filters.on_the_cover),

@@ -167,30 +167,8 @@ class _Reader:
                 raise struct.error
             record, at = data[at : at + size], at + size
             match kind:
-                case 1:  # HEADER. The frame is in hundredths of a millimetre.
-                    *frame, across, down, wide, high = struct.unpack_from("<4i32x4i", record, 24)
-                    dots = (across / (100 * wide or 1), down / (100 * high or 1)) * 2
-                    self._frame = tuple(a * b for a, b in zip(frame, dots, strict=True))
-                case _ if kind in _EMF_MAPPING:
-                    self._mapping[_EMF_MAPPING[kind]] = struct.unpack_from("<ii", record, 8)
-                case 22:  # SETTEXTALIGN
-                    self._follows_pen = bool(struct.unpack_from("<I", record, 8)[0] & 1)
-                case 27:  # MOVETOEX
-                    self._pen = struct.unpack_from("<ii", record, 8)
-                case 35 | 36:  # SETWORLDTRANSFORM, MODIFYWORLDTRANSFORM
-                    a, b, c, d, x, y = struct.unpack_from("<6f", record, 8)
-                    self._scale = scale = abs(a * d - b * c) ** 0.5 or 1
-                    self._shift = x / scale, y / scale
-                case 37:  # SELECTOBJECT
-                    self._select(struct.unpack_from("<I", record, 8)[0])
-                case 40:  # DELETEOBJECT
-                    self._objects.pop(struct.unpack_from("<I", record, 8)[0], None)
                 case 70 if record[12:16] == b"EMF+":
                     self.plus += self._plus(record[16:])
-                case 82:  # EXTCREATEFONTINDIRECTW
-                    handle, height, character_set = struct.unpack_from("<Ii19xB", record, 8)
-                    name = record[40:104].decode("utf-16-le", "replace").partition("\0")[0]
-                    self._objects[handle] = _Font(abs(height) or 12, name, character_set)
                 case 83 | 84:  # EXTTEXTOUTA, EXTTEXTOUTW
                     x, y, count, start, options = struct.unpack_from("<iiIII", record, 36)
                     (table,) = struct.unpack_from(
@@ -205,6 +183,33 @@ class _Reader:
                     start = 36 if options & _NO_RECTANGLE else 52
                     text = self._text(record[start:], count, not options & _SMALL_CHARS, options)
                     yield self._piece(text, x, y, None)
+                case _:
+                    self._set_enhanced(kind, record)
+
+    def _set_enhanced(self, kind: int, record: bytes) -> None:
+        match kind:
+            case 1:  # HEADER. The frame is in hundredths of a millimetre.
+                *frame, across, down, wide, high = struct.unpack_from("<4i32x4i", record, 24)
+                dots = (across / (100 * wide or 1), down / (100 * high or 1)) * 2
+                self._frame = tuple(a * b for a, b in zip(frame, dots, strict=True))
+            case _ if kind in _EMF_MAPPING:
+                self._mapping[_EMF_MAPPING[kind]] = struct.unpack_from("<ii", record, 8)
+            case 22:  # SETTEXTALIGN
+                self._follows_pen = bool(struct.unpack_from("<I", record, 8)[0] & 1)
+            case 27:  # MOVETOEX
+                self._pen = struct.unpack_from("<ii", record, 8)
+            case 35 | 36:  # SETWORLDTRANSFORM, MODIFYWORLDTRANSFORM
+                a, b, c, d, x, y = struct.unpack_from("<6f", record, 8)
+                self._scale = scale = abs(a * d - b * c) ** 0.5 or 1
+                self._shift = x / scale, y / scale
+            case 37:  # SELECTOBJECT
+                self._select(struct.unpack_from("<I", record, 8)[0])
+            case 40:  # DELETEOBJECT
+                self._objects.pop(struct.unpack_from("<I", record, 8)[0], None)
+            case 82:  # EXTCREATEFONTINDIRECTW
+                handle, height, character_set = struct.unpack_from("<Ii19xB", record, 8)
+                name = record[40:104].decode("utf-16-le", "replace").partition("\0")[0]
+                self._objects[handle] = _Font(abs(height) or 12, name, character_set)
 
     def _text(self, data: bytes, count: int, is_wide: bool, options: int) -> str:
         if options & _GLYPH_INDEX:
@@ -240,22 +245,6 @@ class _Reader:
                 raise struct.error
             record, at = data[at + 6 : at + 2 * words], at + 2 * words
             match kind:
-                case 0x12D:  # SELECTOBJECT
-                    self._select(struct.unpack_from("<H", record)[0])
-                case 0x12E:  # SETTEXTALIGN
-                    self._follows_pen = bool(struct.unpack_from("<H", record)[0] & 1)
-                case 0x1F0:  # DELETEOBJECT
-                    self._objects.pop(struct.unpack_from("<H", record)[0], None)
-                case 0x20B | 0x20C:  # SETWINDOWORG, SETWINDOWEXT
-                    name = "window origin" if kind == 0x20B else "window"
-                    self._mapping[name] = struct.unpack_from("<hh", record)[::-1]
-                case 0x214:  # MOVETO
-                    y, x = struct.unpack_from("<hh", record)
-                    self._pen = x, y
-                case 0x2FB:  # CREATEFONTINDIRECT
-                    height, character_set = struct.unpack_from("<h11xB", record)
-                    name = record[18:50].partition(b"\0")[0].decode("latin-1")
-                    self._create(_Font(abs(height) or 12, name, character_set))
                 case 0x521:  # TEXTOUT
                     (count,) = struct.unpack_from("<H", record)
                     y, x = struct.unpack_from("<hh", record, 2 + count + count % 2)
@@ -266,8 +255,29 @@ class _Reader:
                     table = rest[count + count % 2 :][: 2 * count]
                     width = sum(each for (each,) in struct.iter_unpack("<h", table))
                     yield self._piece(self._text(rest, count, False, options), x, y, width or None)
-                case _ if kind in _WMF_OBJECTS:
-                    self._create(None)
+                case _:
+                    self._set_windows(kind, record)
+
+    def _set_windows(self, kind: int, record: bytes) -> None:
+        match kind:
+            case 0x12D:  # SELECTOBJECT
+                self._select(struct.unpack_from("<H", record)[0])
+            case 0x12E:  # SETTEXTALIGN
+                self._follows_pen = bool(struct.unpack_from("<H", record)[0] & 1)
+            case 0x1F0:  # DELETEOBJECT
+                self._objects.pop(struct.unpack_from("<H", record)[0], None)
+            case 0x20B | 0x20C:  # SETWINDOWORG, SETWINDOWEXT
+                name = "window origin" if kind == 0x20B else "window"
+                self._mapping[name] = struct.unpack_from("<hh", record)[::-1]
+            case 0x214:  # MOVETO
+                y, x = struct.unpack_from("<hh", record)
+                self._pen = x, y
+            case 0x2FB:  # CREATEFONTINDIRECT
+                height, character_set = struct.unpack_from("<h11xB", record)
+                name = record[18:50].partition(b"\0")[0].decode("latin-1")
+                self._create(_Font(abs(height) or 12, name, character_set))
+            case _ if kind in _WMF_OBJECTS:
+                self._create(None)
 
     def _create(self, font: _Font | None) -> None:
         """It takes the lowest free place. No real picture keeps more than a few hundred."""

@@ -201,7 +201,12 @@ class _Reader:
             )
         if tag == "li":
             self._item = (context.list or _List(element, 0)).item(element)
-        elif tag == "br":
+        self._void(element, tag, address, context)
+        return context
+
+    def _void(self, element: Element, tag: str, address: str, context: _Context) -> None:
+        """The elements that have no content, and show something all the same."""
+        if tag == "br":
             self._runs.append(Run("\n", context.marks, context.link))
         elif tag == "input" and (kind := element.get("type", "").lower()) in ("checkbox", "radio"):
             self._runs.append(Run("☐" if element.get("checked") is None else "☒"))
@@ -220,7 +225,6 @@ class _Reader:
                 self._draft.scope.report("missing_part", address)
             self._traces.append(Trace("drawing", picture if part or url else None))
             self._runs.append(Run("", link=context.link, item=picture))
-        return context
 
     def _text(self, text: str | None, context: _Context) -> None:
         if text and (not context.is_invisible or self._shows_hidden(text)):

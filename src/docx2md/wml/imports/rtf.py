@@ -295,7 +295,12 @@ class _Reader:
             flow.paragraph = flow.paragraph if flow.is_in_table else {}
         elif word == "outlinelevel":
             flow.paragraph[word] = f'<w:outlineLvl w:val="{number}"/>'
-        elif word == "cbpat":
+        else:
+            self._shade(flow, word, number)
+
+    def _shade(self, flow: _Flow, word: str, number: int) -> None:
+        """And the height of a row, which can conceal text as well."""
+        if word == "cbpat":
             flow.paragraph.setdefault("shading", _COLOURED["cb"].format(self._colour(number)))
         elif word == "clcbpat":
             flow.fills[-1] = flow.fills[-1] or _COLOURED["cb"].format(self._colour(number))

@@ -15,7 +15,7 @@ _EXTENSIONS = (".docx", ".docm", ".dotx", ".dotm")
 _KEPT_OPEN = 4  # An agent asks one document many questions.
 
 
-class Shelf:
+class Cache:
     def __init__(self, folder: str, store: str | None) -> None:
         if not os.path.isdir(folder):
             raise Io("cannot read: there is no such folder", folder)
@@ -51,7 +51,7 @@ class Shelf:
                 yield Path(path).relative_to(self._root).as_posix(), os.path.getsize(path)
 
     def open(self, name: str) -> Document:
-        """It stays the shelf's, which closes it in time."""
+        """It stays the cache's, which closes it in time."""
         if name.startswith(STORED):
             opened = self.archive.open(name.removeprefix(STORED), profile="readable")
             key: object = name, opened.sha256

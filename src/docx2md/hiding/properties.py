@@ -31,7 +31,7 @@ _OFFICE = re.compile(r"\{[^}]*(microsoft\.com|openxmlformats\.org|purl\.oclc\.or
 _CUSTOM_XML = re.compile(r"(?i)customXml/item\d*\.xml")
 
 
-class Particular(NamedTuple):
+class Property(NamedTuple):
     kind: str
     """One of the audit's findings, or `properties` for what is no finding."""
     name: str
@@ -39,7 +39,7 @@ class Particular(NamedTuple):
     value: str
 
 
-def particulars(reader: Reader, stories: Iterable[Story]) -> list[Particular]:
+def properties(reader: Reader, stories: Iterable[Story]) -> list[Property]:
     """Each once. `stories` are those at the top, whose comments and changes name people."""
     found = [*_in_stories(stories)]
     for read in (_properties, _labels, _people, _variables, _custom_xml):
@@ -52,22 +52,22 @@ def particulars(reader: Reader, stories: Iterable[Story]) -> list[Particular]:
     return list(dict.fromkeys(each for each in named if each.value))
 
 
-def _in_stories(stories: Iterable[Story]) -> Iterator[Particular]:
+def _in_stories(stories: Iterable[Story]) -> Iterator[Property]:
     for story in (story for top in stories for story in with_attachments(top)):
         if comment := story.annotations.comment:
-            yield Particular("people", "commenter", comment.author or "")
+            yield Property("people", "commenter", comment.author or "")
         for author in dict.fromkeys(change.author for change in story.annotations.revisions):
-            yield Particular("people", "reviser", author or "")
+            yield Property("people", "reviser", author or "")
 
 
-def _properties(reader: Reader) -> Iterator[Particular]:
+def _properties(reader: Reader) -> Iterator[Property]:
     package = reader.package
     for name, value in {
         **metadata.core_properties(package),
         **metadata.app_properties(package),
     }.items():
         kind = "people" if name in _ROLES else "properties"
-        yield Particular(kind, _ROLES.get(name, name), value if isinstance(value, str) else "")
+        yield Property(kind, _ROLES.get(name, name), value if isinstance(value, str) else "")
     for name, value in metadata.custom_properties(package).items():
         kind = "sensitivity_labels" if _MARKING.fullmatch(name) else "custom_properties"
         if label := _LABEL_PROPERTY.fullmatch(name):
@@ -75,11 +75,11 @@ def _properties(reader: Reader) -> Iterator[Particular]:
         yield _unless_boilerplate(kind, name, "" if value is None else str(value))
 
 
-def _unless_boilerplate(kind: str, name: str, value: str) -> Particular:
-    return Particular("properties" if _BOILERPLATE_NAMES.fullmatch(name) else kind, name, value)
+def _unless_boilerplate(kind: str, name: str, value: str) -> Property:
+    return Property("properties" if _BOILERPLATE_NAMES.fullmatch(name) else kind, name, value)
 
 
-def _labels(reader: Reader) -> Iterator[Particular]:
+def _labels(reader: Reader) -> Iterator[Property]:
     """Microsoft Purview's, which stand in the custom properties or in a part of their own."""
     labels: dict[str, dict[str, str]] = {}
     for name, value in metadata.custom_properties(reader.package).items():
@@ -90,28 +90,28 @@ def _labels(reader: Reader) -> Iterator[Particular]:
         labels.setdefault(said.get("id", "").strip("{}").lower(), {}).update(said)
     for id, said in labels.items():
         if said.get("enabled", "1").lower() in ("1", "true"):
-            yield Particular("sensitivity_labels", "label", said.get("name") or id)
+            yield Property("sensitivity_labels", "label", said.get("name") or id)
 
 
-def _people(reader: Reader) -> Iterator[Particular]:
+def _people(reader: Reader) -> Iterator[Property]:
     """Word keeps a reviewer here even after their comments and changes are gone."""
     for person in _elements(reader.package, reader.related("people"), "person"):
         for element in person.iter("{*}person", "{*}presenceInfo"):
             for name, value in element.items():
                 if str(name).endswith("}author"):
-                    yield Particular("people", "reviewer", str(value))
+                    yield Property("people", "reviewer", str(value))
                 elif str(name).endswith("}userId"):
-                    yield Particular("properties", "reviewer's account", str(value))
+                    yield Property("properties", "reviewer's account", str(value))
 
 
-def _variables(reader: Reader) -> Iterator[Particular]:
+def _variables(reader: Reader) -> Iterator[Property]:
     root = reader.optional("settings")
     for each in () if root is None else transitional(root).iter(W + "docVar"):
         name, value = each.get(W + "name", ""), each.get(W + "val", "")
         yield _unless_boilerplate("document_variables", name, value)
 
 
-def _custom_xml(reader: Reader) -> Iterator[Particular]:
+def _custom_xml(reader: Reader) -> Iterator[Property]:
     package, main = reader.package, reader.main_part.name
     listed = (r for r in package.listing(main) if r.kind == "customXml" and not r.external)
     related = {names.part_key(names.resolve(main, each.target)) for each in listed}
@@ -123,7 +123,7 @@ def _custom_xml(reader: Reader) -> Iterator[Particular]:
         values = list(root.itertext())
         if not _OFFICE.match(str(root.tag)):  # Office's own attributes are only settings.
             values += (value for element in root.iter("*") for value in element.values())
-        yield Particular("custom_xml", name, " ".join(map(str, values)))
+        yield Property("custom_xml", name, " ".join(map(str, values)))
 
 
 def _elements(package: Package, part: str | None, name: str) -> list[Element]:
