@@ -2,9 +2,12 @@
 
 import copy
 import dataclasses
+import gc
+import os
 import pickle
 import subprocess
 import sys
+import threading
 
 import pytest
 from hypothesis import given, settings
@@ -113,6 +116,30 @@ def test_a_copy_of_an_observation_can_reach_its_document_and_a_pickle_says_that_
 def test_equal_profiles_have_one_hash_however_they_were_made():
     assert dataclasses.replace(Profile(), hidden=True).hash == Profile(hidden=1).hash
     assert Profile(hidden=1).hash != Profile().hash
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_document_that_is_being_read_holds_up_no_thread_and_no_forked_child():
+    inside, go_on = threading.Event(), threading.Event()
+
+    class Slow(docx2md.storage.sources.BytesSource):
+        def read(self, start, size):
+            inside.set()
+            go_on.wait()
+            return super().read(start, size)
+
+    thread = threading.Thread(target=docx2md.Document(Slow(docx(p("a")))).markdown)
+    thread.start()
+    try:
+        inside.wait()
+        assert docx2md.to_markdown(docx(p("b"))) == "b\n"
+        if not (child := os.fork()):
+            os._exit(not (gc.isenabled() and docx2md.to_markdown(docx(p("c"))) == "c\n"))
+        assert os.waitpid(child, 0)[1] == 0
+    finally:
+        go_on.set()
+        thread.join()
 
 
 PROGRAM = """

@@ -30,7 +30,7 @@ def fill(archive, members, numbers, folder):
         folder.mkdir()
         for number in numbers[start : start + BATCH]:
             write(members, number, folder)
-        assert all(outcome.status == "ok" for outcome in archive.add(folder))
+        assert not any(outcome.error for outcome in archive.add(folder, prefix=str(numbers[start])))
         shutil.rmtree(folder)
 
 

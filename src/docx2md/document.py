@@ -3,10 +3,12 @@
 # Each selector's name is also a `str`, which the last overload of `observe` takes.
 # mypy: disable-error-code="overload-overlap"
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from threading import get_ident
 from typing import (
     IO,
     TYPE_CHECKING,
@@ -290,7 +292,8 @@ class Document:
         """A reading for one view. Keep its warnings, and name the file in its error."""
         reading = self._reading.afresh(profile, locate=locate)
         try:
-            yield reading
+            with _collector_paused():
+                yield reading
         except Error as error:
             error.path = error.path or self.path
             raise
@@ -355,5 +358,31 @@ def described(source: Source, descriptor: bool) -> Source:
 
 def to_markdown(source: SourceLike, profile: Profile | str = "default") -> str:
     """A Word file as GitHub-flavoured Markdown."""
-    with open(source, profile=profile) as document:
-        return document.markdown()
+    with _collector_paused():  # Until the model is freed, so that it is never walked at all.
+        document = open(source, profile=profile)
+        with document:
+            markdown = document.markdown()
+        del document
+    return markdown
+
+
+_pausers: set[int] = set()
+"""The threads that have paused the collector."""
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The model has no cycles, yet walking it as it grows makes reading 15% slower."""
+    if collecting := gc.isenabled():  # Only the thread that paused it resumes it.
+        _pausers.add(get_ident())
+        gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+            _pausers.discard(get_ident())
+
+
+if hasattr(os, "register_at_fork"):  # The thread that paused it is not in the child to resume it.
+    os.register_at_fork(after_in_child=lambda: gc.enable() if _pausers else None)

@@ -48,7 +48,7 @@ CASES = {
     "recurring": (over_text(*[bold("Locks")] * 7), "Locks", "prose 0", "heading 1"),
     "lone_look": (DECLARED + bold("Locks") + TEXT, "Locks", "prose 0", "heading 1"),
     "title": (styled("Locks", "Title") + TEXT, "Locks", "heading 1", "prose 0"),
-    "at_several_ranks": (over_text(*[styled(r("Part", SIZE(32)), more=CENTRED), styled(r("Locks", BOLD))] * 3), "Locks", "heading 2", "heading 1"),
+    "at_several_ranks": ("".join(styled(r(f"On {n}", SIZE(32) + "<w:i/>")) + styled(f"Locks for {n}") + p(n + PROSE) for n in NAMES), "Locks", "heading 2", "heading 1"),
     "fitted": (over_text(p(r("Berths", SIZE(32))), bold("Locks")), "Locks", "heading 2", "heading 0"),
 }  # fmt: skip
 

@@ -1,6 +1,6 @@
 """The state of one walk: where it is reading from, and the story that it is building."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -196,63 +196,68 @@ class Scope:
         return member, None
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Draft:
     """A story so far, and the paragraph that is open in it."""
 
-    def __init__(self, story: Story, scope: Scope) -> None:
-        self.story = story
-        self.annotations = story.annotations
-        self.scope = scope
-        self.home = scope.document
-        """The document whose pages it is on. `scope` changes while an import is read."""
-        self.profile = scope.document.profile
-        self.rules = scope.document.rules
-        self.locating = scope.document.spans is not None
-        self.block = 1
-        """The id of the open paragraph, or of the next block if none is open."""
-        self.runs: list[Run] = []
-        self.bookmarks: list[str] = []
-        self.open_bookmarks: dict[str | None, Range] = {}
-        self.traces: list[Trace] = []
-        self.attachments: list[Story] = []
-        self.displaced: list[tuple[int, Element, Member | None]] = []
-        """Tables and documents that stand inside it, each after so many runs."""
-        self.is_unusual = False
-        """Whether any of its runs may be raised, lowered or concealed."""
-        self.own_shading = ""
-        self.heading: int | None = None
-        self.numbered_block = 0
-        """The latest block that has a number."""
-        self.references: list[tuple[Run, Annotations, int]] = []
-        """Each REF that stores no result: its run, and where its field is listed."""
-        self.notes: list[str] = []
-        """The section's footnotes and endnotes so far that take a number."""
+    story: Story
+    scope: Scope
+    annotations: Annotations = field(init=False)
+    home: Definitions = field(init=False)
+    """The document whose pages it is on. `scope` changes while an import is read."""
+    profile: Profile = field(init=False)
+    rules: Rules = field(init=False)
+    locating: bool = field(init=False)
 
-        # What concealment is judged by.
-        self.suspects: list[Suspect] = []
-        self.covers: list[Cover] = []
-        self.recent: deque[Placed] = deque(maxlen=COVER_REACH)
-        self.floating: set[int] = set()
-        """The identities of the runs and stories that floating drawings gave."""
-        self.results: dict[int, tuple[list[Run], int]] = {}
-        """By its place in the list of fields, the runs of a result and their length."""
+    block: int = 1
+    """The id of the open paragraph, or of the next block if none is open."""
+    runs: list[Run] = field(default_factory=list)
+    bookmarks: list[str] = field(default_factory=list)
+    open_bookmarks: dict[str | None, Range] = field(default_factory=dict)
+    traces: list[Trace] = field(default_factory=list)
+    attachments: list[Story] = field(default_factory=list)
+    displaced: list[tuple[int, Element, Member | None]] = field(default_factory=list)
+    """Tables and documents that stand inside it, each after so many runs."""
+    is_unusual: bool = False
+    """Whether any of its runs may be raised, lowered or concealed."""
+    own_shading: str = ""
+    heading: int | None = None
+    numbered_block: int = 0
+    """The latest block that has a number."""
+    references: list[tuple[Run, Annotations, int]] = field(default_factory=list)
+    """Each REF that stores no result: its run, and where its field is listed."""
+    notes: list[str] = field(default_factory=list)
+    """The section's footnotes and endnotes so far that take a number."""
 
-        # What the elements around this point do to its text.
-        self.link: Link | None = None
-        self.tracked: Marks = PLAIN
-        self.changes: tuple[Revision, ...] = ()
-        self.muted: str | None = None
-        """The reason that text here is left out."""
-        self.shading = ""
-        """The colour of the cell or text box."""
-        self.is_flat = False
-        """The row is held to a height that shows none of its text."""
-        self.check_box: str | None = None
-        self.bound: list[str] = []
-        """A control's data, until it has taken the place of the first of its stale text."""
-        self.in_fields: list[Run] | None = None
-        """The runs since the outermost open field began."""
-        self.span_override: Callable[[], XmlSpan | None] | None = None
+    # What concealment is judged by.
+    suspects: list[Suspect] = field(default_factory=list)
+    covers: list[Cover] = field(default_factory=list)
+    floating: set[int] = field(default_factory=set)
+    """The identities of the runs and stories that floating drawings gave."""
+    results: dict[int, tuple[list[Run], int]] = field(default_factory=dict)
+    """By its place in the list of fields, the runs of a result and their length."""
+
+    # What the elements around this point do to its text.
+    link: Link | None = None
+    tracked: Marks = PLAIN
+    changes: tuple[Revision, ...] = ()
+    muted: str | None = None
+    """The reason that text here is left out."""
+    shading: str = ""
+    """The colour of the cell or text box."""
+    is_flat: bool = False
+    """The row is held to a height that shows none of its text."""
+    check_box: str | None = None
+    bound: list[str] = field(default_factory=list)
+    """A control's data, until it has taken the place of the first of its stale text."""
+    in_fields: list[Run] | None = None
+    """The runs since the outermost open field began."""
+    span_override: Callable[[], XmlSpan | None] | None = None
+
+    def __post_init__(self) -> None:
+        self.annotations, self.home = self.story.annotations, self.scope.document
+        self.profile, self.rules = self.home.profile, self.home.rules
+        self.locating = self.home.spans is not None
 
     @property
     def position(self) -> Position:
@@ -320,8 +325,10 @@ class Draft:
     def setting(self, **state: object) -> Iterator[None]:
         """Change attributes for as long as one element is being read."""
         before = {name: getattr(self, name) for name in state}
-        vars(self).update(state)
+        for name, value in state.items():
+            setattr(self, name, value)
         try:
             yield
         finally:
-            vars(self).update(before)
+            for name, value in before.items():
+                setattr(self, name, value)

@@ -205,9 +205,8 @@ class BlockReader:
         item = None if item and self._is_hidden(settings, look) else item
         paragraph = self._close(blocks, element, settings.get("rPr") if item else None)
         paragraph.style, paragraph.numbering, paragraph.layout = style, item, layout
-        draft.recent.append(Placed(paragraph, element, look, blocks))
         if draft.covers:
-            covers.follow(draft)
+            covers.follow(draft, Placed(paragraph, element, look, blocks))
         if draft.displaced:
             self._place_displaced(paragraph, blocks, table)
         if section is not None and not unless_empty:
@@ -245,7 +244,8 @@ class BlockReader:
         draft, look = self.draft, self._inline.format
         paragraph = Paragraph(str(draft.block), draft.runs)
         behind = draft.own_shading or draft.shading or draft.home.page_colour
-        if draft.is_unusual or look.plain.is_unusual or behind != WHITE:
+        is_doubted = draft.is_unusual or look.plain.is_unusual or behind != WHITE
+        if is_doubted and any(looks.reason(run.font, behind) for run in draft.runs):
             for suspect in looks.suspect(draft, [(run, run.font) for run in draft.runs]):
                 number = look[properties.run_properties(mark)].font
                 suspect.has_label = looks.reason(number, behind) == suspect.reason

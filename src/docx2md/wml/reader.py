@@ -17,7 +17,7 @@ from docx2md.profile import Profile, rules_of
 from docx2md.wml import colours, main_part, notes
 from docx2md.wml.cascade import Formats
 from docx2md.wml.containers import inner_package
-from docx2md.wml.draft import Draft, Scope, Tally
+from docx2md.wml.draft import COVER_REACH, Draft, Scope, Tally
 from docx2md.wml.numbering import Numbering
 from docx2md.wml.paragraphs import BlockReader, read_story
 from docx2md.wml.styles import Styles
@@ -196,7 +196,7 @@ class Reader:
         return draft.story
 
     def _body(self) -> Iterator[Element]:
-        member, outside = self.main_part, 0
+        member, outside, kept = self.main_part, 0, 0
         if member.size <= _WHOLE or self.spans is not None:
             root = self.parse(member)
             self._begin(root)
@@ -205,18 +205,22 @@ class Reader:
                 self._begin(root)
                 last = root[-1] if len(root) else root
                 if len(root) < 3 and transitional_name(tag_of(last)) == W + "body":
-                    finished = len(last) - 1
-                    yield from map(transitional, last[:finished])
-                    del last[:finished]
+                    finished = max(len(last) - 1, kept)
+                    yield from map(transitional, last[kept:finished])
+                    kept = min(finished, COVER_REACH)  # A black shape may lie over those.
+                    del last[: finished - kept]
             transitional(root)
         for element in root:
             if element.tag == W + "body":
-                yield from element[:]
+                yield from element[kept:]
+                kept = 0
             elif element.tag == W + "background":
                 outside += count_text(element)
             else:
                 yield element
         self.package.log.add(StoryPart(self.package.within, member, outside))
+        if self.spans is None:
+            root.clear()  # lxml's parser is in a cycle, and would hold the tree until a collection.
 
     def _begin(self, root: Element) -> None:
         main_part.check_root(tag_of(root), self.main_part)

@@ -24,8 +24,7 @@ _NUMBER = (
 )
 _DOTTED = r"\d{1,3}[A-Z]?(?:\.\d{1,3}(?:[A-Z]{1,2}\b)?){1,8}"
 _WORD_GOES_ON = r"[\d,%)a-z]|[A-Z](?![a-z]{2}|\s)"  # As in `2.5kg`, but not `2.5The`.
-_TYPED = re.compile(
-    rf"""\s*+(?:
+_TYPED = rf"""(?x)\s*+(?:
       (?P<bullet> [•◦▪▫■●○‣⁃⦁·・➢➤►✓✔❖◆] | [-–—*](?=\s) | o(?=\t) )
     | (?P<number> {_DOTTED}\.?+(?!{_WORD_GOES_ON}) | [(（\[](?:{_NUMBER})[)）\]]
         | (?:{_NUMBER})(?:[.)](?=\s|$)|[、．）]) | \d{{1,3}}(?:[.)](?=[^\W\d])|(?=[ ]*\t)) | [①-⑳] )
@@ -33,9 +32,7 @@ _TYPED = re.compile(
         | (?:§\s?|[^\W\d_]{{2,14}}+\.?\s)
           (?:{_DOTTED}|\d{{1,3}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z])\b(?![.,]\w)
           (?:[.:]|(?=\s*(?:$|[-–—(\[\t\n]|\s[^\Wa-z\d]))) )
-    )\s*""",
-    re.VERBOSE,
-)
+    )\s*"""
 _HEADING_NUMBER = re.compile(r"\s*+(?P<number>\d{1,3})\s+(?=\D)(?P<bullet>)(?P<named>)")
 _PARTS = re.compile(
     rf"(.*?)({_DOTTED}|\d{{1,9}}[A-Za-z]{{0,2}}|[{_HAN}十]+|\b[^\W\d_]{{1,7}})(\W*|(?<=[{_HAN}十\d])\w)"
@@ -73,7 +70,7 @@ class Label:
 def typed_label(paragraph: Paragraph, text: str, is_heading: bool = False) -> Label | None:
     """What starts like a label, in a series or not."""
     is_heading = is_heading or bool(paragraph.style.heading)
-    match = _TYPED.match(text) or (is_heading and _HEADING_NUMBER.match(text))
+    match = re.match(_TYPED, text) or (is_heading and _HEADING_NUMBER.match(text))
     if not match or (match["named"] and match["named"][0].islower()):
         return None
     shown, is_bullet = match[0].strip(), bool(match["bullet"])

@@ -47,15 +47,37 @@ def note_shape(draft: Draft, shape: Element, anchor: Anchor) -> None:
     is_in_front = not (anchor.is_behind or anchor.wraps or anchor.is_turned)
     is_large = anchor.down.length >= _THINNEST and anchor.across.length >= _NARROWEST
     if is_in_front and is_large and colours.is_black_rectangle(shape):
-        draft.covers.append(Cover(anchor, draft.block, [*draft.recent]))
+        draft.covers.append(Cover(anchor, draft.block, []))
 
 
-def follow(draft: Draft) -> None:
+def follow(draft: Draft, placed: Placed) -> None:
     """Called as each paragraph ends, once the story has a cover."""
+    before = None
     for cover in reversed(draft.covers):
         if draft.block - cover.block > COVER_REACH:
             break
-        cover.around.append(draft.recent[-1])
+        if not cover.around:
+            cover.around.extend(before := before or _before(draft, placed))
+        cover.around.append(placed)
+
+
+def _before(draft: Draft, own: Placed) -> list[Placed]:
+    """They are found again now, since holding every paragraph's element slows reading by half."""
+    siblings = own.element.itersiblings(preceding=True)
+    elements = (each for sibling in siblings for each in reversed([*sibling.iter(W + "p")]))
+    unboxed = (each for each in elements if _box_of(each) is _box_of(own.element))
+    earlier = reversed(paragraphs(own.blocks[-COVER_REACH:-1])[-COVER_REACH:])
+    found = []
+    for paragraph, element in zip(earlier, unboxed, strict=False):
+        style = value(child(child(element, W + "pPr"), W + "pStyle"))
+        found.append(
+            Placed(paragraph, element, draft.scope.document.formats[style, ()], own.blocks)
+        )
+    return found
+
+
+def _box_of(paragraph: Element) -> Element | None:
+    return next(paragraph.iterancestors(W + "txbxContent"), None)
 
 
 def suspect(draft: Draft) -> None:

@@ -6,7 +6,7 @@ one of those is near.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 
 from docx2md.model.annotations import Concealed
@@ -24,6 +24,7 @@ _TALL = 1828800  # Two inches in EMU. What is no taller stays within a header or
 _SHORTEST_BAR = 3  # Characters. One or two black spaces are left over from formatting.
 
 
+@lru_cache(256)
 def reason(font: Font | None, behind: Colour) -> str | None:
     """Why text in this font cannot be made out on that colour, if it cannot."""
     if font is None:

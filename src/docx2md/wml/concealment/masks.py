@@ -8,33 +8,29 @@ from docx2md.model.annotations import Concealed
 from docx2md.model.blocks import Link, Run
 from docx2md.wml.draft import Draft
 
+# Patterns are compiled when they are first needed, which spares most commands their time.
 _REMOVED = (
     "redacted|redaction|withheld|removed|deleted|omitted|expunged|anonymi[sz]ed|censored"
     "|geschwärzt|entfernt|anonymisiert|caviardé|supprimé|expurgé|suprimido|omissis|gelakt"
 )
-_MASK = re.compile(
-    rf"""[\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\]>]
+_MASK = rf"""(?ix) [\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\]>]
     | \( [^()]{{0,40}} \b(?:{_REMOVED}) \)
     | \A\W* (?:(?:e-?mail|address|name|link|url)\ ){{0,2}} (?:{_REMOVED}) \W*\Z
     | \A\W* redacted (?=@|\s*[-–—:(]|\s+(?:s|section|reg|under)\b)
     | \A\s* \(b\)\s*\(\d\)\S* \s*\Z
     | \A\W* x{{3}} (?:\W+x+)* \W*\Z
-    | [█▇▆] | [■▓●]{{2,}} | (?<![\dx])x{{4,}} | (?<![a-z])x{{3}}(?=@)""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    | [█▇▆] | [■▓●]{{2,}} | (?<![\dx])x{{4,}} | (?<![a-z])x{{3}}(?=@)"""
 _BLANK = re.compile(r"(?i)\*\*\*|###|___|\[(name|e-?mail|address|\.\.\.|…)\]")
 """These mask a person's address, but may be the words of a link to a page."""
-_PATH = re.compile(
-    r"""(?: (?<![^\W_])[A-Za-z]:(?:\\|/(?!/)) | \\\\[\w.$-]+\\ | \b(?:file|smb|afp|nfs):/ | %\w+%\\
+_PATH = r"""(?x)
+    (?: (?<![^\W_])[A-Za-z]:(?:\\|/(?!/)) | \\\\[\w.$-]+\\ | \b(?:file|smb|afp|nfs):/ | %\w+%\\
         | (?<!\S)(?:~|\.\.?)[\\/](?=[^\\/]{1,99}[\\/]|\S+\.[a-z]{3,4}\b)
         | (?<!\S)/(?:Users|home|Volumes|private|var|tmp|mnt|media|storage|sdcard|root)/(?=\S)
         | (?<!\S)/(?=(?:[\w.-]{1,99}/){2,20}[^/]{1,99}\.[A-Za-z]{3,4}\b)
         | (?:\A|(?<=:\ ))[^:]{0,60}(?<!\d):
           (?=Users:|(?:[^:\s/][^:]{0,99}:)+[^:]{1,99}\.[A-Za-z]{3,4}\Z)
         | (?<!\S)[^\s\\]{1,99}\\(?=.{0,255}\.(?i:png|jpe?g|gif|bmp|tiff?|[ew]mf)\Z) )
-    (?: [^\\/:]{0,255}[\\/:] )*+ (?: .{0,255}?\.[A-Za-z]{3,4}\b | .* )""",
-    re.VERBOSE,
-)
+    (?: [^\\/:]{0,255}[\\/:] )*+ (?: .{0,255}?\.[A-Za-z]{3,4}\b | .* )"""
 _MOST_PIECES = 8
 _LONGEST_ALT = 2000  # Characters that are searched. Word puts a path at the start.
 
@@ -45,7 +41,7 @@ def is_masked(text: str, link: Link) -> bool:
         return True
     if link.target.lower().startswith(("mailto:", "tel:")) and _BLANK.search(text):
         return True
-    mask = _MASK.search(text[:_LONGEST_ALT])
+    mask = re.search(_MASK, text[:_LONGEST_ALT])
     return mask is not None and mask[0].lower() not in link.target.lower()
 
 
@@ -69,12 +65,12 @@ def unlink(draft: Draft, block: int, link: Link, runs: Sequence[Run]) -> None:
 def without_paths(draft: Draft, alt: str) -> str:
     """Older versions of Word described a picture by the path of its file."""
     start, rest = alt[:_LONGEST_ALT], alt[_LONGEST_ALT:]
-    paths = _PATH.findall(start) if ":" in start or "/" in start or "\\" in start else ()
+    paths = re.findall(_PATH, start) if ":" in start or "/" in start or "\\" in start else ()
     for path in paths:
         record(draft, draft.block, "a path in alt text", path)
     if not paths or draft.profile.concealed:
         return alt
-    return " ".join((_PATH.sub("", start) + rest).split()).strip(" :,-")
+    return " ".join((re.sub(_PATH, "", start) + rest).split()).strip(" :,-")
 
 
 def without_folders(draft: Draft, address: str | None) -> str | None:

@@ -34,6 +34,7 @@ def whole(draft: Draft, paragraph: Paragraph, reason: str, *, is_bar: bool = Fal
 
 def settle(draft: Draft) -> None:
     held = [each for each in draft.suspects if each.holds is None or each.holds()]
+    draft.suspects = []  # They refer to the draft, and a cycle would outlive the document.
     wanted = {str(each.block) for each in held}
     hosts = {p.id: p for p in paragraphs(draft.story.blocks) if p.id in wanted} if held else {}
     taken: set[int] = set()
