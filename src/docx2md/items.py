@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, dataclass_transform
 
 Value: TypeAlias = str | int | float | bool | None
-LabelBasis: TypeAlias = Literal["numbering", "typed"]
+LabelBasis: TypeAlias = Literal["numbering", "typed", "inline"]
 
 
 @dataclass(frozen=True, slots=True)

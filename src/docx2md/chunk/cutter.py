@@ -20,10 +20,10 @@ from docx2md.structure.nodes import (
     ParagraphNode,
     TableNode,
     heading_of,
+    is_seen,
     kind_of,
     paragraphs_in,
 )
-from docx2md.structure.outline import is_seen
 
 _T = TypeVar("_T")
 _Wrap: TypeAlias = Callable[[Sequence[Node]], Sequence[Node]]

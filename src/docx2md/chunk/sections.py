@@ -11,8 +11,7 @@ from itertools import groupby
 from docx2md.model.blocks import Story
 from docx2md.reading.layers import Reading
 from docx2md.structure import nodes
-from docx2md.structure.nodes import Node, ParagraphNode, heading_of
-from docx2md.structure.outline import is_seen
+from docx2md.structure.nodes import Node, ParagraphNode, heading_of, is_seen
 
 _SCRAP = 120  # Characters. Less than this says too little to be found by a search.
 _SHORT_TITLE = 120

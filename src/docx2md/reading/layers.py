@@ -83,10 +83,10 @@ class Reading:
 
     def outline(self, story: Story) -> "Outline":
         """What a number means does not depend on how the Markdown is written."""
-        from docx2md.structure.outline import outline
+        from docx2md.structure.outline import Outline
 
         nodes = self.structure(story, infer=True)
-        return self.log.once(("outline", id(nodes)), lambda _: outline(nodes))
+        return self.log.once(("outline", id(nodes)), lambda _: Outline(nodes))
 
     def resource(self, part: PartName) -> tuple[Package, Member]:
         """The part that the model names, which may lie in an imported document."""

@@ -9,7 +9,7 @@ from docx2md.structure import declared, nesting
 from docx2md.structure.contents import entry_level
 from docx2md.structure.inference import frames
 from docx2md.structure.labels.syntax import Label
-from docx2md.structure.lines import Body, Line, with_spans
+from docx2md.structure.lines import Body, Line, at_first_break, with_spans
 from docx2md.structure.nodes import (
     CellNode,
     Node,
@@ -17,9 +17,11 @@ from docx2md.structure.nodes import (
     Parent,
     TableNode,
     has_words,
+    of_runs,
     shows,
 )
 
+_EMPHASES = frozenset({"bold", "italic", "underline"})
 _NOT_IN_A_LABEL = frozenset({"inserted", "deleted", "strike", "superscript"})
 """A list's marker could not show these."""
 
@@ -63,6 +65,10 @@ class _Builder:
             node = self._node(line, anchor)
             policy.place(line, node)
             self.nodes.append(node)
+            if line.role.is_first_line and isinstance(node, ParagraphNode):
+                node.runs, rest = at_first_break(node.runs)
+                node.implied |= {"bold"}
+                self.nodes.append(replace(of_runs(rest, node.block.id), section=node))
             if isinstance(node, TableNode) or not (boxes := boxes or node.block.attachments):
                 continue
             if (
@@ -97,6 +103,8 @@ class _Builder:
         node.item, node.code = block.numbering, role.kind == "code"
         if self._body:
             self._as_inferred(line, node)
+        if self._section and self.nodes and self.nodes[-1] is self._section and self._by_indent:
+            _run_in(self._section, node)
         if role.kind == "heading":
             self._as_heading(node, role.level)
         elif node.item and node.item.label:
@@ -144,6 +152,18 @@ class _Builder:
         self.add(cell.blocks, None, None)
         found, self.nodes, self._section = CellNode(cell, self.nodes), nodes, section
         return found
+
+
+def _run_in(heading: ParagraphNode, node: ParagraphNode) -> None:
+    """After a style separator, the stop that ends a caption starts the next paragraph."""
+    first = next((run for run in node.runs if run.text or run.item), None)
+    if first and not first.item and first.text[0] in ".:" and not node.text[1:2].strip():
+        at = node.runs.index(first)
+        heading.runs = [
+            *heading.runs,
+            replace(first, text=first.text[0], marks=first.marks - _EMPHASES | heading.implied),
+        ]
+        node.runs = [*node.runs[:at], replace(first, text=first.text[1:]), *node.runs[at + 1 :]]
 
 
 def _is_plain(block: Paragraph) -> bool:

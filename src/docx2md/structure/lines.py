@@ -168,3 +168,16 @@ def with_spans(runs: list[Run]) -> list[Run]:
 
 def _is_fixed(run: Run) -> bool:
     return run.font is not None and is_fixed_width(run.font.name)
+
+
+def at_first_break(runs: list[Run]) -> tuple[list[Run], list[Run]]:
+    """The runs before and after the first line break that follows some words."""
+    start = next((n for n, run in enumerate(runs) if run.text.strip()), 0)
+    for index, run in enumerate(runs[start:], start):
+        if "\n" in run.text and not run.item:
+            first, _, rest = run.text.partition("\n")
+            return [*runs[:index], replace(run, text=first)], [
+                replace(run, text=rest),
+                *runs[index + 1 :],
+            ]
+    return runs, []

@@ -173,3 +173,9 @@ def has_words(block: Block) -> bool:
     if isinstance(block, Paragraph):
         return shows(block.runs)
     return any(shows(each.runs) for each in attached_too([block]))
+
+
+def is_seen(node: Node) -> bool:
+    if isinstance(node, TableNode) or node.label or node.block.attachments:
+        return True
+    return any(run.item or run.text.strip() for run in node.runs)

@@ -1,16 +1,13 @@
-"""A story's headings and numbered clauses as one tree, with the number that cites each.
+"""A story's headings and numbered clauses as one tree, and which of them holds each block."""
 
-Lists nest by what is written straight after what. Citing is more patient: `(b)` still belongs to
-clause 4 after a paragraph at the margin, and clause 4 may be a heading.
-"""
+from collections.abc import Sequence
+from itertools import accumulate, groupby, pairwise
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby
-
-from docx2md.structure.labels import series
-from docx2md.structure.labels.series import depth_of
-from docx2md.structure.labels.syntax import Label, typed_label
+from docx2md.lazy import lazy
+from docx2md.structure.citing.index import Index
+from docx2md.structure.clauses import Clauses, Entry, labels_of
+from docx2md.structure.inference import wording
+from docx2md.structure.labels.syntax import Label
 from docx2md.structure.nodes import (
     Node,
     ParagraphNode,
@@ -18,65 +15,43 @@ from docx2md.structure.nodes import (
     TableNode,
     ancestors,
     descend,
+    is_seen,
     title,
 )
-from docx2md.structure.thresholds import NEAR, SENTENCE
 
-_DECIMAL = ("1", "[1]")
-_ASIDE = 8  # Blocks. A clause goes on past a subheading or table that takes no more.
+_LONGEST_QUOTATION = 100  # Paragraphs.
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
-    """A heading, or a numbered clause."""
-
-    node: ParagraphNode
-    label: Label | None
-    parent: "Entry | None"
-    flow: int
-    """0 for the story's own. Each table and quotation is numbered apart."""
-    start: int
-    end: int
-    """It holds `Outline.nodes[start:end]`."""
-    path: str = ""
-    under_heading: str = ""
-    """As much of the path as comes after the number of its heading."""
-    holds_prose: bool = False
-    interrupts: bool = False
-    """Its number falls in the middle of a longer series, as a quoted one does."""
-
-    @property
-    def text(self) -> str:
-        """Without a typed label, unless that is all that it has."""
-        whole, is_taken = self.node.text, self.node.item is not self.node.block.numbering
-        rest = whole[self.label.length :].strip() if self.label and not is_taken else ""
-        return rest or whole.strip()
-
-    @property
-    def level(self) -> int:
-        """A heading's own; for a clause, one more than the clauses that it lies in."""
-        is_inside = self.parent and not self.parent.node.level
-        return self.node.level or (self.parent.level + 1 if self.parent and is_inside else 1)
-
-
-@dataclass(slots=True)
 class Outline:
-    nodes: list[Node] = field(default_factory=list)
-    """The story's own, each table before those in its cells."""
-    entries: list[Entry] = field(default_factory=list)
-    holders: dict[str, Entry] = field(default_factory=dict)
-    """For a block's id, the innermost entry that holds it, which may be itself."""
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self.nodes = list(descend(nodes, attached=False))
+        """The story's own, each table before those in its cells."""
+        self.entries: list[Entry] = []
+        self.holders: dict[str, Entry] = {}
+        """For a block's id, the innermost entry that holds it, which may be itself."""
+        self.rows: dict[Entry, tuple[TableNode, int]] = {}
+        """The entries that are a row of a table, each with that table and its place there."""
+        self.quoted: set[Node] = set()
+        self._titles: set[Node] = set()
+        self._places = {node: index for index, node in enumerate(self.nodes)}
+        self._read([node for node in nodes if node.anchor is None], None)
+        self._end_headings()
+        self._nest()
+
+    @lazy
+    def index(self) -> Index:
+        return Index(self.entries, self.nodes)
 
     def entry(self, node: Node) -> Entry | None:
         holder = self.holders.get(node.block.id)
-        return holder if holder and holder.node is node else None
+        return holder if holder and holder.node.block is node.block else None
 
     def path(self, block: str) -> str | None:
         """That of the nearest numbered entry around a block. A quoted number cites nothing."""
         entry = self.holders.get(block)
-        while entry and (not entry.path or _quotation(entry.node)):
+        while entry and (not entry.label or entry.node in self.quoted):
             entry = entry.parent
-        return entry.path if entry else None
+        return self.index.path(entry) if entry else None
 
     def heading(self, block: str) -> str | None:
         """The title of the nearest heading around a block."""
@@ -85,225 +60,152 @@ class Outline:
             entry = entry.parent
         return title(entry.node) if entry else None
 
+    def _read(self, nodes: Sequence[Node], within: Node | None) -> None:
+        """One flow: the story, or the table or quotation that starts at `within`."""
+        flow, clauses = self._places[within] + 1 if within else 0, Clauses()
+        is_quoted = isinstance(within, ParagraphNode)
+        quoted = {} if is_quoted else _quoted(nodes)
+        own = [node for node in nodes if node not in quoted]
+        labels = dict(zip(own, labels_of(own), strict=True))
+        self._titles |= set() if flow else _titles(own, labels)
+        holder = None
+        for first, group in groupby(nodes, quoted.get):
+            if first:
+                self._read(inner := list(group), first)
+                self._reach(holder, inner[-1])
+                self.quoted.update(inner)
+                continue
+            for node in group:
+                holder = self._place(node, labels[node], node in self._titles, clauses, flow)
+                if is_seen(node):
+                    self._reach(holder, node)
+                if isinstance(node, TableNode):
+                    self._read_table(node)
 
-def outline(nodes: Sequence[Node]) -> Outline:
-    reader = _Reader(list(descend(nodes, attached=False)))
-    reader.read([node for node in nodes if node.anchor is None], None, None)
-    found = reader.outline
-    _cite(found.entries, _cited_parents(found))
-    _mark_interruptions(found.entries)
+    def _place(
+        self, node: Node, labels: list[Label], is_title: bool, clauses: Clauses, flow: int
+    ) -> Entry | None:
+        """Make its entries, and give the innermost clause that holds it."""
+        if isinstance(node, TableNode) or not (labels or node.level or is_title):
+            return clauses.holder(node)
+        start, some = self._places[node], labels or list[Label | None]([None])
+        made = [Entry(node, label, flow, start, start + 1) for label in some]
+        made = [entry for entry in made if not entry.label or clauses.add(entry)]
+        self.entries += made
+        return made[-1] if labels and made else clauses.interrupt(node.level or 1, node)
+
+    def _read_table(self, table: TableNode) -> None:
+        first = len(self.entries)
+        cells = (each for row in table.rows for cell in row for each in cell.nodes)
+        self._read([each for each in cells if each.anchor is None], table)
+        openers = {
+            row[0].nodes[0]: n for n, row in enumerate(table.rows) if row[1:] and row[0].nodes
+        }
+        for entry in self.entries[first:]:
+            if entry.label and entry.node in openers:
+                self.rows[entry] = table, (number := openers[entry.node])
+                inner = [
+                    node for cell in table.rows[number] for node in cell.nodes if not node.anchor
+                ]
+                self._reach(entry, inner[-1])
+
+    def _reach(self, entry: Entry | None, node: Node) -> None:
+        *_, last = descend([node], attached=False)
+        while entry:
+            entry.end, entry = max(entry.end, self._places[last] + 1), entry.above
+
+    def _end_headings(self) -> None:
+        """One with no number runs to the next that is as high, and no further than its clause."""
+        seen = [0]  # For each place, the end of the last node before it that shows.
+        for place, node in enumerate(self.nodes, 1):
+            seen.append(place if is_seen(node) else seen[-1])
+        waiting: list[tuple[Entry, int]] = []
+        around: list[Entry] = []
+        for entry in self.entries:
+            while around and around[-1].end <= entry.start:
+                around.pop()
+            while waiting and self._ends(*waiting[-1], entry):
+                heading, limit = waiting.pop()
+                heading.end = seen[min(limit, entry.start)]
+            if entry.label:
+                around.append(entry)
+            else:
+                limit = around[-1].end if around else len(self.nodes)
+                waiting.append((entry, min(limit, self._end_of_cell(entry))))
+        for heading, limit in waiting:
+            heading.end = seen[limit]
+
+    def _ends(self, heading: Entry, limit: int, entry: Entry) -> bool:
+        """A title holds the numbered headings of its series, though they have its style."""
+        is_as_high = 0 < entry.rank <= heading.rank and entry.flow == heading.flow
+        is_own = heading.node in self._titles and entry.label and not entry.is_scope
+        is_attachment = entry.is_scope and entry.label is not None and entry.label.kind != "part"
+        return entry.start >= limit or (is_as_high and not is_own) or is_attachment
+
+    def _end_of_cell(self, heading: Entry) -> int:
+        end = heading.end if heading.flow else len(self.nodes)
+        while end < len(self.nodes) and _is_under(self.nodes[end], heading.node):
+            end += 1
+        return end
+
+    def _nest(self) -> None:
+        starting, opened = groupby(self.entries, lambda entry: entry.start), list[Entry]()
+        by_place = {place: list(own) for place, own in starting}
+        for place, node in enumerate(self.nodes):
+            while opened and opened[-1].end <= place:
+                opened.pop()
+            for entry in by_place.get(place, ()):
+                entry.parent = opened[-1] if opened else None
+                opened.append(entry)
+            if opened:
+                self.holders[node.block.id] = opened[-1]
+
+
+def _is_under(node: Node, heading: ParagraphNode) -> bool:
+    section = node.section
+    while section and section is not heading:
+        section = section.section
+    return section is heading
+
+
+def _quoted(nodes: Sequence[Node]) -> dict[Node, Node]:
+    """For each node of a quotation, its first. An amending law only puts marks around one."""
+    firsts: dict[Quotation, Node] = {}
+    found = {n: firsts.setdefault(around, n) for n in nodes if (around := _quotation(n))}
+    texts = [node.text if isinstance(node, ParagraphNode) else "" for node in nodes]
+    for at, (before, text) in enumerate(pairwise(texts), 1):
+        if (
+            text.lstrip().startswith("“")
+            and nodes[at] not in found
+            and wording.introduces(before.rstrip())
+        ):
+            open_marks = accumulate(
+                each.count("“") - each.count("”") for each in texts[at : at + _LONGEST_QUOTATION]
+            )
+            length = next((n for n, count in enumerate(open_marks, 1) if count <= 0), 0)
+            if length > 1 and wording.closes_quote(texts[at + length - 1].rstrip()):
+                found |= dict.fromkeys(nodes[at : at + length], nodes[at])
+    return found
+
+
+def _titles(nodes: Sequence[Node], labels: dict[Node, list[Label]]) -> set[Node]:
+    """Headings, and lines that fell just short of it, after which the numbering starts again."""
+    found, has_begun = set[Node](), False
+    for node, following in pairwise(filter(is_seen, nodes)):
+        has_begun |= bool(labels[node])
+        starts = any((label.shape, label.numbers) == ("1", (1,)) for label in labels[following])
+        line = node.line if isinstance(node, ParagraphNode) else None
+        if (
+            has_begun
+            and starts
+            and line
+            and (line.level or line.role.rule in ("lone_look", "recurring"))
+            and not labels[node]
+        ):
+            found.add(node)
     return found
 
 
 def _quotation(node: Node) -> Quotation | None:
     around = ancestors(node) if node.parent else ()
     return next((each for each in around if isinstance(each, Quotation)), None)
-
-
-def _labels(nodes: Sequence[Node]) -> Iterator[Label | None]:
-    """Those that number something. An entry of a contents list only repeats its heading's."""
-    for label in series.linked([*map(_label, nodes)]):
-        yield label if label and not label.is_bullet and any(map(str.isalnum, label.text)) else None
-
-
-def _label(node: Node) -> Label | None:
-    if isinstance(node, TableNode) or node.is_entry or (node.code and not node.item):
-        return None
-    block, text = node.block, node.block.text
-    if node.line and node.line.label:
-        label: Label | None = replace(node.line.label, before=None, after=None, is_sure=True)
-    elif node.level or not node.line:  # Its series may run through the other cells of a table.
-        label = typed_label(block, text, bool(node.level))
-    else:
-        return None
-    if label and label.item and label.is_bullet:  # A `1.2.1` that is typed after it is cited.
-        typed = typed_label(block, text)
-        label = typed if typed and len(typed.numbers) > 1 else label
-    return label
-
-
-class _Reader:
-    def __init__(self, nodes: list[Node]) -> None:
-        self.outline = Outline(nodes)
-        self._places = {node: index for index, node in enumerate(nodes)}
-        self._labelled: dict[Label, Entry] = {}
-
-    def read(self, nodes: Sequence[Node], outer: Entry | None, within: Node | None) -> None:
-        """One flow: the story, or the table or quotation that starts at `within`."""
-        flow = self._places[within] + 1 if within else 0
-        is_quoted = isinstance(within, ParagraphNode)
-        quotations = [None if is_quoted else _quotation(node) for node in nodes]
-        labels = _labels([node for node, q in zip(nodes, quotations, strict=True) if not q])
-        headings: dict[ParagraphNode | None, Entry] = {}
-        opened: list[Entry] = []
-        section = nodes[0].section if nodes else None
-        for quotation, pairs in groupby(zip(nodes, quotations, strict=True), lambda pair: pair[1]):
-            group = [node for node, _ in pairs]
-            if quotation:
-                self.read(group, opened[-1] if opened else headings.get(section, outer), group[0])
-                continue
-            for node, label in zip(group, labels, strict=False):
-                if node.section is not section:
-                    section, opened = node.section, []
-                above = headings.get(section, outer)
-                if isinstance(node, ParagraphNode) and node.level:
-                    headings[node], opened = self._add(node, label, above, flow), []
-                elif isinstance(node, ParagraphNode) and label:
-                    self._close(opened, label, self._places[node])
-                    opened.append(self._add(node, label, opened[-1] if opened else above, flow))
-                else:
-                    self._hold(node, self._holder(node, opened) or above)
-
-    def _close(self, opened: list[Entry], label: Label, place: int) -> None:
-        """Leave open only the clauses that `label` lies in."""
-        del opened[depth_of(label, [each.label for each in opened if each.label]) :]
-        # After a list has ended, as that of the parties on a cover does, `1.` starts afresh.
-        while opened and (last := opened[-1].label) and "1" in label.shape and not last.after:
-            is_apart = any(
-                map(is_seen, self.outline.nodes[max(opened[-1].end, place - 50) : place])
-            )
-            if last.is_named or len(label.numbers) > 1 or not is_apart:
-                break
-            opened.pop()
-
-    def _add(self, node: ParagraphNode, label: Label | None, up: Entry | None, flow: int) -> Entry:
-        entry = Entry(node, label, up, flow, self._places[node], self._places[node] + 1)
-        self.outline.entries.append(entry)
-        self._reach(up, node)
-        self.outline.holders[node.block.id] = entry
-        if label:
-            self._labelled[label] = entry
-        return entry
-
-    def _hold(self, node: Node, holder: Entry | None) -> None:
-        if holder:
-            self.outline.holders[node.block.id] = holder
-            if is_seen(node):
-                self._reach(holder, node)
-        if isinstance(node, TableNode):
-            cells = (each for row in node.rows for cell in row for each in cell.nodes)
-            self.read([each for each in cells if each.anchor is None], holder, node)
-
-    def _reach(self, entry: Entry | None, node: Node) -> None:
-        while entry:
-            entry.end, entry = self._places[node] + 1, entry.parent
-
-    def _holder(self, node: Node, opened: list[Entry]) -> Entry | None:
-        """The clause that a block with no number is indented to, or whose series goes on."""
-        left = node.block.layout.left if isinstance(node, ParagraphNode) else 0
-        text = node.block.text.strip() if isinstance(node, ParagraphNode) else ""
-        for entry in reversed(opened):
-            assert entry.label
-            label = entry.label
-            before = label.before and self._labelled.get(label.before)
-            is_next = entry.end == self._places[node]
-            if label.after or label.is_named or (before and before.holds_prose):
-                entry.holds_prose |= not left and len(text) > SENTENCE
-                return entry
-            if left > 0 and left + NEAR >= label.indent:
-                return entry
-            if is_next and not text and entry.node.block.text.rstrip().endswith(":"):
-                return entry
-        return None
-
-
-def is_seen(node: Node) -> bool:
-    if isinstance(node, TableNode) or node.label or node.block.attachments:
-        return True
-    return any(run.item or run.text.strip() for run in node.runs)
-
-
-def _numbered_parent(entry: Entry) -> Entry | None:
-    parent = entry.parent
-    while parent and parent.flow == entry.flow and not parent.label:
-        parent = parent.parent
-    return parent if parent and parent.flow == entry.flow else None
-
-
-def _cited_parents(found: Outline) -> dict[Label, Entry | None]:
-    """The entry whose number comes before each label's, though a heading or table parts them."""
-    parents: dict[Label, Entry | None] = {}
-    latest: dict[tuple[str, tuple[int, ...]], Entry] = {}
-    for entry in found.entries:
-        if not (label := entry.label):
-            continue
-        parent = nearest = _numbered_parent(entry)
-        if item := label.item:
-            above = latest.get((item.list_id, item.counts[:-1]))
-            is_near = above and entry.start - above.end < _ASIDE and not _quotation(entry.node)
-            if above and is_near and (not parent or parent.start < above.start):
-                parent = above
-            latest[item.list_id, item.counts] = entry
-        if label.before and label.shape not in _DECIMAL and _strays(label, parent, parents):
-            parent = parents[label.before]
-        parents[label] = parent
-        while parent and parent is not nearest and not parent.node.level:
-            parent.end = max(parent.end, entry.end * (entry.start - parent.end < _ASIDE))
-            parent = parents[parent.label] if parent.label else None
-    return parents
-
-
-def _strays(label: Label, parent: Entry | None, parents: dict[Label, Entry | None]) -> bool:
-    """Whether `(b)` belongs with its `(a)`, because `parent` is no later clause."""
-    own = parents.get(label.before) if label.before else None
-    if not (parent and parent.label):
-        return label.before in parents
-    if not own or parent is own:
-        return parent.label.shape == label.shape and not own
-    is_alone = not (parent.label.before or parent.label.after or parent.label.is_named)
-    is_sibling = parent.label.shape == label.shape and parents[parent.label] is own
-    return parent.start < own.start or is_sibling or (is_alone and parent.label.shape in _DECIMAL)
-
-
-def _cite(entries: list[Entry], parents: dict[Label, Entry | None]) -> None:
-    """Give each its path. Numbers that run on from one parent to the next are cited alone."""
-    firsts: dict[Label, Label] = {}
-    running: set[Label] = set()
-    for each, parent in parents.items():
-        first = firsts[each] = firsts.get(each.before, each) if each.before else each
-        if parent is not parents[first]:
-            running.add(first)
-    for entry in entries:
-        if not (label := entry.label):
-            continue
-        own, parent, first = _bare(label.text), parents[label], firsts[label]
-        is_decimal = label.shape in _DECIMAL
-        entry.path = entry.under_heading = own
-        if not (parent and parent.label) or label.is_named or len(label.numbers) > 1:
-            continue
-        item, above = label.item, parent.label.item
-        is_one_list = bool(item and above and item.list_id == above.list_id)
-        if is_decimal:
-            is_apart = parent.node.level and not (parent.label.is_named or is_one_list)
-            if first in running or first.numbers != (1,) or is_apart:
-                continue
-        is_bracketed = own[-1] in ")）]" or (is_decimal and not is_one_list)
-        step = f"({own.strip('()（）[]')})" if is_bracketed else f".{own}"
-        entry.path = parent.path + step
-        if not parent.node.level:
-            entry.under_heading = parent.under_heading + step
-
-
-def _mark_interruptions(entries: list[Entry]) -> None:
-    series: dict[Label, list[Entry]] = {}
-    for entry in entries:
-        if (label := entry.label) and entry.path.isdecimal() and not entry.flow:
-            series[label] = series.pop(label.before, []) if label.before else []
-            series[label].append(entry)
-    around: list[list[Entry]] = []
-    for own in sorted(series.values(), key=lambda members: members[0].start):
-        while around and around[-1][-1].start < own[0].start:
-            around.pop()
-        if around and len(around[-1]) > len(own):
-            for entry in own:
-                entry.interrupts = True
-        else:
-            around.append(own)
-
-
-def _bare(label: str) -> str:
-    """`4.` is cited as `4`, and `b)` as `(b)`."""
-    text = " ".join(label.split()).rstrip(".:、．-–— ")
-    if text.endswith(")") and "(" not in text:
-        return f"({text}"
-    return text or label

@@ -10,6 +10,8 @@ class Role(NamedTuple):
     """A heading's, or 0 until it has one. For code, how many spaces it is indented by."""
     is_entry: bool = False
     """Of a table of contents."""
+    is_first_line: bool = False
+    """Only the words before its first line break are a heading."""
     rule: str = ""
     """The name of a rule of inference, or nothing if the document declares the role."""
 

@@ -11,9 +11,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from docx2md.structure import thresholds as t
 from docx2md.structure.inference import wording
 from docx2md.structure.inference.flow import Decisions, Flow
-from docx2md.structure.lines import Line, Look, font_of, is_title, width
-from docx2md.structure.roles import HEADING
+from docx2md.structure.lines import Line, Look, at_first_break, font_of, is_title, width
+from docx2md.structure.roles import HEADING, Role
 
+_DIVISIONS = ("part", "title", "chapter")
 _SPELLED_NUMBER = re.compile(r"([^\Wa-z\d]\w{2,14})(?:\s[\w-]{2,14}){1,2}")  # Article Seven
 
 
@@ -96,6 +97,49 @@ def in_series(flow: Flow) -> Decisions:
         over_prose = sum(any(not 0 < width(e.text) < t.OVER_PROSE for e in some) for some in under)
         if len(members) > t.MOST * counts[kind] and is_varied and 2 * over_prose > len(members):
             yield from _proposed(members)
+
+
+def named(flow: Flow) -> Decisions:
+    """Short lines that number the parts or chapters of a series, however plain they are."""
+    labelled = ((line, line.label) for line in _possible(flow) if line.label)
+    divisions = (
+        line
+        for line, label in labelled
+        if label.kind in _DIVISIONS and (label.before or label.after)
+    )
+    return _proposed([line for line in divisions if wording.is_plain_title(line)])
+
+
+def over_a_list(flow: Flow) -> Decisions:
+    """Plain lines, if the numbering of a document with no other headings starts again after each."""
+    if flow.declared or len([*flow.candidates]) > 1:
+        return ()
+    over = (
+        (line, flow.shown[at + 1].label)
+        for line, at in _possible(flow).items()
+        if at + 1 < len(flow.shown)
+    )
+    first = (
+        line for line, label in over if label and label.after and label.counts == (("1", (1,)),)
+    )
+    found = [line for line in first if not line.label and wording.is_plain_title(line)]
+    return _proposed(found if len(found) >= t.SERIES else [])
+
+
+def first_line(flow: Flow) -> Decisions:
+    """A title in bold, which only a line break parts from its text, if the author does so again."""
+    found = [line for line in flow.worded if line.role.kind == "prose" and _has_bold_title(line)]
+    return ((line, Role("heading", is_first_line=True)) for line in (found if found[1:] else ()))
+
+
+def _has_bold_title(line: Line) -> bool:
+    first, _, rest = line.text.partition("\n")
+    if not rest or line.paragraph.numbering or not first[:1].isalnum() or line.look.bold:
+        return False
+    is_title = width(first) < t.PLAIN_TITLE and not wording.ends_sentence(first.rstrip(" :"))
+    runs = at_first_break(line.paragraph.runs)[0]
+    is_bold = all("bold" in run.marks for run in runs if run.text.strip())
+    return is_title and is_bold and width(rest) > t.HALF_LINE
 
 
 def listed(flow: Flow) -> Decisions:

@@ -40,6 +40,8 @@ RULES = (
     # Lines that may be headings.
     Rule(candidates.set_off),
     Rule(candidates.in_series),
+    Rule(candidates.named),
+    Rule(candidates.over_a_list),
     Rule(candidates.listed),
     # Those of them that are not.
     Rule(filters.on_the_cover),
@@ -49,6 +51,7 @@ RULES = (
     Rule(filters.recurring),
     Rule(filters.lone_look),
     Rule(candidates.title),
+    Rule(candidates.first_line),
     Rule(levels.at_several_ranks),
     Rule(levels.fitted),
 )

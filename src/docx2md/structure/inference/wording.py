@@ -20,7 +20,7 @@ _NO_TITLE = re.compile(
     """,
     re.VERBOSE,
 )
-_NOT_HEADINGS = ("caption", "subtitle", "header", "footer", "date", "signature", "toc heading")
+_NOT_HEADINGS = ("caption", "subtitle", "footer", "date", "signature", "toc heading")
 """Word's own styles for short lines of other kinds."""
 
 
@@ -46,12 +46,12 @@ def ends_clause(text: str) -> bool:
 
 
 def is_aside(text: str) -> bool:
-    return text.startswith("(") and text.find(")") == len(text) - 1
+    return text.startswith("(") and text.find(")") == len(text.rstrip(".")) - 1
 
 
 def is_titled(text: str) -> bool:
     """Whether it has very few words, or its longer words start with capitals."""
-    if text.count(" ") < 3:
+    if text.rstrip(" :").count(" ") < 3 or text.lower() == text.upper():  # Or it has no capitals.
         return width(text) < t.HALF_LINE
     words = [word for word in text.split() if len(word) > 3]
     return sum(word[0].isupper() for word in words) > t.NEARLY_ALL * len(words)
@@ -60,7 +60,7 @@ def is_titled(text: str) -> bool:
 def may_be_title(line: Line) -> bool:
     """Whether nothing in the line itself rules it out."""
     text, label = line.words or line.text, line.label
-    if not 0 < len(text) <= t.LONGEST_TITLE or line.role.is_entry or (label and label.is_bullet):
+    if not 0 < len(text) <= t.LONGEST_TITLE or line.role.is_entry or _is_bullet(line):
         return False
     paragraph = line.paragraph
     if line.role.kind in ("quotation", "code") or paragraph.layout.alignment == "right":
@@ -72,7 +72,7 @@ def may_be_title(line: Line) -> bool:
             return False
     elif ends_sentence(text) and width(text) >= t.PROSE and not (label and label.is_named):
         return False
-    if is_aside(text):
+    if is_aside(line.text):
         return False
     if text[0].islower() and not line.look.capitals and line.look.half_points < t.DISPLAY:
         return False
@@ -80,6 +80,12 @@ def may_be_title(line: Line) -> bool:
         return False
     is_mostly_letters = 2 * len(_LETTERS.sub("", text)) < len(text)
     return bool(_WORD.search(line.text) and (label or is_mostly_letters))
+
+
+def _is_bullet(line: Line) -> bool:
+    """In Japanese and Korean, a black square or diamond marks a heading."""
+    label = line.label
+    return bool(label and label.is_bullet and (label.item or label.text not in "■◆"))
 
 
 def is_clearly_title(line: Line) -> bool:

@@ -51,11 +51,12 @@ def _join(label: Label, latest: dict[Count, Label]) -> bool:
 
 def depth_of(label: Label, opened: Sequence[Label]) -> int:
     """How many of the `opened` labels, outermost first, this one lies under."""
-    depth = _by_number(label, opened)
+    depth = by_number(label, opened)
     return min(_by_indent(label, opened) if depth is None else depth, DEEPEST - 1)
 
 
-def _by_number(label: Label, opened: Sequence[Label]) -> int | None:
+def by_number(label: Label, opened: Sequence[Label]) -> int | None:
+    """As `depth_of`, if the numbers themselves tell."""
     if item := label.item:  # Within one list, Word's levels decide.
         own = [
             (n, o.item) for n, o in enumerate(opened) if o.item and o.item.list_id == item.list_id

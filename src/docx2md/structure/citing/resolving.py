@@ -1,0 +1,146 @@
+"""All that a citation may name: a clause, a range of them, or a limb within a paragraph."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docx2md.structure import thresholds as t
+from docx2md.structure.citing import limbs, parsing
+from docx2md.structure.citing.parsing import Citation, Step
+from docx2md.structure.clauses import Entry
+from docx2md.structure.nodes import ParagraphNode
+from docx2md.structure.outline import Outline
+
+_NTH = re.compile(r"\s*#([1-9]\d{0,8})\s*$")
+_RUN_IN = re.compile(rf"\W*(.{{3,{t.PROSE}}}?)(?:[.:]\s|\s[-–—]\s)")
+_NEAREST = 3
+_LONGEST = 300  # Characters of a citation.
+
+
+class Limb(NamedTuple):
+    node: ParagraphNode
+    label: str
+    text: str
+    path: str
+
+
+class Match(NamedTuple):
+    first: Entry
+    last: Entry
+    limb: Limb | None = None
+
+
+def resolve(outline: Outline, text: str) -> list[Match]:
+    text, nth = text[:_LONGEST], _NTH.search(text[:_LONGEST])
+    citation = parsing.parse(text[: nth.start()] if nth else text)
+    if found := outline.index.find(citation, int(nth[1]) if nth else None):
+        return [Match(entry, entry) for entry in found]
+    for first, last in parsing.ranges(text):
+        if matches := [*_ranges(outline, first, last)]:
+            return matches
+    return [] if re.search(r"\)\s*[-–—]|\sto\s", text) else [*_inline(outline, citation)]
+
+
+def _ranges(outline: Outline, citation: Citation, end: Step) -> Iterator[Match]:
+    """The last number may leave out what it shares with the first, as in `5(b)-(d)`."""
+    index = outline.index
+    for first in index.find(citation):
+        key = index.keys.get(first, ())
+        wanted = key[: max(len(key) - len(end.numbers), 0)] + end.numbers
+        later = (
+            e
+            for e, _ in index.within(None, wanted)
+            if e.start > first.start and e.flow == first.flow
+        )
+        last = next(
+            (
+                e
+                for e in later
+                if _scope(e) is _scope(first) and index.kinds[e] == index.kinds[first]
+            ),
+            None,
+        )
+        if last:
+            yield Match(first, last)
+
+
+def _scope(entry: Entry) -> Entry | None:
+    above = entry.above
+    while above and not (above.is_scope and above.label and above.label.kind != "part"):
+        above = above.above
+    return above
+
+
+def _inline(outline: Outline, citation: Citation) -> Iterator[Match]:
+    *outer, last = citation.steps or [Step("", ())]
+    for count in range(1, min(len(last.numbers), 2) + 1):
+        kept, inner = last.numbers[:-count], last.numbers[-count:]
+        steps = (*outer, last._replace(numbers=kept, title="")) if kept else tuple(outer)
+        spelled = re.sub(rf"(\(\w+\)){{{count}}}$", "", citation.spelling)
+        if spelled == citation.spelling and kept:
+            return
+        if entries := outline.index.find(Citation(steps, citation.is_ordered, spelled)):
+            yield from (Match(e, e, limb) for e in entries if (limb := _limb(outline, e, inner)))
+            return
+
+
+def _limb(outline: Outline, entry: Entry, numbers: tuple[str, ...]) -> Limb | None:
+    for node in outline.nodes[entry.start : entry.end]:
+        if isinstance(node, ParagraphNode) and outline.holders.get(node.block.id) is entry:
+            label, text, path = "", node.text, outline.index.path(entry)
+            for number in numbers:
+                label, text = limbs.limb(text, number) or ("", "")
+                path += label
+            if text:
+                return Limb(node, label, text, path)
+    return None
+
+
+def caption_of(entry: Entry) -> str:
+    """A heading's words, or those that a clause starts with in bold, italics or underlined."""
+    text = entry.text
+    if entry.node.level and len(text) < t.PROSE:
+        return text.rstrip(".")
+    runs = [run for run in entry.node.runs if any(map(str.isalpha, run.text))]
+    marked = ""
+    for run in runs:
+        if run.marks.isdisjoint(("bold", "italic", "underline")):
+            break
+        marked += run.text
+    run_in = _RUN_IN.match(text + " ")
+    if run_in and parsing.folded(run_in[1]).replace(" ", "") in parsing.folded(marked).replace(
+        " ", ""
+    ):
+        return run_in[1]
+    return (
+        text
+        if len(text) < t.HALF_LINE
+        or (marked and len(text) < t.PROSE and marked.strip()[-3:] in text[-5:])
+        else ""
+    )
+
+
+def nearest(outline: Outline, text: str) -> list[str]:
+    """The paths of the clauses whose numbers are most like those of a citation."""
+    steps, index = parsing.parse(text[:_LONGEST]).steps, outline.index
+    wanted, kind = (steps[-1].numbers, steps[-1].kind) if steps else ((), "")
+    is_own_kind = kind in index.kinds.values()
+    scopes = index.find(Citation(steps[:-1], True, "")) if steps[1:] else []
+
+    def distance(entry: Entry) -> tuple[int, ...]:
+        key = index.keys[entry]
+        is_outside = not any(scope.start <= entry.start < scope.end for scope in scopes)
+        is_unlike = index.kinds[entry] != kind and is_own_kind
+        shared = next(
+            (n for n, (a, b) in enumerate(zip(key, wanted, strict=False)) if a != b), None
+        )
+        if shared is None:
+            return is_outside, is_unlike, -min(len(key), len(wanted)), 1 << 30, len(key)
+        a, b = (_ordinal(tokens[shared]) for tokens in (key, wanted))
+        return is_outside, is_unlike, -shared, min(abs(a - b), 1 << 29), len(key)
+
+    return [index.path(entry) for entry in sorted(index.keys, key=distance)[:_NEAREST]]
+
+
+def _ordinal(token: str) -> int:
+    return int(token[:9]) if token.isdecimal() else 10**6 + ord(token[0])

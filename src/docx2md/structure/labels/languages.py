@@ -1,0 +1,111 @@
+"""The words that number and cite, one block for each language. All are in lower case.
+
+A row of `words` starts with a kind, in English, and goes on with its spellings. Citing one of them
+finds any other, so `art. 5` finds `Artikel 5`.
+"""
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    words: tuple[str, ...]
+    of: str = ""
+    """What joins a clause to the wider thing that it is part of."""
+    to: str = ""
+    """What joins the ends of a range."""
+    numbers: tuple[str, ...] = ()
+    """Each row counts from one. A number with several spellings has a / between them."""
+    idle: str = ""
+    """Words that say nothing in a citation."""
+
+
+# fmt: off
+LANGUAGES = {
+    "English": Language(
+        ("schedule sched sch", "exhibit", "attachment", "addendum", "annex annexure",
+         "appendix appendices app", "part pt", "title", "chapter ch chap", "section sec sect s ss",
+         "article art", "clause cl subclause", "rule r", "regulation reg",
+         "paragraph para par subparagraph subsection subrule item point limb", "recital",
+         "footnote note fn", "endnote"),
+        "of in", "to through thru",
+        ("one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+         "sixteen seventeen eighteen nineteen twenty",
+         "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
+         "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"),
+        "the no nos number sub"),
+    "German": Language(
+        ("schedule anlage", "annex anhang", "part teil", "title titel", "chapter kapitel abschnitt",
+         "section § §§ paragraf", "article artikel", "clause klausel",
+         "paragraph absatz abs ziffer ziff punkt buchstabe buchst lit nummer nr rn", "footnote fußnote"),
+        "des der von", "bis",
+        ("erster zweiter dritter vierter fünfter sechster siebter achter neunter zehnter",)),
+    "French": Language(
+        ("annex annexe", "appendix appendice", "part partie", "title titre", "chapter chapitre",
+         "paragraph paragraphe alinéa al", "recital considérant"),
+        "de du", "à",
+        ("premier/première deuxième troisième quatrième cinquième sixième septième huitième",),
+        "la le l"),
+    "Spanish": Language(
+        ("annex anexo", "appendix apéndice", "part parte", "title título", "chapter capítulo",
+         "section sección", "article artículo", "clause cláusula clausula estipulación",
+         "paragraph apartado párrafo inciso letra numeral punto fracción"),
+        "del", "hasta",
+        ("primero/primera segundo/segunda tercero/tercera cuarto/cuarta quinto/quinta sexto/sexta "
+         "séptimo/séptima octavo/octava noveno/novena décimo/décima undécimo/undécima "
+         "duodécimo/duodécima decimotercero/decimotercera decimocuarto/decimocuarta",)),
+    "Portuguese": Language(
+        ("appendix apêndice", "section seção secção", "article artigo", "paragraph parágrafo alínea"),
+        "do da", "até",
+        ("primeiro/primeira segundo terceiro/terceira quarto/quarta quinto sexto sétimo/sétima "
+         "oitavo/oitava nono/nona",)),
+    "Polish": Language(
+        ("schedule załącznik załącznika", "part część części", "title tytuł dział",
+         "chapter rozdział rozdziału", "article artykuł artykułu", "paragraph ustęp ust pkt litera")),
+    "Russian": Language(
+        ("schedule приложение приложения", "chapter глава главы гл раздел раздела разд",
+         "article статья статьи ст", "footnote сноска",
+         "paragraph пункт пункта пункты п пп подпункт подпункта часть части ч абзац"),
+        "", "по", idle="№"),
+    "Chinese": Language(
+        ("schedule 附件 附表", "appendix 附录 附錄", "part 编 編 部分", "chapter 章", "section 节 節",
+         "article 条 條", "paragraph 款 项 項 目"),
+        "", "至", idle="第 的"),
+    "Japanese": Language(("schedule 別紙 別表", "paragraph 号"), "", "から", idle="の まで"),
+    "Korean": Language(
+        ("schedule 별표 별지", "part 편", "chapter 장", "section 절", "article 조", "paragraph 항 호 목"),
+        "", "부터", idle="제 의 까지"),
+    "Arabic": Language(
+        ("annex ملحق الملحق", "part الجزء الباب", "chapter فصل الفصل", "section القسم",
+         "article مادة المادة", "clause بند البند", "paragraph فقرة الفقرة"),
+        "من", "إلى",
+        ("الأول/الأولى/أولا الثاني/الثانية/ثانيا الثالث/الثالثة/ثالثا الرابع/الرابعة/رابعا "
+         "الخامس/الخامسة/خامسا السادس/السادسة/سادسا السابع/السابعة/سابعا الثامن/الثامنة/ثامنا "
+         "التاسع/التاسعة/تاسعا العاشر/العاشرة/عاشرا",),
+        "رقم"),
+}
+# fmt: on
+
+_ALL = LANGUAGES.values()
+KINDS = {word: row.split()[0] for each in _ALL for row in each.words for word in row.split()}
+NUMBERS = {
+    word: value
+    for each in _ALL
+    for row in each.numbers
+    for value, words in enumerate(row.split(), 1)
+    for word in words.split("/")
+}
+OF, TO, IDLE = ({w for e in _ALL for w in getattr(e, f).split()} for f in ("of", "to", "idle"))
+
+ATTACHMENTS = ("schedule", "exhibit", "attachment", "addendum", "annex", "appendix")
+SCOPES = (*ATTACHMENTS, "part")
+"""Each has numbering of its own."""
+RANKS = {kind: rank for rank, kind in enumerate(("title", "chapter", "article", "section"))}
+"""Of two kinds that lie directly in a scope, the first usually holds the second."""
+
+
+def kind_of(word: str) -> str | None:
+    """That of a word in the singular or the plural."""
+    stems = word, word.removesuffix("s"), word.removesuffix("es")
+    return next(
+        (KINDS[stem] for stem in stems if stem in KINDS and (stem == word or stem[2:])), None
+    )
