@@ -151,9 +151,10 @@ def schema():
             version={"type": ["integer", "null"]},
         ),
         "docx2md.archive.hit/1": record(
-            ["where", "latest"],
+            ["where", "latest", "path"],
             source=reference("source"),
             latest={"type": "boolean"},
+            path=TEXT_OR_NULL,
             version={"type": "integer"},
             **dict.fromkeys(["story", "block", "snippet", "where"], TEXT),
         ),

@@ -40,6 +40,18 @@ class _InStory(_InFile):
     story: str
 
 
+class _InBlock(_InStory):
+    block: str
+    path: str | None
+    """The shortest citation of the clause that it is in, such as `1(c)(ii)` or `Part B, 2.3`."""
+
+
+class _NearBlock(_InStory):
+    block: str | None
+    """None if it lies between blocks."""
+    path: str | None
+
+
 class Metadata(_InFile):
     kind: str
     conformance: Literal["strict", "transitional"]
@@ -48,17 +60,13 @@ class Metadata(_InFile):
     custom: dict[str, Value]
 
 
-class Text(_InStory):
-    block: str
+class Text(_InBlock):
     label: str | None
     """The number or bullet that Word shows before the text."""
-    path: str | None
-    """The number that one would cite it by, such as `1(c)(ii)`."""
     text: str
 
 
-class Heading(_InStory):
-    block: str
+class Heading(_InBlock):
     level: int
     label: str | None
     text: str
@@ -76,26 +84,22 @@ class Run:
     """A picture's part or address, a note's story, or an unread object's name."""
 
 
-class Block(_InStory):
-    block: str
+class Block(_InBlock):
     kind: Literal["paragraph", "heading", "listItem", "table"]
     style: str | None
     level: int | None
     label: str | None
-    path: str | None
     depth: int | None
     """How many list items enclose this one."""
     text: str
     runs: list[Run]
 
 
-class OutlineEntry(_InStory):
-    block: str
+class OutlineEntry(_InBlock):
     kind: Literal["heading", "clause"]
     level: int
     """A heading's own; for a clause, one more than the clauses that it lies in."""
     label: str | None
-    path: str | None
     basis: LabelBasis | None
     text: str
     parent: str | None
@@ -103,15 +107,13 @@ class OutlineEntry(_InStory):
     last_block: str
 
 
-class Excerpt(_InStory):
+class Excerpt(_InBlock):
     """One block of a clause or passage."""
 
-    block: str
     match: int
     """Which of the clauses or passages that match it belongs to, from 1."""
     kind: Literal["paragraph", "heading", "listItem", "table"]
     label: str | None
-    path: str | None
     basis: LabelBasis | None
     headings: list[str]
     text: str
@@ -127,21 +129,18 @@ class TableCell(_Value):
     physical_cell: int
 
 
-class Table(_InStory):
-    block: str
+class Table(_InBlock):
     number: int
     header_rows: int
     rows: list[list[str | None]]
     cells: list[TableCell]
 
 
-class Cell(TableCell, _InStory):
-    block: str
+class Cell(TableCell, _InBlock):
     table: int
 
 
-class Link(_InStory):
-    block: str
+class Link(_InBlock):
     text: str
     target: str
     kind: Literal["internal", "external"]
@@ -152,6 +151,7 @@ class Link(_InStory):
 class Place:
     story: str
     block: str | None
+    path: str | None
 
 
 class Resource(_InStory):
@@ -166,8 +166,7 @@ class Resource(_InStory):
     used: list[Place]
 
 
-class Match(_InStory):
-    block: str
+class Match(_InBlock):
     text: str
     start: int
     end: int
@@ -194,14 +193,12 @@ class Section(_InStory):
     footers: dict[str, str]
 
 
-class Bookmark(_InStory):
-    block: str | None
+class Bookmark(_NearBlock):
     name: str
     text: str
 
 
-class Field(_InStory):
-    block: str | None
+class Field(_NearBlock):
     name: str
     code: str
     result: str
@@ -218,12 +215,12 @@ class Reply(_InStory):
 
 class Comment(Reply):
     anchor: Place | None
+    path: str | None
     anchored_text: str
     replies: list[Reply]
 
 
-class Revision(_InStory):
-    block: str | None
+class Revision(_NearBlock):
     kind: str
     target: str
     author: str | None

@@ -19,6 +19,7 @@ TEXTS = [
     "It’s the ﬁnal Straße",
     "कृपया हिन्दी पढ़ें",
     "far " * 50 + "naïve needle" + " away" * 50,
+    "تدفع الرسوم للإدارة",
 ]
 NOTE = '<w:r><w:footnoteReference w:id="2"/></w:r>'
 CHANGE = (
@@ -65,6 +66,7 @@ def paths(archive, query):
         ("budg*", []),
         ('"budget', [3]),
         ("§", [4]),
+        ("رسوم ادارة", [8]),
         ("it's final strasse", [5]),
         ("हिन्दी", [6]),
     ],

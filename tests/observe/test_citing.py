@@ -57,7 +57,7 @@ def test_the_outline_nests_clauses_under_headings():
         ("clause", 4, "(i)", "2.1(b)(i)", "6", "7", "7"),
         ("clause", 2, "2.2", "2.2", "3", "9", "9"),
         ("heading", 2, None, None, "1", "10", "11"),
-        ("heading", 1, None, None, None, "12", "13"),
+        ("heading", 1, "Annex", "Annex", None, "12", "13"),
     ]
 
 
@@ -119,8 +119,9 @@ def test_a_number_that_recurs_gives_the_documents_own_first():
     quoted = p("2.\tQuoted.", '<w:pStyle w:val="Quote"/>')
     schedule = heading("Schedule 1") + p("1. Fish.") + p("2. Coin.")
     body = item("One.") + quoted + tbl([tc("2.\tIn a cell."), "x"]) + item("Two.") + schedule
-    firsts = {match: text for match, _, text in reversed(cited(body, "2"))}
-    assert firsts == {1: "Two.", 2: "Coin.", 3: "Quoted.", 4: "In a cell."}
+    assert cited(body, "2") == [(1, "2", "Two.")]
+    others = [cited(body, f"2#{nth}")[0][2] for nth in (2, 3, 4)]
+    assert others == ["Coin.", "Quoted.", "In a cell."]
 
 
 def test_an_unmarked_quotation_of_a_later_number_comes_second():
@@ -275,7 +276,8 @@ def test_a_heading_that_starts_with_a_code_is_cited_by_it():
 
 @pytest.mark.parametrize(("number", "is_said"), [("1", True), ("3", False)])
 def test_several_matches_are_not_run_together_in_silence(tmp_path, number, is_said):
-    body = p("1.\tOne.") + p("2.\tTwo.") + p("3.\tThree.") + heading("Annex") + p("1.\tAgain.")
+    body = p("1.\tOne.") + p("2.\tTwo.") + p("3.\tThree.") + heading("Notes") + p("1.\tAgain.")
+    body += p("2.\tOnce more.")
     (tmp_path / "a.docx").write_bytes(docx(body))
     done = run("observe", "a.docx", "clause", number, "--format", "markdown", cwd=tmp_path)
     assert (done.returncode, "2 places match" in done.stderr) == (0, is_said)

@@ -40,6 +40,8 @@ CASES = {
     "indented": (p(PROSE + " It says:") + p("Locks " + PROSE, '<w:ind w:left="720"/>') + TEXT, "Locks", "quotation 0", "prose 0"),
     "set_off": (over_text(bold("Locks")), "Locks", "heading 1", "prose 0"),
     "in_series": (over_text(*(p(f"Article {n}") for n in (1, 2, 3))), "Article", "heading 1", "prose 0"),
+    "named": (over_text(p("Chapter 1 Berths"), p("Chapter 2 Locks")), "Chapter", "heading 1", "prose 0"),
+    "over_a_list": ("".join(p(f"Of {n}") + p(f"1. {n} {PROSE}") + p(f"2. {n} {PROSE}") + TEXT for n in NAMES), "Of Cr", "heading 1", "prose 0"),
     "listed": (styled(LINKED, "toc") + over_text(p(bookmark("b", r("Locks")))), "Locks", "heading 2", "prose 0"),
     "on_the_cover": (p("2031") + bold("Locks", CENTRED) + p("2032") + TEXT, "Locks", "prose 0", "heading 1"),
     "block_of_lines": (over_text(bold("The Harbour Office") + bold("Quay Street") + bold("Locks")), "Locks", "prose 0", "heading 1"),
@@ -48,6 +50,7 @@ CASES = {
     "recurring": (over_text(*[bold("Locks")] * 7), "Locks", "prose 0", "heading 1"),
     "lone_look": (DECLARED + bold("Locks") + TEXT, "Locks", "prose 0", "heading 1"),
     "title": (styled("Locks", "Title") + TEXT, "Locks", "heading 1", "prose 0"),
+    "first_line": (over_text(*(p(r(n, BOLD) + "<w:r><w:br/></w:r>" + r(PROSE)) for n in NAMES)), "Cranes", "heading 1", "prose 0"),
     "at_several_ranks": ("".join(styled(r(f"On {n}", SIZE(32) + "<w:i/>")) + styled(f"Locks for {n}") + p(n + PROSE) for n in NAMES), "Locks", "heading 2", "heading 1"),
     "fitted": (over_text(p(r("Berths", SIZE(32))), bold("Locks")), "Locks", "heading 2", "heading 0"),
 }  # fmt: skip

@@ -57,7 +57,10 @@ class Tools:
         return _answer(file, document, f"outline; tables: {tables}", lines, page)
 
     def read_clause(self, file: str, number: str | int, page: int = 1) -> str:
-        """Read a numbered clause or paragraph and all under it. Numbers look like 23 or 4.2(b)."""
+        """Read a clause and all under it, cited as a reader would.
+
+        Such as 4.2(b), Schedule 2, paragraph 3 of Part B, Sections 4.1-4.3 or footnote 13.
+        """
         document = self._cache.open(file)
         return _excerpt(file, document, document.observe("clause", str(number)), page)
 
@@ -99,11 +102,8 @@ class Tools:
         asked = document.observe("find", text.strip(), story="all", ignore_case=True)
         shown = _on_the_page(document)
         found = [match for match in asked if match.story in shown]
-        paths = {each.block: each.path for each in document.observe("text")} if found else {}
         lines = (
-            f"[{_cited(paths.get(m.block) if m.story == 'main' else None, m.block, m.story)}] "
-            + " ".join(m.context.split())
-            for m in found
+            f"[{_cited(m.path, m.block, m.story)}] " + " ".join(m.context.split()) for m in found
         )
         return _answer(file, document, f"matches: {len(found)}", lines, page)
 
@@ -124,7 +124,7 @@ class Tools:
         hits = self._cache.archive.search(query, everywhere=everywhere, keep_index=False)
         lines = (
             f"[{STORED}{h.entry.path}@{h.entry.version}{'' if h.is_latest else ' (superseded)'}, "
-            f"{_cited(None, h.block, h.story) if h.where == 'text' else h.where}] {h.snippet}"
+            f"{_cited(h.path, h.block, h.story) if h.where == 'text' else h.where}] {h.snippet}"
             for h in hits
         )
         head = f"Hits: {len(hits)}. Files: {hits.searched}; not read in full: {len(hits.unread)}."

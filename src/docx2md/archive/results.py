@@ -132,6 +132,8 @@ class Hit:
     """Outside the text, such as `deleted` or `people`, `block` may be a name and `story` empty."""
     is_latest: bool = True
     """Whether no later version of its path is known."""
+    path: str | None = None
+    """The citation of its clause. The file's path is the entry's."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -140,6 +142,7 @@ class Hit:
             "version": self.entry.version,
             "story": self.story,
             "block": self.block,
+            "path": self.path,
             "snippet": self.snippet,
             "where": self.where,
             "latest": self.is_latest,

@@ -112,7 +112,7 @@ def _columns(record: Record) -> tuple[str | None, ...]:
             return record.sha256[:_SHORT], size, modified, version, record.path
         case Hit(entry=entry):
             where = f"[{record.where}]" * (record.where != "text")
-            place = record.story, record.block, where
+            place = record.story, record.block, record.path and f"({record.path})", where
             version = f"v{entry.version} ({'latest' if record.is_latest else 'superseded'})"
             return entry.sha256[:_SHORT], entry.path, version, *place, record.snippet
         case Event():

@@ -105,6 +105,7 @@ class _Version:
     def __init__(self, reading: Reading) -> None:
         self.units, self.source = units(reading), reading.source.to_dict()
         self.left_out, self._outline = omissions(reading), cache(reading.outline)
+        self._path = reading.path
         held = ((unit, each) for unit in self.units["main"] for each in unit.paragraphs)
         self.bookmarks = {name: unit.key for unit, each in held for name in each.bookmarks}
         self.keys = {unit.key for unit in self.units["main"]}
@@ -125,7 +126,7 @@ class _Version:
 
     def side(self, unit: Unit) -> Side:
         outline = self._outline(unit.story)
-        path, last = outline.path(unit.block), unit.last_block or unit.block
+        path, last = self._path(unit.story, unit.block), unit.last_block or unit.block
         heading = outline.heading(unit.block)
         return Side(unit.story.id, unit.block, path, unit.label, unit.text, last, heading)
 

@@ -12,7 +12,7 @@ from docx2md.model.selection import Selection
 from docx2md.observe import selectors
 from docx2md.observe.query import Query
 from docx2md.reading import stories
-from docx2md.structure.nodes import Node, TableNode
+from docx2md.structure.nodes import Node, TableNode, descend, is_seen, of_runs, text_of
 
 _OPENING = 70
 
@@ -89,10 +89,23 @@ def _bytes(query: Query, item: items.Item, *, decoded: bool) -> Iterator[bytes]:
 
 def _markdown(query: Query, found: Sequence[items.Block | items.Table | items.Excerpt]) -> str:
     """Each block once: those in a cell come with their table. Notes come with their marks."""
+    if inline := [each for each in found if getattr(each, "basis", None) == "inline"]:
+        limbs = (
+            of_runs([model.Run(f"{each.label} {each.text}")])
+            for each in inline
+            if isinstance(each, items.Excerpt)
+        )
+        return Writer(query.reading, _citing(query, []), is_excerpt=True).document(limbs)
     wanted: dict[tuple[str, str], int] = {}
+    told = {each.id: each for each in query.stories}
+    told |= {
+        s.id: s
+        for id in {each.story for each in found} - told.keys()
+        for s in stories.select(query.reader, id)
+    }
     for place, item in enumerate(found):
         wanted.setdefault((item.story, item.block), place)
-    for story in query.stories:  # Inference may have put a table's blocks in its place.
+    for story in told.values():  # Inference may have put a table's blocks in its place.
         for block in model.walk(story.blocks):
             if isinstance(block, model.Table) and (story.id, block.id) in wanted:
                 inner = (each for row in block.rows for cell in row.cells for each in cell.blocks)
@@ -103,16 +116,37 @@ def _markdown(query: Query, found: Sequence[items.Block | items.Table | items.Ex
             if (key := (story.id, (node.anchor or node.block).id)) in wanted:
                 yield wanted[key], node
             elif isinstance(node, TableNode) and node.anchor is None:
-                yield from among(story, [n for row in node.rows for c in row for n in c.nodes])
+                inner = [*among(story, [n for row in node.rows for c in row for n in c.nodes])]
+                rows = (
+                    _whole_rows(node, {each for _, each in inner})
+                    if query.selector == "clause"
+                    else None
+                )
+                yield from [(inner[0][0], rows)] if rows else inner
 
-    placed = (p for story in query.stories for p in among(story, query.reading.structure(story)))
+    placed = (p for story in told.values() for p in among(story, query.reading.structure(story)))
     chosen = [node for _, node in sorted(placed, key=lambda pair: pair[0])]
-    own = (node for node in chosen if node.anchor is None)
-    blocks = [n.block if isinstance(n, TableNode) else replace(n.block, runs=n.runs) for n in own]
-    excerpt = replace(query.reader.main, blocks=blocks)
+    return Writer(query.reading, _citing(query, chosen), is_excerpt=True).document(chosen)
+
+
+def _whole_rows(table: TableNode, chosen: set[Node]) -> TableNode | None:
+    """If the nodes are whole rows of a table, those rows under its column headings."""
+    seen = [[n for cell in row for n in cell.nodes if is_seen(n)] for row in table.rows]
+    rows = [n for n, own in enumerate(seen) if chosen.intersection(own)]
+    if not rows or any(len(table.rows[n]) < 2 or not chosen.issuperset(seen[n]) for n in rows):
+        return None
+    has_headings = table.header_rows or not any(map(str.isdigit, table.rows[0][0].cell.text))
+    heads = range(table.header_rows or 1) if has_headings and any(map(text_of, seen[0][:1])) else ()
+    return replace(table, rows=[table.rows[n] for n in sorted({*heads, *rows})])
+
+
+def _citing(query: Query, chosen: Sequence[Node]) -> Selection:
+    """One that has the notes of these nodes alone."""
+    own = (each for each in descend(chosen, attached=False) if not isinstance(each, TableNode))
+    excerpt = replace(query.reader.main, blocks=[replace(n.block, runs=n.runs) for n in own])
     selection = stories.with_notes(query.reader, Selection([], excerpt, [], {}, {}, []))
     selection.stories.append(query.reader.main)  # Its bookmarks are what links lead to.
-    return Writer(query.reading, selection, is_excerpt=True).document(chosen)
+    return selection
 
 
 def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str]:

@@ -19,7 +19,8 @@ def _indexed(query: Query) -> list[tuple[model.Story, Positions]]:
 
 
 def _at(query: Query, story: model.Story, index: Positions, number: int) -> dict[str, Any]:
-    return {**query.cite(story, index.block(number)), "block": index.id(number)}
+    place = query.place(story, index.id(number))
+    return {**query.cite(story, index.block(number)), "block": place.block, "path": place.path}
 
 
 def _fields(record: NamedTuple, *but: str) -> dict[str, Any]:
@@ -65,7 +66,7 @@ def comment(query: Query) -> list[items.Comment]:
         if story.annotations.comment_ranges:
             index = Positions(story)
             for name, covered in story.annotations.comment_ranges.items():
-                place = items.Place(story.id, index.id(covered.start[0]))
+                place = query.place(story, index.id(covered.start[0]))
                 anchors.setdefault(name, (place, index.quote(covered)))
     found = []
     for top, replies in _threads(comments).items():
@@ -74,7 +75,13 @@ def comment(query: Query) -> list[items.Comment]:
             answers = [items.Reply(**_said(query, comments[reply])) for reply in replies]
             said = _said(query, comments[top])
             found.append(
-                items.Comment(**said, anchor=anchor, anchored_text=quoted, replies=answers)
+                items.Comment(
+                    **said,
+                    anchor=anchor,
+                    path=anchor.path if anchor else None,
+                    anchored_text=quoted,
+                    replies=answers,
+                )
             )
     return found
 
@@ -157,5 +164,5 @@ def _resource(
         size=size,
         sha256=sha256,
         alt=next((each.alt for _, each in places if each.alt), ""),
-        used=[items.Place(where.id, str(each.block)) for where, each in places],
+        used=[query.place(where, str(each.block)) for where, each in places],
     )

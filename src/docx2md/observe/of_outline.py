@@ -9,7 +9,7 @@ from docx2md import items
 from docx2md.errors import NotFound, Usage
 from docx2md.model.annotations import Diagnostic
 from docx2md.model.blocks import Story
-from docx2md.observe.query import Query
+from docx2md.observe.query import At, Query
 from docx2md.reading import stories
 from docx2md.structure import nodes
 from docx2md.structure.citing import parsing, resolving
@@ -26,14 +26,21 @@ def _entries(query: Query) -> list[_Found]:
     return [(story, e) for story in query.stories for e in query.reading.outline(story).entries]
 
 
+def _at(query: Query, story: Story, node: nodes.Node, path: str | None) -> At:
+    return {**query.cite(story, node.block), "block": node.block.id, "path": path}
+
+
+def _path(query: Query, story: Story, entry: Entry) -> str | None:
+    return query.reading.outline(story).index.path(entry) if entry.label else None
+
+
 def outline(query: Query) -> list[items.OutlineEntry]:
     return [
         items.OutlineEntry(
-            **query.at(story, entry.node.block),
+            **_at(query, story, entry.node, _path(query, story, entry)),
             kind="heading" if entry.rank else "clause",
             level=entry.level,
             label=entry.label.text if entry.label else None,
-            path=query.reading.outline(story).index.path(entry) if entry.label else None,
             basis=_basis(entry),
             text=entry.text,
             parent=entry.parent.node.block.id if entry.parent else None,
@@ -101,11 +108,10 @@ def _note(query: Query, step: parsing.Step) -> list[items.Excerpt]:
         raise NotFound(f"no {query.argument}; {said}")
     return [
         items.Excerpt(
-            **query.at(note, node.block),
+            **_at(query, note, node, f"{note.kind} {printed[id][1]}"),
             match=match,
             kind=nodes.kind_of(node),
             label=None if count else printed[id][1],
-            path=f"{note.kind} {printed[id][1]}",
             basis=None,
             headings=[],
             text=nodes.text_of(node).strip(),
@@ -160,11 +166,10 @@ def _excerpts(query: Query, found: Sequence[tuple[Story, Match]]) -> list[items.
             path = whole.index.path(own) if own and own.label else whole.path(node.block.id)
             excerpts.append(
                 items.Excerpt(
-                    **query.at(story, node.block),
+                    **_at(query, story, node, limb.path if limb else path),
                     match=number,
                     kind=nodes.kind_of(node),
                     label=label or None,
-                    path=limb.path if limb else path,
                     basis="inline" if limb else _basis(own),
                     headings=nodes.headings(node) + columns.get(node, []),
                     text=limb.text if limb else own.text if own else nodes.text_of(node),

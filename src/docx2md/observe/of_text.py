@@ -21,12 +21,10 @@ _UNSEEN = "[\xad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]*"
 
 
 def text(query: Query) -> list[items.Text]:
-    outlines = {story: query.reading.outline(story) for story in query.stories}
     return [
         items.Text(
             **query.at(story, paragraph),
             label=(paragraph.numbering and paragraph.numbering.label) or None,
-            path=outlines[story].path(paragraph.id),
             text=paragraph.text,
         )
         for story, paragraph in query.paragraphs()
@@ -77,7 +75,6 @@ def _block(query: Query, story: model.Story, node: nodes.Node) -> items.Block:
         style=style,
         level=level,
         label=label,
-        path=query.reading.outline(story).path(node.block.id),
         depth=depth,
         text=nodes.text_of(node),
         runs=runs,

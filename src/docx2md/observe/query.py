@@ -6,7 +6,7 @@ from typing import TypedDict, TypeVar
 
 from docx2md.cover.records import Member
 from docx2md.errors import NotFound, Usage
-from docx2md.items import Origin
+from docx2md.items import Origin, Place
 from docx2md.lazy import lazy
 from docx2md.model.blocks import Block, Paragraph, Story, XmlSpan, paragraphs
 from docx2md.model.references import PartName
@@ -25,6 +25,7 @@ class Cited(TypedDict):
 
 class At(Cited):
     block: str
+    path: str | None
 
 
 @dataclass
@@ -71,7 +72,14 @@ class Query:
         return {"story": story.id, "origin": self.origin(story.part, span)}
 
     def at(self, story: Story, block: Block) -> At:
-        return {**self.cite(story, block), "block": block.id}
+        return {
+            **self.cite(story, block),
+            "block": block.id,
+            "path": self.reading.path(story, block.id),
+        }
+
+    def place(self, story: Story, block: str | None) -> Place:
+        return Place(story.id, block, self.reading.path(story, block))
 
     def nth(self, found: Sequence[_T], argument: str | None = None) -> Sequence[_T]:
         """All of `found`, or the one that the argument counts to from 1."""

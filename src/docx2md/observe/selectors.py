@@ -30,7 +30,7 @@ SELECTORS = {
     "text": Selector(of_text.text, "text"),
     "heading": Selector(of_text.heading, "label text", "N", options=("locate", "level")),
     "outline": Selector(of_outline.outline, "label text"),
-    "clause": Selector(of_outline.clause, "label text", "NUMBER", formats=_BLOCKS),
+    "clause": Selector(of_outline.clause, "label text", "CITATION", formats=_BLOCKS),
     "passage": Selector(of_outline.passage, "label text", "HEADING", formats=_BLOCKS),
     "block": Selector(of_text.block, "block kind label text", "ID", formats=_BLOCKS),
     "table": Selector(of_tables.table, "", "N", formats=(*_ALWAYS, "markdown", "csv")),

@@ -9,7 +9,7 @@ from docx2md.lazy import lazy
 from docx2md.limits import Limits
 from docx2md.log import Log, Memo
 from docx2md.model.annotations import Diagnostic
-from docx2md.model.blocks import Story
+from docx2md.model.blocks import NoteMark, Story, paragraphs, with_attachments
 from docx2md.model.references import PartName
 from docx2md.model.selection import Selection
 from docx2md.opc.encryption import Password
@@ -87,6 +87,34 @@ class Reading:
 
         nodes = self.structure(story, infer=True)
         return self.log.once(("outline", id(nodes)), lambda _: Outline(nodes))
+
+    def path(self, story: Story, block: str | None) -> str | None:
+        """What cites a block. One in a note, comment or text box is cited by what holds that."""
+        if block and (own := self.outline(story).path(block)):
+            return own
+        if story.kind == "main":
+            return None
+        main = self.reader.main
+        if printed := main.annotations.note_numbers.get(story.id):
+            return f"{story.kind} {printed[1]}"
+        host = self._hosts.get(story.id) or self._hosts.get(id(story.annotations))
+        return host and self.outline(main).path(host)
+
+    @lazy
+    def _hosts(self) -> dict[object, str]:
+        """The body's blocks, by the id of a comment or the annotations of a box that they hold."""
+        main = self.reader.main
+        found: dict[object, str] = {
+            n: str(r.start[0]) for n, r in main.annotations.comment_ranges.items()
+        }
+        for host in paragraphs(main.blocks):
+            found |= {
+                id(s.annotations): host.id for a in host.attachments for s in with_attachments(a)
+            }
+            for run in host.runs:
+                if isinstance(run.item, NoteMark):
+                    found.setdefault(run.item.story, host.id)
+        return found
 
     def resource(self, part: PartName) -> tuple[Package, Member]:
         """The part that the model names, which may lie in an imported document."""

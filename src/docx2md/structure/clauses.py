@@ -5,8 +5,9 @@ clause 4 after a paragraph at the margin or a subheading, and clause 4 may be a 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from docx2md.structure import thresholds as t
 from docx2md.structure.inference import wording
@@ -16,10 +17,14 @@ from docx2md.structure.labels.syntax import Label, typed_label
 from docx2md.structure.nodes import Node, ParagraphNode, TableNode, is_seen
 
 _LESSER = ("annex", "appendix")  # These may belong to a part. Other attachments hold parts.
+_FRONT = ("(A)", "(1)", "A")  # Those of parties and recitals, after which the clauses begin.
 _TESTIMONIUM = re.compile(
-    r"(?i)\W*(in witness|as witness|executed (as|by)|signed (by|for|on)|signature pages?|"
-    r"(the )?remainder of (this |the )?page|this (agreement|deed) has been (entered|executed))"
+    r"(?i)\W*(in witness|as witness|executed (as|by)|signed( by| for| on|:|$)"
+    r"|signatures?( pages?|:)|for and on behalf|(the )?remainder of (this |the )?page"
+    r"|the parties (hereto )?have (executed|signed)"
+    r"|this (agreement|deed|contract) (has been|is) (entered|executed|signed))"
 )
+_CAPTION = re.compile(r"[^.:]{3,80}[.:]\s+(?=\()")
 
 
 @dataclass(slots=True, eq=False)
@@ -46,8 +51,9 @@ class Entry:
     @property
     def text(self) -> str:
         """Without a typed label, unless that is all that it has."""
-        whole, is_taken = self.node.text, self.node.item is not self.node.block.numbering
-        rest = whole[self.label.length :].strip() if self.label and not is_taken else ""
+        whole = self.node.text
+        taken = max(len(self.node.block.text) - len(whole), 0) if self.node.line else 0
+        rest = whole[max(self.label.length - taken, 0) :].strip() if self.label else ""
         return rest or whole.strip()
 
     @property
@@ -65,11 +71,30 @@ class Entry:
 def labels_of(nodes: Sequence[Node]) -> list[list[Label]]:
     """For each, the labels that number it: mostly none or one, but two for `9.—(1)`."""
     own = [_labels(node) for node in nodes]
+    for at in list(_listed(nodes, own)):
+        own[at] = []
     kept = set(series.linked([label for labels in own for label in labels or [None]]))
     return [
-        [label for label in labels if label and label in kept and not _is_stray(label)]
+        [
+            label
+            for label in labels
+            if label and label in kept and (labels[1:] or not _is_stray(label))
+        ]
         for labels in own
     ]
+
+
+def _listed(nodes: Sequence[Node], own: Sequence[Sequence[Label | None]]) -> Iterator[int]:
+    """The places of attachments that are only named, one after another, as in a list of them."""
+    seen = [(at, own[at][0] if own[at] else None) for at, node in enumerate(nodes) if is_seen(node)]
+    last = {label.counts[0]: at for at, label in seen if label}
+    for (at, one), (following, other) in pairwise(seen):
+        if one and other and one.kind in ATTACHMENTS and other.kind in ATTACHMENTS:
+            is_again = last[one.counts[0]] > at
+            if is_again or not (getattr(nodes[at], "level", 0) or one.item):
+                yield from (
+                    (at, following) if last[other.counts[0]] > following or not is_again else (at,)
+                )
 
 
 def _is_stray(label: Label) -> bool:
@@ -85,9 +110,13 @@ def _labels(node: Node) -> Sequence[Label | None]:
         return []
     text = node.block.text
     rest = text[first.length :].lstrip("—–-:, \t\n")
+    if caption := _CAPTION.match(rest):  # As in `2.1 Payment. (a) The Buyer`.
+        rest = rest[caption.end() :]
     second = typed_label(node.block, rest)
     if second and first.kind in SCOPES:
-        second.is_sure = is_inner = second.kind in SCOPES and second.kind != first.kind
+        second.is_sure = is_inner = (
+            not caption and second.kind in SCOPES and second.kind != first.kind
+        )
     elif second:
         is_inner = second.text[0] == "(" and any(numbers == (1,) for _, numbers in second.counts)
         second.is_sure = text[first.length :].lstrip().startswith("—") or first.text.endswith("—")
@@ -103,7 +132,10 @@ def _first_label(node: ParagraphNode) -> Label | None:
     if known and not known.is_bullet:
         label: Label | None = replace(known, before=None, after=None, is_sure=True)
     else:
-        label = typed_label(node.block, text, bool(node.level))
+        stop = int(text.startswith(". "))  # It ends the caption before a style separator.
+        if (label := typed_label(node.block, text[stop:], bool(node.level))) and stop:
+            label.length += stop
+            return label
     if not label or label.is_bullet:
         return None
     if label.kind in SCOPES and not label.item:  # A sentence may start with one too.
@@ -115,8 +147,11 @@ def _first_label(node: ParagraphNode) -> Label | None:
         return label if node.level or (is_marked and is_title) else None
     if known and known.is_bullet:  # A `1.2.1` that is typed after Word's bullet is cited.
         return label if label.numbers[1:] else None
-    # A cell's series may run through the other cells of its table.
-    return label if known or node.level or not line else None
+    if label.kind in RANKS and label.numbers[1:] == (1,):  # An article may have one section.
+        label.is_sure |= not text[label.length :].startswith("(")
+        return label
+    # A series may run through the other cells of a table, or start inside a paragraph.
+    return label if known or node.level or not line or label.text[0] == "(" else None
 
 
 class Clauses:
@@ -175,6 +210,12 @@ class Clauses:
         awake = next(
             (n for n, each in enumerate(opened) if each.is_asleep and n >= floor), len(opened)
         )
+        top = opened[floor].label if awake > floor else None
+        is_over = (
+            top and top.shape in _FRONT and not top.after and label.indent <= top.indent + t.NEAR
+        )
+        if is_over and label.shape == "1" and not opened[floor].node.level:
+            return floor
         floor = max(
             [floor, *(n + 1 for n, each in enumerate(opened[:awake]) if _heads(each, label))]
         )
@@ -211,12 +252,23 @@ class Clauses:
         self._last = heading
         return holder
 
+    def is_cross_heading(self, node: Node, following: list[Label]) -> bool:
+        """A plain title between the end of one clause and the number of the next."""
+        if not (
+            isinstance(node, ParagraphNode) and node.line and following and following[0].before
+        ):
+            return False
+        said = self._last.text.rstrip() if isinstance(self._last, ParagraphNode) else ""
+        is_title = wording.may_be_title(node.line) and wording.is_plain_title(node.line)
+        return is_title and said.endswith(".") and node.line.text[-1].isalpha() and not node.item
+
     def holder(self, node: Node) -> Entry | None:
         """The clause that a block with no number belongs to. Those within that have ended."""
         awake = [each for each in self._open if not each.is_asleep]
         if not is_seen(node):
             return awake[-1] if awake else None
-        is_end = isinstance(node, ParagraphNode) and _TESTIMONIUM.match(node.text)
+        is_last = not any(each.label and each.label.after for each in awake)
+        is_end = is_last and isinstance(node, ParagraphNode) and _TESTIMONIUM.match(node.text)
         while awake and not (awake[-1].is_scope or (not is_end and self._holds(awake, node))):
             awake.pop().is_asleep = True
         if awake and not awake[-1].is_scope:
@@ -231,7 +283,10 @@ class Clauses:
         is_next = self._last is entry.node
         is_caption = is_next and len(said) < t.HALF_LINE and not label.shape.endswith(")")
         entry.holds_prose |= is_caption and not said.endswith((".", ";"))
-        if entry.node.level or label.is_named or (is_next and wording.introduces(said)):
+        if is_next and wording.introduces(said):
+            entry.holds_prose |= not label.shape.endswith(")")
+            return True
+        if entry.node.level or label.is_named:
             return True
         if isinstance(node, TableNode) or not (text := node.text.strip()):
             return bool(label.after) or entry.holds_prose or wording.introduces(said)
@@ -270,10 +325,9 @@ def _of_scope(label: Label, opened: list[Label]) -> int:
             return depth
     for depth, each in reversed(list(enumerate(opened))):
         if each.kind == label.kind:
-            is_inner = each.shape != label.shape and label.shape[:-1].upper().endswith(
-                each.text[-1:].upper()
-            )
-            return depth + is_inner
+            # `Annex D2` is a part of `Annex D`, but `Exhibit A-1` stands beside `Exhibit A`.
+            is_inner = label.shape[:-1].upper().endswith(each.text[-1:].upper())
+            return depth + (is_inner and each.shape != label.shape and "-" not in label.text)
     if label.kind == "part":
         return len(opened)
     if label.kind not in _LESSER:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
 
 from docx2md.lazy import lazy
+from docx2md.structure import thresholds as t
 from docx2md.structure.citing.index import Index
 from docx2md.structure.clauses import Clauses, Entry, labels_of
 from docx2md.structure.inference import wording
@@ -68,6 +69,7 @@ class Outline:
         own = [node for node in nodes if node not in quoted]
         labels = dict(zip(own, labels_of(own), strict=True))
         self._titles |= set() if flow else _titles(own, labels)
+        upcoming = {node: labels[after] for node, after in pairwise(filter(is_seen, own))}
         holder = None
         for first, group in groupby(nodes, quoted.get):
             if first:
@@ -76,18 +78,19 @@ class Outline:
                 self.quoted.update(inner)
                 continue
             for node in group:
-                holder = self._place(node, labels[node], node in self._titles, clauses, flow)
+                holder = self._place(node, labels[node], upcoming.get(node, []), clauses, flow)
                 if is_seen(node):
                     self._reach(holder, node)
                 if isinstance(node, TableNode):
                     self._read_table(node)
 
     def _place(
-        self, node: Node, labels: list[Label], is_title: bool, clauses: Clauses, flow: int
+        self, node: Node, labels: list[Label], upcoming: list[Label], clauses: Clauses, flow: int
     ) -> Entry | None:
         """Make its entries, and give the innermost clause that holds it."""
-        if isinstance(node, TableNode) or not (labels or node.level or is_title):
-            return clauses.holder(node)
+        if isinstance(node, TableNode) or not (labels or node.level or node in self._titles):
+            is_crossing = clauses.is_cross_heading(node, upcoming)
+            return clauses.interrupt(t.DEEPEST, node) if is_crossing else clauses.holder(node)
         start, some = self._places[node], labels or list[Label | None]([None])
         made = [Entry(node, label, flow, start, start + 1) for label in some]
         made = [entry for entry in made if not entry.label or clauses.add(entry)]

@@ -96,6 +96,7 @@ def search(
             _quoted(asked, block),
             block.where,
             entry.version == highest[entry.path],
+            block.path or None,
         )
         for entry, block in list(first.values())[:most]
     )

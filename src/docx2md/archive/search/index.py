@@ -34,7 +34,7 @@ _SUFFIX = ".index"
 _APPLICATION_ID = int.from_bytes(b"DXMI")
 # Another release may read documents or fold words differently, so it starts afresh.
 _MAKER = (
-    zlib.crc32(f"sealed {VERSION} {PROFILE_VERSION} {unicodedata.unidata_version}".encode()) >> 1
+    zlib.crc32(f"cited {VERSION} {PROFILE_VERSION} {unicodedata.unidata_version}".encode()) >> 1
 )
 _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
@@ -42,7 +42,7 @@ _SCHEMA = (
     "CREATE TABLE files (id INTEGER PRIMARY KEY, sha256 TEXT, blocks INTEGER, error TEXT, "
     "message TEXT, seal BLOB)",
     "CREATE TABLE blocks (id INTEGER PRIMARY KEY, file INTEGER, place TEXT, story TEXT, "
-    "block TEXT, text TEXT, seal BLOB)",
+    "block TEXT, text TEXT, path TEXT, seal BLOB)",
     "CREATE TABLE checksum (crc INTEGER)",
     "CREATE UNIQUE INDEX files_sha256 ON files (sha256)",
     "CREATE INDEX blocks_file ON blocks (file)",
@@ -254,7 +254,7 @@ def _add(index: sqlite3.Connection, sha256: str, text: texts.Text) -> None:
     error, message = text.shortfall or (None, None)
     file = _insert(index, "files", sha256, len(text.blocks), error, message and one_line(message))
     for block in text.blocks:
-        id = _insert(index, "blocks", file, block.where, *map(one_line, block[2:4]), block.text)
+        id = _insert(index, "blocks", file, block.where, *map(one_line, block[2:4]), *block[4:])
         index.execute(
             "INSERT INTO words (rowid, text) VALUES (?, ?)", [id, words.tokens(block.text)]
         )
@@ -269,7 +269,7 @@ def _prune(index: sqlite3.Connection, hashes: set[str]) -> None:
         for file in (files[sha256] for sha256 in hashes & files.keys()):
             rows = index.execute("SELECT * FROM blocks WHERE file = ?", [file.id]).fetchall()
             _require(len(rows) == file.blocks)
-            for id, *_, text in map(_unsealed, rows):
+            for id, *_, text, _ in map(_unsealed, rows):
                 index.execute(
                     "INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)",
                     [id, words.tokens(text)],

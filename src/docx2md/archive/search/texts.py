@@ -41,6 +41,7 @@ class Block(NamedTuple):
     story: str
     id: str
     text: str
+    path: str = ""
 
 
 class Shortfall(NamedTuple):
@@ -80,7 +81,10 @@ def _blocks(reading: Reading, faults: list[Error]) -> Iterator[Block]:
         for where, id, text in _in_story(story):
             if text.strip():
                 known.add(text)
-                yield Block(sha256, "unused" if story in unused else where, story.id, id, text)
+                path = reading.path(story, id) or ""
+                yield Block(
+                    sha256, "unused" if story in unused else where, story.id, id, text, path
+                )
     for where, story, id, text in chain(_unseen(reading, found), _deleted(reading, found)):
         if text.strip() and text not in known:
             known.add(text)

@@ -15,10 +15,11 @@ _UNSPACED = re.compile(
 )
 # Accents, Hebrew and Arabic vowels, and what has no width. Not the voicing marks of kana.
 _IGNORED = re.compile(
-    "[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]"
+    "[\u00ad\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u0655\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]"
 )
 # Letters whose accent is part of the shape, and the marks that Word curls as they are typed.
-_PLAIN = str.maketrans("øłđħı‘’“”‐–—", "oldhi''\"\"---")
+_PLAIN = str.maketrans("ٱىøłđħı‘’“”‐–—", "ايoldhi''\"\"---")
+_ARABIC_ARTICLE = re.compile(r"\b[وف]?(?:[بك]?ال|لل)(?=\w\w)")  # With a particle that joins it.
 _CONTEXT = 60
 
 _SIGN = re.compile(r"[^\w\x00-\x7f]")
@@ -42,7 +43,8 @@ def tokens(text: str) -> str:
         return text.lower()
     # "№" folds to letters, which must not join the word beside it. "™" is no word at all.
     spaced = _SIGN.sub(lambda sign: _apart(sign[0], f" {sign[0]} "), re.sub("[™℠]", " ", text))
-    return _UNSPACED.sub(r" \g<0> ", _SIGN.sub(lambda sign: _apart(sign[0], " "), fold(spaced)))
+    bare = _ARABIC_ARTICLE.sub("", fold(spaced))
+    return _UNSPACED.sub(r" \g<0> ", _SIGN.sub(lambda sign: _apart(sign[0], " "), bare))
 
 
 def _apart(character: str, otherwise: str) -> str:

@@ -35,6 +35,9 @@ class Index:
         self._by_key: dict[Key, list[tuple[Entry, bool]]] = {}
         """In order, each with whether that is only the end of its number."""
         self._by_title: dict[str, list[Entry]] = {}
+        self._by_ending: dict[str, list[Entry]] = {}
+        first = (n.text for n in nodes[: 3 * t.TITLE_AREA] if isinstance(n, ParagraphNode))
+        self._opening = [f" {parsing.folded(text)} " for text in first if len(text) < t.PROSE]
         self._paths: dict[Entry, str] = {}
         self._known: dict[Citation, list[Found]] = {}
         self._places: dict[Citation, dict[Entry | None, int]] = {}
@@ -42,7 +45,10 @@ class Index:
             if entry.label:
                 self._add(entry)
             if entry.rank:
-                self._by_title.setdefault(parsing.folded(title(entry.node)), []).append(entry)
+                words = parsing.folded(title(entry.node)[: t.PROSE]).split()
+                self._by_title.setdefault(" ".join(words), []).append(entry)
+                for start in range(1, len(words)):
+                    self._by_ending.setdefault(" ".join(words[start:]), []).append(entry)
         self._own_kinds = {self.kinds[entry] for entry in self.kinds if not entry.flow}
 
     def _add(self, entry: Entry) -> None:
@@ -173,15 +179,9 @@ class Index:
         ):
             return []
         wanted = f" {step.title} "
-        headings = self._by_title.get(step.title) or [
-            entry
-            for words, own in self._by_title.items()
-            if f" {words} ".endswith(wanted)
-            for entry in own
-        ]
+        headings = self._by_title.get(step.title) or self._by_ending.get(step.title, [])
         found = [Found(e, (0,)) for e in headings if not outer or outer.start < e.start < outer.end]
-        first = (n.text for n in self._nodes[: 3 * t.TITLE_AREA] if isinstance(n, ParagraphNode))
-        is_own = any(wanted in f" {parsing.folded(text)} " for text in first if len(text) < t.PROSE)
+        is_own = any(wanted in text for text in self._opening)
         return found or ([Found(None)] if is_own and not outer else [])
 
     def path(self, entry: Entry) -> str:

@@ -21,7 +21,7 @@ def limb(text: str, number: str) -> tuple[str, str] | None:
         for first, (value, *_) in values_of(mark[1]):
             before = [m for m in marks[:at] if (first, (value - 1,)) in values_of(m[1])]
             after = [m for m in marks[at + 1 :] if (first, (value + 1,)) in values_of(m[1])]
-            if after and (before or value == 1):
+            if after and (before or value == 1 or number == "x"):
                 return mark[0].strip(), text[mark.end() : after[0].start()].strip()
             if before:
                 end = _SENTENCE_END.search(text, mark.end())

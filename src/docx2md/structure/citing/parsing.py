@@ -21,7 +21,8 @@ _OF = re.compile(rf"(?i)\s(?:{'|'.join(languages.OF)})\s")
 _BETWEEN = re.compile(r"[,，]|\s[-–—]\s")
 _TO = re.compile(rf"(?i)\s(?:{'|'.join(languages.TO)})\s|[-–—‑~〜]|至|から|부터")
 _CAPTION = re.compile(r"\s*[(（]([^()（）]*[^\W\d_][^()（）]*)[)）]\s*$")
-_THIS = re.compile(r"(?i)\s*(this|these)\s")
+_THIS = re.compile(r"(?i)\s*((this|these)\s|the (agreement|contract|deed|order|by-?laws)\s*$)")
+_ATTACHED_TO = re.compile(rf"(?i)\sto\s(?=(?:{'|'.join(languages.ATTACHMENTS)})\b)")
 
 
 class Step(NamedTuple):
@@ -51,7 +52,8 @@ def spelling(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Citation:
-    inner_first = _OF.split(text)
+    is_attached = len({*re.findall(r"[a-z]{4,}", text.lower())} & {*languages.SCOPES}) > 1
+    inner_first = _OF.split(_ATTACHED_TO.sub(" of ", text) if is_attached else text)
     pieces = (piece for wider in reversed(inner_first) for piece in _BETWEEN.split(wider))
     steps = tuple(step for piece in pieces if not _THIS.match(piece) for step in _steps(piece))
     return Citation(steps, len(inner_first) > 1, spelling(_BETWEEN.split(inner_first[0])[-1]))

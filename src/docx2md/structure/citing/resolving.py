@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from docx2md.structure import thresholds as t
@@ -13,6 +14,7 @@ from docx2md.structure.outline import Outline
 
 _NTH = re.compile(r"\s*#([1-9]\d{0,8})\s*$")
 _RUN_IN = re.compile(rf"\W*(.{{3,{t.PROSE}}}?)(?:[.:]\s|\s[-–—]\s)")
+_EMPHASIS = {"bold", "italic", "underline"}
 _NEAREST = 3
 _LONGEST = 300  # Characters of a citation.
 
@@ -33,7 +35,8 @@ class Match(NamedTuple):
 def resolve(outline: Outline, text: str) -> list[Match]:
     text, nth = text[:_LONGEST], _NTH.search(text[:_LONGEST])
     citation = parsing.parse(text[: nth.start()] if nth else text)
-    if found := outline.index.find(citation, int(nth[1]) if nth else None):
+    found = outline.index.find(citation, int(nth[1]) if nth else None)
+    if found and any(step.kind or step.numbers for step in citation.steps):  # Not a title alone.
         return [Match(entry, entry) for entry in found]
     for first, last in parsing.ranges(text):
         if matches := [*_ranges(outline, first, last)]:
@@ -101,23 +104,18 @@ def caption_of(entry: Entry) -> str:
     text = entry.text
     if entry.node.level and len(text) < t.PROSE:
         return text.rstrip(".")
-    runs = [run for run in entry.node.runs if any(map(str.isalpha, run.text))]
-    marked = ""
-    for run in runs:
-        if run.marks.isdisjoint(("bold", "italic", "underline")):
-            break
-        marked += run.text
-    run_in = _RUN_IN.match(text + " ")
-    if run_in and parsing.folded(run_in[1]).replace(" ", "") in parsing.folded(marked).replace(
-        " ", ""
-    ):
+    worded = (run for run in entry.node.runs if any(map(str.isalpha, run.text)))
+    # A typed label need not share the look of its caption.
+    runs = dropwhile(lambda run: entry.label and run.text.strip() == entry.label.text, worded)
+    marked = "".join(run.text for run in takewhile(lambda run: run.marks & _EMPHASIS, runs))
+    if (run_in := _RUN_IN.match(text + " ")) and _tight(run_in[1]) in _tight(marked):
         return run_in[1]
-    return (
-        text
-        if len(text) < t.HALF_LINE
-        or (marked and len(text) < t.PROSE and marked.strip()[-3:] in text[-5:])
-        else ""
-    )
+    is_all_marked = len(text) < t.PROSE and _tight(text) in _tight(marked)
+    return text if len(text) < t.HALF_LINE or is_all_marked else ""
+
+
+def _tight(text: str) -> str:
+    return parsing.folded(text).replace(" ", "")
 
 
 def nearest(outline: Outline, text: str) -> list[str]:

@@ -111,7 +111,7 @@ def named(flow: Flow) -> Decisions:
 
 
 def over_a_list(flow: Flow) -> Decisions:
-    """Plain lines, if the numbering of a document with no other headings starts again after each."""
+    """In a document with no other headings, plain lines after which the numbers start again."""
     if flow.declared or len([*flow.candidates]) > 1:
         return ()
     over = (

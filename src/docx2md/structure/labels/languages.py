@@ -36,7 +36,8 @@ LANGUAGES = {
     "German": Language(
         ("schedule anlage", "annex anhang", "part teil", "title titel", "chapter kapitel abschnitt",
          "section § §§ paragraf", "article artikel", "clause klausel",
-         "paragraph absatz abs ziffer ziff punkt buchstabe buchst lit nummer nr rn", "footnote fußnote"),
+         "paragraph absatz abs ziffer ziff punkt buchstabe buchst lit nummer nr rn",
+         "footnote fussnote"),
         "des der von", "bis",
         ("erster zweiter dritter vierter fünfter sechster siebter achter neunter zehnter",)),
     "French": Language(
@@ -54,25 +55,28 @@ LANGUAGES = {
          "séptimo/séptima octavo/octava noveno/novena décimo/décima undécimo/undécima "
          "duodécimo/duodécima decimotercero/decimotercera decimocuarto/decimocuarta",)),
     "Portuguese": Language(
-        ("appendix apêndice", "section seção secção", "article artigo", "paragraph parágrafo alínea"),
+        ("appendix apêndice", "section seção secção", "article artigo",
+         "paragraph parágrafo alínea"),
         "do da", "até",
         ("primeiro/primeira segundo terceiro/terceira quarto/quarta quinto sexto sétimo/sétima "
          "oitavo/oitava nono/nona",)),
     "Polish": Language(
         ("schedule załącznik załącznika", "part część części", "title tytuł dział",
-         "chapter rozdział rozdziału", "article artykuł artykułu", "paragraph ustęp ust pkt litera")),
+         "chapter rozdział rozdziału", "article artykuł artykułu",
+         "paragraph ustęp ust pkt litera")),
     "Russian": Language(
         ("schedule приложение приложения", "chapter глава главы гл раздел раздела разд",
          "article статья статьи ст", "footnote сноска",
          "paragraph пункт пункта пункты п пп подпункт подпункта часть части ч абзац"),
         "", "по", idle="№"),
     "Chinese": Language(
-        ("schedule 附件 附表", "appendix 附录 附錄", "part 编 編 部分", "chapter 章", "section 节 節",
-         "article 条 條", "paragraph 款 项 項 目"),
+        ("schedule 附件 附表", "appendix 附录 附錄", "part 编 編 部分", "chapter 章",
+         "section 节 節", "article 条 條", "paragraph 款 项 項 目"),
         "", "至", idle="第 的"),
     "Japanese": Language(("schedule 別紙 別表", "paragraph 号"), "", "から", idle="の まで"),
     "Korean": Language(
-        ("schedule 별표 별지", "part 편", "chapter 장", "section 절", "article 조", "paragraph 항 호 목"),
+        ("schedule 별표 별지", "part 편", "chapter 장", "section 절", "article 조",
+         "paragraph 항 호 목"),
         "", "부터", idle="제 의 까지"),
     "Arabic": Language(
         ("annex ملحق الملحق", "part الجزء الباب", "chapter فصل الفصل", "section القسم",

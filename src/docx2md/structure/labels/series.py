@@ -5,21 +5,20 @@ label needs a neighbour of its own shape with the number before or after, or els
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from docx2md.structure.labels.syntax import Count, Label
 from docx2md.structure.thresholds import DEEPEST, NEAR
 
+_AHEAD = 30  # Labels.
 _DASHES = "-–—*"
 
 
 def linked(labels: Sequence[Label | None]) -> list[Label | None]:
     """The labels of neighbouring lines, each joined to its series. None for one that has none."""
-    for one, following in pairwise(filter(None, labels)):
-        # After `(h)`, an `(i)` is a letter, unless `(ii)` comes next.
-        shape, numbers = following.counts[0]
-        if len(one.counts) > 1 and numbers == (2,) and (shape, (1,)) in one.counts:
-            one.counts = ((shape, (1,)),)
+    own = [label for label in labels if label]
+    for index, each in enumerate(own):
+        if each.counts[1:] and each.numbers == (1,):
+            _settle(each, own[index + 1 : index + _AHEAD])
     latest: dict[Count, Label] = {}
     joined = {label for label in labels if label and (_join(label, latest) or label.is_sure)}
     found = [label if label and (label in joined or label.after) else None for label in labels]
@@ -32,21 +31,36 @@ def linked(labels: Sequence[Label | None]) -> list[Label | None]:
     return found
 
 
+def _settle(label: Label, following: Sequence[Label]) -> None:
+    """After `(h)`, an `(i)` is a letter, unless `(ii)` comes before another `(i)` or a `(j)`."""
+    for other in following:
+        if other.counts[0] == (label.shape, (2,)):
+            label.counts = label.counts[:1]
+        if other.counts[0] == (label.shape, (2,)) or other.shape in (s for s, _ in label.counts):
+            return
+
+
 def _join(label: Label, latest: dict[Count, Label]) -> bool:
     """Link it to the label that it follows, if any. Gives whether it is in a series so far."""
+    # An inserted `4A` follows 4, and a bullet follows its like.
+    is_inserted = label.text.rstrip(".)")[-1:].isalpha()
+    wanted = {
+        (shape, (*numbers[:-1], numbers[-1] - step) if numbers else ()): (shape, numbers)
+        for shape, numbers in label.counts
+        for step in ((0, 1) if is_inserted and shape[-1:] == "1" else (1,))
+    }
+    found = [count for count in wanted if count in latest and count in latest[count].counts]
+    if found[1:] and label.counts[1:]:  # `(v)` follows the later of `(u)` and `(iv)`.
+        found = [next(count for count in reversed(latest) if count in found)]
+    for count in found[:1]:
+        before = latest.pop(count)
+        before.counts, label.counts = (count,), (wanted[count],)
+        before.after, label.before = label, before
     for count in label.counts:
-        shape, numbers = count
-        # An inserted `4A` follows 4, and a bullet follows its like.
-        steps = (0, 1) if label.text.rstrip(".)")[-1:].isalpha() and shape[-1:] == "1" else (1,)
-        for step in steps:
-            wanted = shape, (*numbers[:-1], numbers[-1] - step) if numbers else ()
-            if (before := latest.pop(wanted, None)) and wanted in before.counts:
-                before.counts, label.counts = (wanted,), (count,)
-                before.after, label.before, latest[count] = label, before, label
-                return True
-    latest.update(dict.fromkeys(label.counts, label))
-    above = label.numbers[:-1]
-    return label.is_bullet or (label.numbers[-1:] == (1,) and (label.shape[:-2], above) in latest)
+        latest.pop(count, None)
+        latest[count] = label
+    is_first = label.numbers[-1:] == (1,) and (label.shape[:-2], label.numbers[:-1]) in latest
+    return bool(found) or label.is_bullet or is_first
 
 
 def depth_of(label: Label, opened: Sequence[Label]) -> int:
