@@ -16,7 +16,7 @@ import chart
 
 HERE = Path(__file__).parent
 PARTS = ("speed", "diff", "collections", "word", "structure", "fidelity", "storage", "robustness")
-RESULT = re.compile(r"(<!-- ([\w/]+\.py) -->\n).*?(<!-- end -->)", re.DOTALL)
+RESULT = re.compile(r"(<!-- ([\w/]+\.py(?: \w+)?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def main():
@@ -28,7 +28,10 @@ def main():
     for name in ("corpus", "word", "structure"):
         if not any(getattr(options, name).glob("*/*.docx")):
             raise SystemExit(f"give {name.upper()}=DIR, as evidence/README.md describes")
+    contracts, world = (options.structure.parent / name for name in ("contracts", "world"))
     arguments = {
+        "citing.py": ("--contracts", contracts, "--others", options.structure, world),
+        "structure.py world": ("--corpus", world),
         **dict.fromkeys(("refusals.py", "scaling.py"), ()),
         **dict.fromkeys(("word.py", "stages.py"), ("--corpus", options.word)),
         "concealed.py": ("--corpus", options.corpus, options.word, options.structure),
@@ -43,7 +46,7 @@ def main():
                 continue
             print(f"{time.strftime('%H:%M')} {script}", file=sys.stderr)
             corpus = arguments.get(script, ("--corpus", options.corpus))
-            command = [sys.executable, HERE / script, *corpus]
+            command = [sys.executable, HERE / script.split()[0], *corpus]
             done = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8")
             failed += [script] * bool(done.returncode)
             if result := done.stdout.strip():

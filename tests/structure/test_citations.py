@@ -305,3 +305,8 @@ def test_every_path_names_its_own_clause_under_every_profile(lines):
     for entry in (each for each in entries if each.path):
         found = default.observe("clause", entry.path)
         assert (found[0].block, found[0].path, found[-1].match) == (entry.block, entry.path, 1)
+
+
+def test_the_notes_and_examples_of_a_standard_lie_in_its_clauses():
+    text = "# 3.4 Ropes\nNOTE 1: Hemp.\nNOTE 2: Wire.\nEXAMPLE 1: One.\nEXAMPLE 2: Two.\nCoil them."
+    assert {each.path for each in opened(text).observe("text")} == {"3.4"}

@@ -10,14 +10,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from docx2md.structure import thresholds as t
+from docx2md.structure.citing.parsing import parse
 from docx2md.structure.inference import wording
 from docx2md.structure.labels import series
-from docx2md.structure.labels.languages import ATTACHMENTS, RANKS, SCOPES
+from docx2md.structure.labels.languages import ATTACHMENTS, KINDS, RANKS, SCOPES
 from docx2md.structure.labels.syntax import Label, typed_label
 from docx2md.structure.nodes import Node, ParagraphNode, TableNode, is_seen
 
 _LESSER = ("annex", "appendix")  # These may belong to a part. Other attachments hold parts.
 _FRONT = ("(A)", "(1)", "A")  # Those of parties and recitals, after which the clauses begin.
+_ASIDES = ("footnote", "endnote", "example", "figure", "table")  # Numbered, but hold no clause.
 _TESTIMONIUM = re.compile(
     r"(?i)\W*(in witness|as witness|executed (as|by)|signed( by| for| on|:|$)"
     r"|signatures?( pages?|:)|for and on behalf|(the )?remainder of (this |the )?page"
@@ -107,6 +109,11 @@ def _labels(node: Node) -> Sequence[Label | None]:
     if isinstance(node, TableNode) or node.is_entry or (node.code and not node.item):
         return []
     if not (first := _first_label(node)) or not any(map(str.isalnum, first.text)):
+        return []
+    is_citable = (
+        first.kind in KINDS or not first.kind or any(s.numbers for s in parse(first.text).steps)
+    )
+    if first.kind in _ASIDES or not is_citable:
         return []
     text = node.block.text
     rest = text[first.length :].lstrip("—–-:, \t\n")

@@ -75,7 +75,7 @@ LANGUAGES = {
         "", "至", idle="第 的"),
     "Japanese": Language(("schedule 別紙 別表", "paragraph 号"), "", "から", idle="の まで"),
     "Korean": Language(
-        ("schedule 별표 별지", "part 편", "chapter 장", "section 절", "article 조",
+        ("schedule 별표 별지", "appendix 부록", "part 편", "chapter 장", "section 절", "article 조",
          "paragraph 항 호 목"),
         "", "부터", idle="제 의 까지"),
     "Arabic": Language(
