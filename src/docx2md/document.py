@@ -54,6 +54,7 @@ class _How(TypedDict, total=False):
     level: int | None
     regex: bool
     ignore_case: bool
+    author: str | None
 
 
 class Document:
@@ -179,6 +180,15 @@ class Document:
     def observe(self, selector: Literal["clause", "passage"], argument: _Arg, **how: Unpack[_How]
         ) -> "Observation[items.Excerpt]": ...
     @overload
+    def observe(self, selector: Literal["definition"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Definition]": ...
+    @overload
+    def observe(self, selector: Literal["reference"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Reference]": ...
+    @overload
+    def observe(self, selector: Literal["review"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Edit]": ...
+    @overload
     def observe(self, selector: Literal["block"], argument: _Arg = None, **how: Unpack[_How]
         ) -> "Observation[items.Block]": ...
     @overload
@@ -240,6 +250,7 @@ class Document:
         level: int | None = None,
         regex: bool = False,
         ignore_case: bool = False,
+        author: str | None = None,
     ) -> "Observation[Any]":
         """Ask a precise question. `docx2md capabilities` lists the selectors."""
         from docx2md.observe import formats, observation, selectors
@@ -249,7 +260,12 @@ class Document:
                 return formats.from_document(replace(query, reading=reading), found, name)
 
         given = None if argument is None else str(argument)
-        options = {"level": level, "regex": regex, "ignore_case": ignore_case}
+        options: dict[str, Any] = {
+            "level": level,
+            "regex": regex,
+            "ignore_case": ignore_case,
+            "author": author,
+        }
         with self._viewing(locate) as reading:
             query = selectors.question(reading, selector, given, story, **options)
             return observation.observe(query, observation.Tie(render))

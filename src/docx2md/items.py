@@ -228,6 +228,35 @@ class Revision(_NearBlock):
     text: str
 
 
+class Definition(_InBlock):
+    term: str
+    text: str
+    """A line for each paragraph, with its label."""
+    last_block: str
+    uses: int
+    """How often the term stands elsewhere, in its own case, in the singular or the plural."""
+
+
+class Reference(_InBlock):
+    text: str
+    target: str | None
+    """The path of what it leads to now."""
+    basis: Literal["field", "typed"]
+    status: Literal["ok", "stale", "dead", "external", "unknown"]
+    context: str
+
+
+class Edit(_NearBlock):
+    kind: Literal["inserted", "deleted", "replaced", "moved", "formatted", "comment"]
+    author: str | None
+    date: str | None
+    before: str
+    after: str
+    context: str
+    moved_from: Place | None
+    replies: list[Reply]
+
+
 class Part(_InFile):
     name: str
     content_type: str | None
@@ -275,8 +304,9 @@ if TYPE_CHECKING:
     class AnyItem(
         Metadata, Text, Heading, Block, Table, Cell, Link, Resource, Match, Story, Section,
         Bookmark, Field, Comment, Revision, Part, Relationship, Member, Span, OutlineEntry, Excerpt,
+        Definition, Reference, Edit,
     ):
         """To a type checker, the item of a selector that it cannot tell: it has every field."""
         block: Any; kind: Any; level: Any; ordinal: Any; origin: Any; size: Any  # noqa: E702
-        start: Any; story: Any; basis: Any  # noqa: E702
+        start: Any; story: Any; basis: Any; status: Any; target: Any  # noqa: E702
     # fmt: on

@@ -44,6 +44,9 @@ def observe(
     level: Annotated[int | None, typer.Option(metavar="N", help="Headings of this level.")] = None,
     regex: Annotated[bool, typer.Option("--regex", help="find takes a pattern.")] = False,
     ignore_case: Annotated[bool, typer.Option("--ignore-case", help="find ignores case.")] = False,
+    author: Annotated[
+        str | None, typer.Option(metavar="NAME", help="review has only this person's.")
+    ] = None,
 ) -> int:
     """Get a clause, a table, the outline, the comments and more. Each item says where it is."""
     selectors.check_format(selector, format)
@@ -53,7 +56,7 @@ def observe(
         "story": story,
         "locate": locate,
     }
-    question |= {"level": level, "regex": regex, "ignore_case": ignore_case}
+    question |= {"level": level, "regex": regex, "ignore_case": ignore_case, "author": author}
     with Run(given, [source], "observed", out) as run:
         if run.is_many and format != "jsonl":
             raise Io("cannot read: it is a folder, which needs --format jsonl", source)

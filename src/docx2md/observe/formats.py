@@ -28,15 +28,25 @@ def from_items(selector: str, found: Sequence[Any], name: str, tables: str) -> I
     """`tables` is the profile's option."""
     if name == "jsonl":
         return (serialize.json_line(serialize.plain(item)).encode() for item in found)
+    columns = selectors.SELECTORS[selector].columns.split()
+    if name == "csv" and columns:
+        values = ([_value(item, column) for column in columns] for item in found)
+        # Without the mark, Excel reads it in the system's own encoding.
+        return iter([serialize.csv_rows([columns, *values]).encode("utf-8-sig")])
     if name == "csv":
         table = _only(selector, found, name)
         rows = _filled(table) if tables == "repeat" else table.rows
         return iter([serialize.csv_rows(rows).encode()])
     if selector == "outline":
         return (f"{line}\n".encode() for line in _indented(found))
-    columns = selectors.SELECTORS[selector].columns.split()
     lines = (line for item in found for line in _lines(item, columns, apart=item is not found[-1]))
     return (f"{line}\n".encode() for line in lines)
+
+
+def _value(item: Any, column: str) -> object:
+    if column == "replies":
+        return "\n".join(f"{each.author or 'Reply'}: {each.text}" for each in item.replies)
+    return getattr(item, column)
 
 
 def _filled(table: items.Table) -> list[list[str | None]]:
@@ -167,7 +177,7 @@ def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str
         yield "  " * (item.level - 1) + _columns([f"{item.label or ''} {item.text}"])
     else:
         replies = item.replies if isinstance(item, items.Comment) else []
-        yield from (_columns([getattr(i, name) for name in columns]) for i in (item, *replies))
+        yield from (_columns([_value(i, name) for name in columns]) for i in (item, *replies))
 
 
 def _columns(values: Sequence[object]) -> str:

@@ -68,7 +68,7 @@ def clause(query: Query) -> list[items.Excerpt]:
     coded = (each for each in _entries(query) if _code(each[1]) == parsing.folded(text))
     if not (found := found or [(story, Match(entry, entry)) for story, entry in coded]):
         nearest = [path for own in outlines.values() for path in resolving.nearest(own, text)]
-        said = _naming(nearest[:_NEAREST]) if nearest else "the document numbers nothing"
+        said = naming(nearest) if nearest else "the document numbers nothing"
         raise NotFound(f"no clause {query.argument}; {said}")
     if caption:
         found = _captioned(query, found, caption)
@@ -122,8 +122,8 @@ def _note(query: Query, step: parsing.Step) -> list[items.Excerpt]:
     ]
 
 
-def _naming(nearest: Sequence[str]) -> str:
-    return f"the nearest {'is' if len(nearest) == 1 else 'are'} {', '.join(nearest)}"
+def naming(nearest: Sequence[str]) -> str:
+    return f"the nearest {'is' if len(nearest) == 1 else 'are'} {', '.join(nearest[:_NEAREST])}"
 
 
 def _folded(text: str) -> str:
@@ -150,7 +150,7 @@ def passage(query: Query) -> list[items.Excerpt]:
     nearest = [
         by_folded[n] for n in difflib.get_close_matches(wanted[:200], by_folded, _NEAREST, 0)
     ]
-    said = _naming(nearest) if nearest else "the document has none"
+    said = naming(nearest) if nearest else "the document has none"
     raise NotFound(f"no heading {query.argument!r}; {said}")
 
 

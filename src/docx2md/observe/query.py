@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from docx2md.cover.records import Member
 from docx2md.errors import NotFound, Usage
@@ -34,8 +34,8 @@ class Query:
     selector: str
     argument: str | None
     story: str | None
-    options: dict[str, int]
-    """Those of `level`, `regex` and `ignore_case` that were given."""
+    options: dict[str, Any]
+    """Those of `level`, `regex`, `ignore_case` and `author` that were given."""
 
     @property
     def reader(self) -> Reader:

@@ -5,19 +5,28 @@ from typing import NamedTuple
 
 from docx2md.errors import UnsupportedFeature, Usage
 from docx2md.items import Item
-from docx2md.observe import of_annotations, of_outline, of_package, of_tables, of_text
+from docx2md.observe import (
+    of_annotations,
+    of_outline,
+    of_package,
+    of_review,
+    of_tables,
+    of_terms,
+    of_text,
+)
 from docx2md.observe.query import Query
 from docx2md.reading.layers import Reading
 
 _ALWAYS = ("json", "jsonl", "text")
 _BLOCKS = (*_ALWAYS, "markdown")
+_ROWS = (*_ALWAYS, "csv")
 _BYTES = (*_ALWAYS, "raw", "decoded")
 
 
 class Selector(NamedTuple):
     answer: Callable[[Query], Sequence[Item]]
     columns: str
-    """The fields that the `text` format shows."""
+    """The fields that the `text` format shows, and `csv`."""
     argument: str | None = None
     story: str | None = "main"
     """The story that it reads unless told otherwise; None if it lies below stories."""
@@ -32,6 +41,18 @@ SELECTORS = {
     "outline": Selector(of_outline.outline, "label text"),
     "clause": Selector(of_outline.clause, "label text", "CITATION", formats=_BLOCKS),
     "passage": Selector(of_outline.passage, "label text", "HEADING", formats=_BLOCKS),
+    "definition": Selector(of_terms.definition, "term path uses text", "TERM", "shown", _ROWS),
+    "reference": Selector(
+        of_terms.reference, "path text status target basis context", None, "shown", _ROWS
+    ),
+    "review": Selector(
+        of_review.review,
+        "path kind author date before after context replies",
+        None,
+        "shown",
+        _ROWS,
+        ("author",),
+    ),
     "block": Selector(of_text.block, "block kind label text", "ID", formats=_BLOCKS),
     "table": Selector(of_tables.table, "", "N", formats=(*_ALWAYS, "markdown", "csv")),
     "cell": Selector(of_tables.cell, "text", "TABLE:ROW:COLUMN"),
@@ -77,7 +98,11 @@ def check_format(selector: str, wanted: str) -> None:
 
 
 def question(
-    reading: Reading, name: str, argument: str | None, story: str | None, **options: int | None
+    reading: Reading,
+    name: str,
+    argument: str | None,
+    story: str | None,
+    **options: int | str | None,
 ) -> Query:
     """The query, if these make sense for the selector."""
     selector = selector_named(name)

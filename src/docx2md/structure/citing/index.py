@@ -39,7 +39,7 @@ class Index:
         first = (n.text for n in nodes[: 3 * t.TITLE_AREA] if isinstance(n, ParagraphNode))
         self._opening = [f" {parsing.folded(text)} " for text in first if len(text) < t.PROSE]
         self._paths: dict[Entry, str] = {}
-        self._known: dict[Citation, list[Found]] = {}
+        self._known: dict[tuple[Citation, Entry | None], list[Found]] = {}
         self._places: dict[Citation, dict[Entry | None, int]] = {}
         for entry in entries:
             if entry.label:
@@ -69,24 +69,26 @@ class Index:
         for each, is_partial in keys.items():
             self._by_key.setdefault(each, []).append((entry, is_partial))
 
-    def find(self, citation: Citation, nth: int | None = None) -> list[Entry]:
+    def find(
+        self, citation: Citation, nth: int | None = None, within: Entry | None = None
+    ) -> list[Entry]:
         """The best matches; or with `nth`, that one of all the matches, the best first."""
-        if citation not in self._known:
-            found = self._follow(citation.steps)
+        if (citation, within) not in self._known:
+            found = self._follow(citation.steps, within)
             if not (found or citation.is_ordered):
-                found = self._follow(citation.steps[::-1])
+                found = self._follow(citation.steps[::-1], within)
             is_unlike = {
                 e: e and e.label and parsing.spelling(self.numbers[e].whole) != citation.spelling
                 for e, _ in found
             }
             ranked = (Found(e, (*doubt, bool(is_unlike[e]))) for e, doubt in found if e)
-            self._known[citation] = sorted(ranked, key=lambda each: each.doubt)
-        found = self._known[citation]
+            self._known[citation, within] = sorted(ranked, key=lambda each: each.doubt)
+        found = self._known[citation, within]
         chosen = found[nth - 1 : nth] if nth else found[: _best(found)]
         return [entry for entry, _ in chosen if entry]
 
-    def _follow(self, steps: Sequence[Step]) -> list[Found]:
-        found = [Found(None)]
+    def _follow(self, steps: Sequence[Step], within: Entry | None) -> list[Found]:
+        found = [Found(within)]
         for step in steps:
             inner = (each for outer, _ in found for each in self._step(outer, step))
             found = sorted(
@@ -213,7 +215,7 @@ class Index:
             citation = parsing.parse(text)
             if citation not in self._places:
                 self._places[citation] = {
-                    each.entry: n for n, each in enumerate(self._known[citation], 1)
+                    each.entry: n for n, each in enumerate(self._known[citation, None], 1)
                 }
             return self._places[citation]
 

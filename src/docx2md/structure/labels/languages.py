@@ -17,6 +17,10 @@ class Language(NamedTuple):
     """Each row counts from one. A number with several spellings has a / between them."""
     idle: str = ""
     """Words that say nothing in a citation."""
+    means: str = ""
+    """A pattern for what follows a term that is being defined."""
+    called: str = ""
+    """A pattern for what comes before a name that is being given."""
 
 
 # fmt: off
@@ -32,20 +36,24 @@ LANGUAGES = {
          "sixteen seventeen eighteen nineteen twenty",
          "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
          "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"),
-        "the no nos number sub"),
+        "the no nos number sub",
+        "(shall |will )?(means?|refers? to|ha(s|ve) the (\\w+ )?meanings?|(is|are|be) defined"
+        "|be (construed|interpreted) accordingly|ha(s|ve) (a )?(correlative|corresponding) mean)",
+        "herein(after)?|(referred to|known)( \\w+){0,4} as|called"),
     "German": Language(
         ("schedule anlage", "annex anhang", "part teil", "title titel", "chapter kapitel abschnitt",
          "section § §§ paragraf", "article artikel", "clause klausel",
          "paragraph absatz abs ziffer ziff punkt buchstabe buchst lit nummer nr rn",
          "footnote fussnote"),
         "des der von", "bis",
-        ("erster zweiter dritter vierter fünfter sechster siebter achter neunter zehnter",)),
+        ("erster zweiter dritter vierter fünfter sechster siebter achter neunter zehnter",),
+        means="bezeichnet|bedeutet|meint", called="nachfolgend|nachstehend|im folgenden"),
     "French": Language(
         ("annex annexe", "appendix appendice", "part partie", "title titre", "chapter chapitre",
          "paragraph paragraphe alinéa al", "recital considérant"),
         "de du", "à",
         ("premier/première deuxième troisième quatrième cinquième sixième septième huitième",),
-        "la le l"),
+        "la le l", "désigne|signifie|s.entend", "ci-après|dénommée?s?"),
     "Spanish": Language(
         ("annex anexo", "appendix apéndice", "part parte", "title título", "chapter capítulo",
          "section sección", "article artículo", "clause cláusula clausula estipulación",
@@ -53,31 +61,36 @@ LANGUAGES = {
         "del", "hasta",
         ("primero/primera segundo/segunda tercero/tercera cuarto/cuarta quinto/quinta sexto/sexta "
          "séptimo/séptima octavo/octava noveno/novena décimo/décima undécimo/undécima "
-         "duodécimo/duodécima decimotercero/decimotercera decimocuarto/decimocuarta",)),
+         "duodécimo/duodécima decimotercero/decimotercera decimocuarto/decimocuarta",),
+        means="significa|se entiende", called="en adelante|en lo sucesivo|denominad[oa]s?"),
     "Portuguese": Language(
         ("appendix apêndice", "section seção secção", "article artigo",
          "paragraph parágrafo alínea"),
         "do da", "até",
         ("primeiro/primeira segundo terceiro/terceira quarto/quarta quinto sexto sétimo/sétima "
-         "oitavo/oitava nono/nona",)),
+         "oitavo/oitava nono/nona",),
+        called="doravante"),
     "Polish": Language(
         ("schedule załącznik załącznika", "part część części", "title tytuł dział",
          "chapter rozdział rozdziału", "article artykuł artykułu",
-         "paragraph ustęp ust pkt litera")),
+         "paragraph ustęp ust pkt litera"),
+        means="oznacza", called="dalej"),
     "Russian": Language(
         ("schedule приложение приложения", "chapter глава главы гл раздел раздела разд",
          "article статья статьи ст", "footnote сноска",
          "paragraph пункт пункта пункты п пп подпункт подпункта часть части ч абзац"),
-        "", "по", idle="№"),
+        "", "по", idle="№", means="означает", called="далее|в дальнейшем"),
     "Chinese": Language(
         ("schedule 附件 附表", "appendix 附录 附錄", "part 编 編 部分", "chapter 章",
          "section 节 節", "article 条 條", "paragraph 款 项 項 目"),
-        "", "至", idle="第 的"),
-    "Japanese": Language(("schedule 別紙 別表", "paragraph 号"), "", "から", idle="の まで"),
+        "", "至", idle="第 的", means="[是系]?指", called="简称|簡稱|下称"),
+    "Japanese": Language(
+        ("schedule 別紙 別表", "paragraph 号"),
+        "", "から", idle="の まで", means="とは", called="以下"),
     "Korean": Language(
         ("schedule 별표 별지", "appendix 부록", "part 편", "chapter 장", "section 절", "article 조",
          "paragraph 항 호 목"),
-        "", "부터", idle="제 의 까지"),
+        "", "부터", idle="제 의 까지", means="이?란|이?라 함은", called="이하"),
     "Arabic": Language(
         ("annex ملحق الملحق", "part الجزء الباب", "chapter فصل الفصل", "section القسم",
          "article مادة المادة", "clause بند البند", "paragraph فقرة الفقرة"),
@@ -85,7 +98,7 @@ LANGUAGES = {
         ("الأول/الأولى/أولا الثاني/الثانية/ثانيا الثالث/الثالثة/ثالثا الرابع/الرابعة/رابعا "
          "الخامس/الخامسة/خامسا السادس/السادسة/سادسا السابع/السابعة/سابعا الثامن/الثامنة/ثامنا "
          "التاسع/التاسعة/تاسعا العاشر/العاشرة/عاشرا",),
-        "رقم"),
+        "رقم", "يعني|تعني|يقصد"),
 }
 # fmt: on
 
@@ -99,6 +112,7 @@ NUMBERS = {
     for word in words.split("/")
 }
 OF, TO, IDLE = ({w for e in _ALL for w in getattr(e, f).split()} for f in ("of", "to", "idle"))
+MEANS, CALLED = ("|".join(filter(None, (getattr(e, f) for e in _ALL))) for f in ("means", "called"))
 
 ATTACHMENTS = ("schedule", "exhibit", "attachment", "addendum", "annex", "appendix")
 SCOPES = (*ATTACHMENTS, "part")
