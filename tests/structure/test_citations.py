@@ -159,6 +159,18 @@ STATUTE = """
         ("Art. 1. Jeden.\nArt. 2. Cele:\n1) raz;\n2) dwa.", "art. 2 pkt 2", "dwa."),
         ("1.1. Один:\nа) раз;\nб) два.\n1.2. Три.", "пп. «б» п. 1.1", "два."),
         ("البند ٢: الرسوم\nنص.\nالبند ٣: المدة\nآخر.", "البند 3", "المدة آخر."),
+        (BRITISH, "clauses 1-2", "Dues * The law is that of the quay."),
+        (AMERICAN, "Article I, Section 2 hereof", "Governing Law. The law of the quay governs."),
+        ("**EXHIBIT B**\nOne.\n**Exhibit C to the Lease**\nTwo.", "Exhibit B", "EXHIBIT B One."),
+        ("제1조(목적) 가.\n제2조(정의) ① 나.\n1. 다\n2. 라\n② 마.", "제2조 제2항", "마."),
+        ("第一条 甲。\n第二条 乙：\n（一）丙；\n（二）丁。\n戊。\n第三条 己。", "第二条第二款", "戊。"),
+        ("第１条　甲。\n２　乙。\n（料金）\n第２条　丙。", "第1条", "甲。 乙。"),
+        ("第１条　甲。\n２　乙。\n第２条　丙。\n以上", "第1条第1項", "甲。"),
+        ("第一节 甲\n第一条 乙。\n第二节 丙\n第二条 丁。", "第二节", "丙 丁。"),
+        ("CLÁUSULA DÉCIMA: Dez.\nCLÁUSULA DÉCIMA PRIMEIRA: Onze.", "cláusula 10", "Dez."),
+        ("Article 1\nUn.\nArticle 2\nDeux.\nArticle 2 bis\nEncore.", "l'article 2", "Article 2 Deux."),
+        ("§ 1 Eins\nText.\n§ 2 Zwei\nEnde.\nKiel, den 1. Mai", "§ 2", "Zwei Ende."),
+        ("**Anlage Nr. 1**\nEins.\n**Anlage Nr. 2**\nZwei.", "Anlage Nr. 2", "Anlage Nr. 2 Zwei."),
         ("2-4. Four.\n2-5. Five.", "2-5", "Five."),
     ],
     ids=lambda value: value[:24].strip(),
@@ -171,7 +183,7 @@ def test_it_gives_its_words(text, citation, expected, profile):
 
 @pytest.mark.parametrize(
     "citation",
-    ["1.1(e)", "1.2(c)", "Schedule 3", "Part C", "Recital 1", "2 of Part A", "1.2 of the Lease", "1.1 to 9", "footnote 1"],
+    ["1.1(e)", "1.2(c)", "Schedule 3", "Part C", "Recital 1", "2 of Part A", "1.2 of the Lease", "1.1 to 9", "clauses 1, 2", "footnote 1"],
 )  # fmt: skip
 def test_what_names_nothing_is_refused(citation):
     with pytest.raises(docx2md.NotFound):

@@ -163,7 +163,7 @@ def _excerpts(query: Query, found: Sequence[tuple[Story, Match]]) -> list[items.
             own = match.first if node is match.first.node else whole.entry(node)
             label = node.label if isinstance(node, nodes.ParagraphNode) else ""
             label = limb.label if limb else own.label.text if own and own.label else label
-            path = whole.index.path(own) if own and own.label else whole.path(node.block.id)
+            path = whole.index.path(own) if own in whole.index.keys else whole.path(node.block.id)
             excerpts.append(
                 items.Excerpt(
                     **_at(query, story, node, limb.path if limb else path),

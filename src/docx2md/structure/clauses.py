@@ -13,20 +13,17 @@ from docx2md.structure import thresholds as t
 from docx2md.structure.citing.parsing import parse
 from docx2md.structure.inference import wording
 from docx2md.structure.labels import series
-from docx2md.structure.labels.languages import ATTACHMENTS, KINDS, RANKS, SCOPES
+from docx2md.structure.labels.languages import ATTACHMENTS, CLOSES, INSERTED, KINDS, RANKS, SCOPES
 from docx2md.structure.labels.syntax import Label, typed_label
-from docx2md.structure.nodes import Node, ParagraphNode, TableNode, is_seen
+from docx2md.structure.nodes import Node, ParagraphNode, TableNode, is_seen, text_of
 
 _LESSER = ("annex", "appendix")  # These may belong to a part. Other attachments hold parts.
 _FRONT = ("(A)", "(1)", "A")  # Those of parties and recitals, after which the clauses begin.
 _ASIDES = ("footnote", "endnote", "example", "figure", "table")  # Numbered, but hold no clause.
-_TESTIMONIUM = re.compile(
-    r"(?i)\W*(in witness|as witness|executed (as|by)|signed( by| for| on|:|$)"
-    r"|signatures?( pages?|:)|for and on behalf|(the )?remainder of (this |the )?page"
-    r"|the parties (hereto )?have (executed|signed)"
-    r"|this (agreement|deed|contract) (has been|is) (entered|executed|signed))"
-)
-_CAPTION = re.compile(r"[^.:]{3,80}[.:]\s+(?=\()")
+_CLOSING = re.compile(rf"(?i)\W*(?:{CLOSES})")
+_CAPTION = re.compile(r"[^.:]{3,80}[.:]\s+(?=\()|[(（][^()（）]{1,40}[)）]\s*(?=①)")
+_INSERTED = re.compile(rf"(-\w| {'| '.join(INSERTED)})\W*$")
+_ABOVE = re.compile(r"\s*[(（][^()（）。]{1,30}[)）]\s*")  # The caption over a Japanese article.
 
 
 @dataclass(slots=True, eq=False)
@@ -75,7 +72,11 @@ def labels_of(nodes: Sequence[Node]) -> list[list[Label]]:
     own = [_labels(node) for node in nodes]
     for at in list(_listed(nodes, own)):
         own[at] = []
-    kept = set(series.linked([label for labels in own for label in labels or [None]]))
+    every = [label for labels in own for label in labels or [None]]
+    kept = set(series.linked(every))
+    # An article may have one section where the others have several.
+    shapes = {label.shape for label in kept if label and (label.kind or label.numbers[1:])}
+    kept |= {e for e in every if e and e.shape in shapes and e.numbers[-1:] == (1,)}
     return [
         [
             label
@@ -125,7 +126,7 @@ def _labels(node: Node) -> Sequence[Label | None]:
             not caption and second.kind in SCOPES and second.kind != first.kind
         )
     elif second:
-        is_inner = second.text[0] == "(" and any(numbers == (1,) for _, numbers in second.counts)
+        is_inner = second.text[0] in "(①" and any(numbers == (1,) for _, numbers in second.counts)
         second.is_sure = text[first.length :].lstrip().startswith("—") or first.text.endswith("—")
     if not (second and is_inner):
         return [first]
@@ -148,17 +149,25 @@ def _first_label(node: ParagraphNode) -> Label | None:
     if label.kind in SCOPES and not label.item:  # A sentence may start with one too.
         label.is_sure = True
         is_marked = (
-            node.level or known or not line or any(line.look[1:]) or not text[label.length :]
+            node.level
+            or known
+            or not line
+            or any(line.look[1:])
+            or not text[label.length :]
+            or text[0] == "["
+            or "№" in label.text
         )
         is_title = len(text) < t.PROSE and not text.rstrip().endswith((".", ";", ","))
         return label if node.level or (is_marked and is_title) else None
     if known and known.is_bullet:  # A `1.2.1` that is typed after Word's bullet is cited.
         return label if label.numbers[1:] else None
-    if label.kind in RANKS and label.numbers[1:] == (1,):  # An article may have one section.
-        label.is_sure |= not text[label.length :].startswith("(")
-        return label
-    # A series may run through the other cells of a table, or start inside a paragraph.
-    return label if known or node.level or not line or label.text[0] == "(" else None
+    if label.kind in KINDS:  # These need no series: an article's only section, and `Article 2 bis`.
+        is_only = label.numbers[1:] == (1,) and not text[label.length :].startswith("(")
+        label.is_sure |= is_only or bool(_INSERTED.search(label.text))
+    # Whether it is in a series is judged afresh, across cells and without the quotations.
+    return (
+        label if known or node.level or not line or not label.kind or label.kind in KINDS else None
+    )
 
 
 class Clauses:
@@ -218,6 +227,8 @@ class Clauses:
             (n for n, each in enumerate(opened) if each.is_asleep and n >= floor), len(opened)
         )
         top = opened[floor].label if awake > floor else None
+        if top and top.shape == "one" and not top.after and self._began_outside(label):
+            return floor  # The articles were set out within a series that now goes on.
         is_over = (
             top and top.shape in _FRONT and not top.after and label.indent <= top.indent + t.NEAR
         )
@@ -227,6 +238,10 @@ class Clauses:
             [floor, *(n + 1 for n, each in enumerate(opened[:awake]) if _heads(each, label))]
         )
         return floor + series.depth_of(label, [e.label for e in opened[floor:awake] if e.label])
+
+    def _began_outside(self, label: Label) -> bool:
+        before = self._entries.get(label.before) if label.before else None
+        return bool(before and not before.above)
 
     def _of_heading(self, entry: Entry, label: Label, floor: int) -> int:
         """A heading lies in higher headings, and `Section 2` in `Article IV`."""
@@ -238,6 +253,8 @@ class Clauses:
             assert each.label
             if label.kind in RANKS and each.label.kind in RANKS:
                 is_above = RANKS[each.label.kind] < RANKS[label.kind] or label.numbers == (1,)
+                # In a code, sections hold articles.
+                is_above |= each.label.kind == "section" and self._last is each.node
             else:
                 is_higher = each.node.level and (not level or each.node.level < level)
                 is_above = bool(is_higher or (each.label.kind and not label.kind))
@@ -247,10 +264,10 @@ class Clauses:
 
     def interrupt(self, level: int, heading: Node) -> Entry | None:
         """A heading with no number has come. Gives the entry that it lies in for certain."""
-        holder, is_inside = None, True
+        holder, is_inside = None, not text_of(heading).lower().startswith("explanatory note")
         for each in self._open:
             assert each.label
-            is_name = bool(each.label.kind) and self._last is each.node
+            is_name = bool(each.label.kind) and self._last is each.node and "。" not in each.text
             # An attachment's headings may have the style of its own title.
             goes_on = each.label.after or not each.node.level or each.label.kind in ATTACHMENTS
             is_inside = is_inside and not each.is_asleep
@@ -261,6 +278,8 @@ class Clauses:
 
     def is_cross_heading(self, node: Node, following: list[Label]) -> bool:
         """A plain title between the end of one clause and the number of the next."""
+        if isinstance(node, ParagraphNode) and following and _ABOVE.fullmatch(node.text):
+            return following[0].kind == "article"
         if not (
             isinstance(node, ParagraphNode) and node.line and following and following[0].before
         ):
@@ -275,7 +294,7 @@ class Clauses:
         if not is_seen(node):
             return awake[-1] if awake else None
         is_last = not any(each.label and each.label.after for each in awake)
-        is_end = is_last and isinstance(node, ParagraphNode) and _TESTIMONIUM.match(node.text)
+        is_end = is_last and isinstance(node, ParagraphNode) and _CLOSING.match(node.text)
         while awake and not (awake[-1].is_scope or (not is_end and self._holds(awake, node))):
             awake.pop().is_asleep = True
         if awake and not awake[-1].is_scope:
@@ -318,7 +337,18 @@ class Clauses:
             entry.holds_prose
             or (before and before.holds_prose)
             or (not above and text[0].islower())
+            or (above and is_next and said.endswith(".") and _is_whole(entry) and text[0].isupper())
         )
+
+
+def _is_whole(entry: Entry) -> bool:
+    """A sub-clause of its own sentences, and no limb of its parent's."""
+    is_counted = bool(entry.label and entry.label.shape.rstrip(")")[-1:] == "1")
+    return (
+        is_counted
+        and entry.text[:1].isupper()
+        and bool(entry.above and entry.above.label and entry.above.label.after)
+    )
 
 
 def _heads(entry: Entry, label: Label) -> bool:

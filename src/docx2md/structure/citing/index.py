@@ -15,7 +15,7 @@ from docx2md.structure.labels.syntax import values_of
 from docx2md.structure.nodes import Node, ParagraphNode, is_seen, title
 
 Key: TypeAlias = tuple[str, ...]
-_ANY_CLAUSE = ("clause", "paragraph", "section", "article", "rule", "regulation")
+_ANY_CLAUSE = ("clause", "paragraph", "section", "article", "rule", "regulation", "item")
 """Words that may stand before a bare number. `Schedule 2` is never paragraph 2."""
 _RECITALS = re.compile(r"(?i)\W*(recitals?|background|whereas|preamble|introduction)\W*")
 
@@ -37,7 +37,11 @@ class Index:
         self._by_title: dict[str, list[Entry]] = {}
         self._by_ending: dict[str, list[Entry]] = {}
         first = (n.text for n in nodes[: 3 * t.TITLE_AREA] if isinstance(n, ParagraphNode))
-        self._opening = [f" {parsing.folded(text)} " for text in first if len(text) < t.PROSE]
+        self._opening = [
+            f" {parsing.folded(text)} "
+            for text in first
+            if len(text) < t.PROSE and not text.endswith(".")
+        ]
         self._paths: dict[Entry, str] = {}
         self._known: dict[tuple[Citation, Entry | None], list[Found]] = {}
         self._places: dict[Citation, dict[Entry | None, int]] = {}
@@ -58,8 +62,7 @@ class Index:
         self.kinds[entry] = kind = steps[0].kind if steps else ""
         keys = {key: False}
         if key and (kind or not entry.above) and key[0].isalpha():  # `Article 8` finds VIII.
-            numerals = (value for first, value in values_of(key[0]) if first == "i")
-            keys |= {(str(value[0]), *key[1:]): not kind for value in numerals}
+            keys.setdefault(_arabic(key), not kind)
         if under_heading != whole:
             keys.setdefault(
                 tuple(n for s in parsing.parse(under_heading).steps for n in s.numbers), True
@@ -70,12 +73,22 @@ class Index:
             self._by_key.setdefault(each, []).append((entry, is_partial))
 
     def find(
-        self, citation: Citation, nth: int | None = None, within: Entry | None = None
+        self,
+        citation: Citation,
+        nth: int | None = None,
+        within: Entry | None = None,
+        most: int = 1 << 30,
     ) -> list[Entry]:
         """The best matches; or with `nth`, that one of all the matches, the best first."""
         if (citation, within) not in self._known:
             found = self._follow(citation.steps, within)
-            if not (found or citation.is_ordered):
+            is_wider = any(
+                not last.numbers
+                or last.kind == "paragraph"
+                or last.kind not in ("", citation.steps[0].kind)
+                for last in citation.steps[1:][-1:]
+            )
+            if is_wider and not (found or citation.is_ordered):  # As in `para 2, Schedule 1`.
                 found = self._follow(citation.steps[::-1], within)
             is_unlike = {
                 e: e and e.label and parsing.spelling(self.numbers[e].whole) != citation.spelling
@@ -84,7 +97,7 @@ class Index:
             ranked = (Found(e, (*doubt, bool(is_unlike[e]))) for e, doubt in found if e)
             self._known[citation, within] = sorted(ranked, key=lambda each: each.doubt)
         found = self._known[citation, within]
-        chosen = found[nth - 1 : nth] if nth else found[: _best(found)]
+        chosen = found[nth - 1 : nth] if nth else found[: min(_best(found), most)]
         return [entry for entry, _ in chosen if entry]
 
     def _follow(self, steps: Sequence[Step], within: Entry | None) -> list[Found]:
@@ -102,10 +115,11 @@ class Index:
     def _step(self, outer: Entry | None, step: Step) -> list[Found]:
         own = self.keys.get(outer, ()) if outer and not outer.is_scope else ()
         found = []
-        for key in {step.numbers, own + step.numbers} if step.kind or step.numbers else ():
+        keys = {step.numbers, own + step.numbers, _arabic(own) + step.numbers}
+        for key in keys if step.numbers or step.kind in ATTACHMENTS else ():
             for entry, is_partial in self.within(outer, key):
                 is_relative = key != step.numbers
-                fit = self._fit(step, entry, is_relative)
+                fit = self._fit(step, entry, is_relative, is_partial and bool(key))
                 if fit is not None:
                     depth = _scopes(entry, outer, self.numbers[entry].runs_on)
                     found.append(
@@ -133,9 +147,15 @@ class Index:
         )
         return [pair for pair in every[start:end] if pair[0] is not outer]
 
-    def _fit(self, step: Step, entry: Entry, is_relative: bool) -> int | None:
+    def _fit(self, step: Step, entry: Entry, is_relative: bool, is_partial: bool) -> int | None:
         """How far the step's word is from the entry's own, if it can be meant at all."""
-        cited, own = step.kind, self.kinds[entry]
+        cited, own = step.kind, "" if is_partial else self.kinds[entry]
+        shape = entry.label.shape if entry.label else ""
+        if is_relative and cited in ("paragraph", "item"):  # 一 counts items, and ① paragraphs.
+            is_item = cited == "item"
+            return (
+                None if ("○" if is_item else "一") in shape else int(is_item and "一" not in shape)
+            )
         if is_relative:
             return 0 if cited in ("", "part", *_ANY_CLAUSE) and not entry.is_scope else None
         if cited == own:
@@ -190,7 +210,9 @@ class Index:
         """The shortest citation that names it and no other."""
         if entry not in self._paths:
             texts = list(self._citations(entry))
-            path = next((text for text in texts if self.find(parsing.parse(text)) == [entry]), None)
+            path = next(
+                (text for text in texts if self.find(parsing.parse(text), most=2) == [entry]), None
+            )
             self._paths[entry] = path or self._counted(entry, texts)
         return self._paths[entry]
 
@@ -225,6 +247,12 @@ class Index:
             default="",
         )
         return f"{text}#{places(text)[entry]}" if text else texts[0]
+
+
+def _arabic(key: Key) -> Key:
+    """With a first number that is Roman in digits."""
+    values = [value for first, value in values_of(key[0]) if first == "i"] if key else []
+    return (str(values[0][0]), *key[1:]) if values else key
 
 
 def _best(found: list[Found]) -> int:

@@ -73,7 +73,9 @@ def _step(own: str, label: Label, parent: Entry, first: Label, running: set[Labe
     is_one_list = bool(item and outer and item.list_id == outer.list_id)
     if is_decimal := label.shape in _DECIMAL:
         is_apart = parent.node.level and not (parent.label.is_named or is_one_list)
-        if first in running or first.numbers != (1,) or is_apart:
+        # A Japanese article's first paragraph has no number.
+        starts = first.numbers == (1,) or (first.numbers == (2,) and "条" in parent.label.text)
+        if first in running or not starts or is_apart:
             return ""
     if is_paragraph:
         return f" {own}"
@@ -120,6 +122,7 @@ def scope_of(entry: Entry) -> Entry | None:
 def _bare(label: str) -> str:
     """`4.` is cited as `4`, and `b)` as `(b)`."""
     text = " ".join(label.split()).rstrip(".:、．-–— ")
+    text = text.strip("[]") if " " in text else text
     if text.endswith(")") and "(" not in text:
         return f"({text}"
     return text or label

@@ -47,7 +47,8 @@ def folded(text: str) -> str:
 
 
 def spelling(text: str) -> str:
-    return re.sub(r"^.*[^\W\d_]{3}\.?\s|\s|\.$", "", unicodedata.normalize("NFKC", text))
+    found = re.sub(r"^.*[^\W\d_]{3}\.?\s|\s|\.$", "", unicodedata.normalize("NFKC", text))
+    return found.casefold() if found.casefold() in languages.NUMBERS else found
 
 
 @lru_cache(maxsize=4096)
@@ -60,19 +61,23 @@ def parse(text: str) -> Citation:
 
 
 def _steps(piece: str) -> Iterator[Step]:
-    text = unicodedata.normalize("NFKC", re.sub(r"[ºª°№]|(?<=\d)er\b", "", piece)).casefold()
+    text = unicodedata.normalize("NFKC", re.sub(r"[ºª°№]|(?<=\d)er\b|\b[lL]['’]", "", piece))
+    text = languages.joined(text).casefold()
     tokens = list(_TOKEN.finditer(text))
     title = " ".join(each[0] for each in tokens).removeprefix("the ")
     found: list[tuple[str, list[str]]] = []
     for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
         word, last = token[0], before[0] if before else ""
-        if kind := _kind(token, after):
+        kind = _kind(token, after)
+        if kind and found and not found[-1][1] and (word == "nr" or word == last):
+            continue  # As in `Anlage Nr. 1` and `§§ 2`.
+        if kind:
             # The number comes first in `第2条` and `First Schedule`.
             is_last = (
                 found and not found[-1][0] and (word[0] >= "\u3040" or last in languages.NUMBERS)
             )
             found.append((kind, found.pop()[1] if is_last else []))
-        elif values_of(word):
+        elif values_of(word) or (word in languages.INSERTED and not after):
             if not found or last in ("第", "제"):
                 found.append(("", []))
             found[-1][1].append(_number(word))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -9,11 +10,13 @@ from docx2md.structure import thresholds as t
 from docx2md.structure.citing import limbs, parsing
 from docx2md.structure.citing.parsing import Citation, Step
 from docx2md.structure.clauses import Entry
-from docx2md.structure.nodes import ParagraphNode
+from docx2md.structure.nodes import ParagraphNode, is_seen
 from docx2md.structure.outline import Outline
 
 _NTH = re.compile(r"\s*#([1-9]\d{0,8})\s*$")
-_RUN_IN = re.compile(rf"\W*(.{{3,{t.PROSE}}}?)(?:[.:]\s|\s[-–—]\s)")
+_STOP = re.compile(r"[.:]\s|\s[-–—]\s")
+_DASH = re.compile(r"\w[-‑–]\w")
+_SEVERAL = re.compile(r"\d[º°]?[-‑–—]\w|^(?:\w+s|§§) ?\d[\d.]*, ?\d")
 _EMPHASIS = {"bold", "italic", "underline"}
 _NEAREST = 3
 _LONGEST = 300  # Characters of a citation.
@@ -36,12 +39,56 @@ def resolve(outline: Outline, text: str) -> list[Match]:
     text, nth = text[:_LONGEST], _NTH.search(text[:_LONGEST])
     citation = parsing.parse(text[: nth.start()] if nth else text)
     found = outline.index.find(citation, int(nth[1]) if nth else None)
+    if _SEVERAL.search(text):  # `Sections 1-3` is not 1.3.
+        found = [
+            each
+            for each in found
+            if each.label and (_DASH.search(each.label.text) or outline.index.path(each) == text)
+        ]
     if found and any(step.kind or step.numbers for step in citation.steps):  # Not a title alone.
         return [Match(entry, entry) for entry in found]
     for first, last in parsing.ranges(text):
         if matches := [*_ranges(outline, first, last)]:
             return matches
-    return [] if re.search(r"\)\s*[-–—]|\sto\s", text) else [*_inline(outline, citation)]
+    if _SEVERAL.search(text) or re.search(r"\)\s*[-–—]|\sto\s", text):
+        return []
+    return [*_inline(outline, citation)] or [*_unnumbered(outline, citation)]
+
+
+def _unnumbered(outline: Outline, citation: Citation) -> Iterator[Match]:
+    """Where a clause's paragraphs have no numbers, or its first has none, they are counted."""
+    steps, index = citation.steps, outline.index
+    at = next((n for n, step in enumerate(steps) if n and step.kind == "paragraph"), 0)
+    if not (at and "".join(steps[at].numbers).isdecimal() and not steps[at].numbers[1:]):
+        return
+    number = int(steps[at].numbers[0])
+    for outer in index.find(citation._replace(steps=steps[:at])):
+        own = _paragraphs(outline, outer)
+        if not outer.is_scope and 0 < number <= len(own):
+            inner = citation._replace(steps=steps[at + 1 :])
+            one = own[number - 1]
+            found = index.find(inner, within=outer) if inner.steps else [one]
+            yield from (Match(each, each) for each in found if one.start <= each.start < one.end)
+
+
+def _paragraphs(outline: Outline, outer: Entry) -> list[Entry]:
+    """Those with no number, each with its limbs, up to the first that is numbered `2` or `2.1`."""
+    found: list[Entry] = []
+    for at in range(outer.start, outer.end):
+        node, entry = outline.nodes[at], outline.entry(outline.nodes[at])
+        if entry and entry is not outer:
+            if entry.above is outer and entry.label and "1" in entry.label.shape:
+                return found if entry.label.numbers == (2,) else []
+        elif isinstance(node, ParagraphNode) and is_seen(node) and not _is_caption(outer, node):
+            is_first = node is outer.node
+            found.append(replace(outer) if is_first else Entry(node, None, outer.flow, at, at))
+        if found:
+            found[-1].end = at + 1
+    return found
+
+
+def _is_caption(outer: Entry, node: ParagraphNode) -> bool:
+    return node is outer.node and bool(node.level or outer.text[-1:] not in ".:：。;")
 
 
 def _ranges(outline: Outline, citation: Citation, end: Step) -> Iterator[Match]:
@@ -63,7 +110,17 @@ def _ranges(outline: Outline, citation: Citation, end: Step) -> Iterator[Match]:
             ),
             None,
         )
-        if last:
+        again = (
+            e
+            for e, _ in index.within(None, key)
+            if e.flow == first.flow and e.above is not first.above
+        )
+        if last and not any(
+            first.start < e.start < last.start
+            and index.kinds[e] == index.kinds[first]
+            and e.level == first.level
+            for e in again
+        ):
             yield Match(first, last)
 
 
@@ -83,11 +140,11 @@ def _inline(outline: Outline, citation: Citation) -> Iterator[Match]:
         if spelled == citation.spelling and kept:
             return
         if entries := outline.index.find(Citation(steps, citation.is_ordered, spelled)):
-            yield from (Match(e, e, limb) for e in entries if (limb := _limb(outline, e, inner)))
+            yield from (Match(e, e, limb) for e in entries for limb in _limbs(outline, e, inner))
             return
 
 
-def _limb(outline: Outline, entry: Entry, numbers: tuple[str, ...]) -> Limb | None:
+def _limbs(outline: Outline, entry: Entry, numbers: tuple[str, ...]) -> Iterator[Limb]:
     for node in outline.nodes[entry.start : entry.end]:
         if isinstance(node, ParagraphNode) and outline.holders.get(node.block.id) is entry:
             label, text, path = "", node.text, outline.index.path(entry)
@@ -95,8 +152,7 @@ def _limb(outline: Outline, entry: Entry, numbers: tuple[str, ...]) -> Limb | No
                 label, text = limbs.limb(text, number) or ("", "")
                 path += label
             if text:
-                return Limb(node, label, text, path)
-    return None
+                yield Limb(node, label, text, path)
 
 
 def caption_of(entry: Entry) -> str:
@@ -108,8 +164,9 @@ def caption_of(entry: Entry) -> str:
     # A typed label need not share the look of its caption.
     runs = dropwhile(lambda run: entry.label and run.text.strip() == entry.label.text, worded)
     marked = "".join(run.text for run in takewhile(lambda run: run.marks & _EMPHASIS, runs))
-    if (run_in := _RUN_IN.match(text + " ")) and _tight(run_in[1]) in _tight(marked):
-        return run_in[1]
+    starts = (text[: stop.start()] for stop in _STOP.finditer(text[: t.PROSE] + " "))
+    if run_in := [each for each in starts if each[2:] and _tight(each) in _tight(marked)]:
+        return run_in[-1].lstrip(" .-–—")
     is_all_marked = len(text) < t.PROSE and _tight(text) in _tight(marked)
     return text if len(text) < t.HALF_LINE or is_all_marked else ""
 

@@ -79,7 +79,8 @@ def by_number(label: Label, opened: Sequence[Label]) -> int | None:
             return next((n for n, other in own if other.level >= item.level), own[-1][0] + 1)
     if label.before in opened and not label.is_bullet:
         return opened.index(label.before)
-    if len(label.numbers) > 1:  # `4.2.1` lies under `4.2` and beside `4.1.3`.
+    if len(label.numbers) > 1 and not (label.kind and "-" in label.text):
+        # `4.2.1` lies under `4.2` and beside `4.1.3`. `Article 3-1` is inserted after `Article 3`.
         for depth in reversed(range(len(opened))):
             above = opened[depth].numbers
             if above and label.numbers[: len(above)] == above != label.numbers:

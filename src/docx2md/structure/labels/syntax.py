@@ -34,28 +34,32 @@ _DOTTED = r"\d{1,3}[A-Z]?(?:\.\d{1,3}(?:[A-Z]{1,2}\b)?){1,8}"
 _WORD_GOES_ON = r"[\d,%)a-z]|[A-Z](?![a-z]{2}|\s)"  # As in `2.5kg`, but not `2.5The`.
 _WORD = r"(?:§\s?|[^\W\d_]{2,14}+\.?\s(?:(?:No\.|Nr\.?|nr|№|n\.?º)\s?)?)"
 _NAME = rf"{_DOTTED}|[A-Z\d]{{1,3}}[-.]\d{{1,2}}|[A-Z]\d{{1,2}}|\d{{1,3}}(?:\.?[ºª°]|er|[A-Za-z])?"
+_NAME += rf"(?:-[A-Z]\b| (?:{'|'.join(languages.INSERTED)})\b)?"
 _ENDS_NAME = r"(?:\s?[.:](?!\w)|[.:]|(?=\s*(?:$|[-–—(\[\t\n]|\s[^\Wa-z\d])))"
+_ATTACHMENT = "|".join(w for w, kind in languages.KINDS.items() if kind in languages.ATTACHMENTS)
 _FORMS = {
     "bullet": r"[•◦▪▫■●○‣⁃⦁·・➢➤►✓✔❖◆]|[-–—*](?=\s)|o(?=\t)",
     "dotted": rf"{_DOTTED}\.?+(?!{_WORD_GOES_ON})",
     "hyphened": r"\d{1,2}(?:-\d{1,2}){1,2}[.．](?!\d)",
     "bracketed": rf"[(（\[](?:{_NUMBER})[)）\]]|[①-⑳]",
-    "stopped": rf"(?:{_NUMBER})(?:[.)](?=\s|$|[—–])|[、．）])|\d{{1,3}}[.)](?=[^\W\d])",
-    "bare": r"\d{1,3}(?=[ ]*\t|\u3000)",
+    "stopped": rf"(?:{_NUMBER})(?:[.)](?=\s|$|[—–])|[、．）])|\d{{1,3}}[.)](?=[^\W\d])"
+    rf"|\d{{1,2}}°(?=\s)|(?:\d{{1,2}}|[IVX]{{1,5}}|[{_ALPHABETS[3]}])\s?[-–](?=\s[^\W\d])",
+    "bare": rf"\d{{1,3}}(?=[ ]*\t|\u3000)|[{HAN}]{{1,3}}(?=\u3000)",
     # These have a word, and so are named.
     "eastern": rf"[第제]\s?[{HAN}\d]{{1,7}}\s?(?:部分|\w)(?:[の之의][{HAN}\d]{{1,2}}(?=[\s(（]))?",
     "named": rf"{_WORD}(?:{_NAME}|[IVXL]{{1,7}}|[A-Z]|[a-z](?=\s*$)|\(\d{{1,3}}\)|[“\"][A-Z][”\"])"
-    rf"(?:\([A-Z]\))?(?!\w|[.,]\w){_ENDS_NAME}",
-    "attached": rf"(?:附件|附录|附表|別紙|別表|별표|별지)\s?[{HAN}\d]{{1,3}}",
+    rf"(?:\([A-Za-z]\))?(?!\w|[.,]\w){_ENDS_NAME}",
+    "attached": rf"\[?(?:附件|附录|附表|別紙|別表|별표|별지)\s?[{HAN}\d]{{1,3}}\]?"
+    rf"|\[?(?i:{_ATTACHMENT})\s(?:№\s?)?(?:[A-Z](?:-\d)?|\d{{1,2}})(?:\]|(?=\s(?:to|к|zum?|au?o?)\s))",
 }
 _NAMED = ("eastern", "named", "attached", "spelled")
 _SPELLED = (
-    rf"\s*+(?P<spelled>(?:(?i:the)\s)?([^\W\d_]{{3,14}}+)(?:\s([^\W\d_]{{3,14}}+))?{_ENDS_NAME})\s*"
+    rf"\s*+(?P<spelled>(?:(?i:the)\s)?([^\W\d_]{{3,24}}+)(?:\s([^\W\d_]{{3,24}}+))?{_ENDS_NAME})\s*"
 )
 _IN_A_HEADING = rf"\s*+(?:(?P<bare>\d{{1,3}})|(?P<named>{_WORD}(?:{_NAME}|[IVXL]{{1,7}})))\s+(?=\D)"
 _PARTS = (
     rf"(.*?)({_DOTTED}|\d+(?:-\d+)+|(?<![^\W\d_])[A-Z][-.]?\d+|\d{{1,9}}[A-Za-z]{{0,2}}|[{HAN}]+"
-    rf"|\b(?![第제附別별])[^\W\d_]{{1,14}})(\W*|(?<=[{HAN}\d])\s?(?:部分|\w)(?:[の之의]\w+)?)"
+    rf"|\b(?![第제附別별])[^\W\d_]{{1,24}})(\W*|(?<=[{HAN}\d])\s?(?:部分|\w)(?:[の之의]\w+)?)"
 )
 
 
@@ -97,7 +101,11 @@ def _typed() -> re.Pattern[str]:
 
 def _spelled(text: str) -> re.Match[str] | None:
     """`Article Fourth`, `First Schedule`, `FOURTH:`, or `THE SCHEDULE` alone on its line."""
-    if not (match := re.match(_SPELLED, text[:60])):
+    start = text[:60]
+    is_near = any(
+        word in languages.NUMBERS for word in re.split(r"\W", start.casefold(), maxsplit=3)[:3]
+    )
+    if not (match := re.match(_SPELLED, languages.joined(start) if is_near else start)):
         return None
     first, second = match[2].casefold(), (match[3] or "").casefold()
     if second:
@@ -122,7 +130,7 @@ def typed_label(paragraph: Paragraph, text: str, is_heading: bool = False) -> La
     if not match:
         return None
     shown, is_bullet, is_named = (
-        match[0].strip(),
+        text[: match.end()].strip(),
         match.lastgroup == "bullet",
         match.lastgroup in _NAMED,
     )
@@ -132,8 +140,9 @@ def typed_label(paragraph: Paragraph, text: str, is_heading: bool = False) -> La
     counts = ((shown, ()),) if is_bullet else _counts(shown)
     layout = paragraph.layout
     indent = layout.left + max(layout.first_line, 0) + t.TAB * text[: text.index(shown)].count("\t")
+    is_wide = match.lastgroup == "bare" and "\u3000" in match[0].lstrip()
     is_clear = is_named or (shown[0].isdigit() and "." in shown)
-    is_sure = "\t" in match[0].lstrip() or (is_heading and is_clear)
+    is_sure = "\t" in match[0].lstrip() or is_wide or (is_heading and is_clear)
     kind = _kind(shown) if is_named else ""
     return Label(shown, counts, indent, None, match.end(), is_bullet, is_named, is_sure, kind)
 
@@ -150,11 +159,11 @@ def label_of(paragraph: Paragraph, text: str) -> Label | None:
 def _kind(label: str) -> str:
     words = re.findall(
         rf"§|部分|附.|別.|별.|[^\W\d_{HAN}第제의\u3040-\ud7af]{{2,}}|[\u4e00-\ud7af]",
-        label.casefold(),
+        languages.joined(label).casefold(),
     )
     if known := next(filter(None, map(languages.KINDS.get, words)), None):
         return known
-    word = words[0] if words and label.casefold().startswith(words[0]) else ""
+    word = words[0] if words and label.casefold().startswith(words[0][:3]) else ""
     return "article" if word in languages.NUMBERS else word if " " in label.strip() else ""
 
 
@@ -193,7 +202,10 @@ def values_of(number: str) -> list[Count]:
 @lru_cache(maxsize=4096)
 def _counts(label: str) -> tuple[Count, ...]:
     circled = "○" if "①" <= label[0] <= "⑳" else ""
-    label = unicodedata.normalize("NFKC", re.sub(r"\.?[ºª°]|(?<=\d)er\b|[“”\"]", "", label))
+    label = unicodedata.normalize(
+        "NFKC", re.sub(r"\.?[ºª°]|(?<=\d)er\b|[“”\"]", "", languages.joined(label))
+    )
+    label = label.strip("[]") if " " in label else label
     if len(words := label.rstrip(".: ").split()) == 2 and words[0].casefold() in languages.NUMBERS:
         label = " ".join(reversed(words))
     if not (match := re.fullmatch(_PARTS, label[-60:])):
