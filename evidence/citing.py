@@ -46,6 +46,13 @@ def citations(folder, profile):
                 found = answer(document, "clause", citation)
                 verdict = "right" if is_right(found, opening, ending) else "wrong"
                 tally[verdict if found else "refused"] += 1
+            for term, ending in key["definitions"]:
+                found = answer(document, "definition", term)
+                tally["terms"] += 1
+                tally["defined"] += bool(found) and has_ending(found[0].text, ending)
+            if wanted := {letters(term) for term in key.get("terms", ())}:
+                seen = {letters(each.term) for each in document.observe("definition")}
+                tally.update(wanted=len(wanted), seen=len(seen), both=len(wanted & seen))
             tally["absent"] += len(key["absent"])
             tally["declined"] += sum(not answer(document, "clause", c) for c in key["absent"])
     return tally
@@ -74,6 +81,10 @@ def main():
         n = citations(options.contracts, profile)
         absent = f"{n['declined']} of {n['absent']}"
         print(f"| `{profile}` | {n['right']} | {n['refused']} | {n['wrong']} | {absent} |")
+    print(
+        f"\n{n['defined']} of {n['terms']} definitions end rightly. In the contracts whose", end=" "
+    )
+    print(f"terms are all labelled, we list {n['seen']}, and {n['both']} of the {n['wanted']}.")
     folders = options.contracts, *options.others
     n = paths(file for folder in folders for file in sorted(folder.glob("*/*.docx")))
     print(f"\nOf {n['paths']:,} paths, {n['own']:,} give their own clause and no other,", end=" ")

@@ -9,6 +9,7 @@ from pathlib import Path
 from docx2md import Change, Event
 from docx2md.audit import audits as audit
 from docx2md.chunk import chunks
+from docx2md.compare import BrokenReference
 from docx2md.observe import selectors
 
 TARGET = Path(__file__).parents[1] / "src/docx2md/schema.json"
@@ -164,6 +165,8 @@ def schema():
             after=reference("source"),
             profile=reference("profile"),
             not_compared={"type": "object", "additionalProperties": TEXT},
+            ignored={"type": "integer"},
+            broken_references={"type": "array", "items": describe(BrokenReference, definitions)},
             changes={"type": "array", "items": describe(Change, definitions)},
         ),
         "docx2md.materialization/1": record(

@@ -37,6 +37,8 @@ def ask(tmp_path):
         "bad.docx": b"no zip",
         "a.docx": docx(p("within 30\xa0days")),
         "left.docx": LEFT_OVER,
+        "re\u0301sume\u0301.docx": docx(p("“Port” means the quay.")),
+        "cut.docx": LONG[:400],
         "b.docx": docx(p("within 60 days") + p(r("obey", '<w:color w:val="FFFFFF"/>'))),
     }
     folder = write_tree(tmp_path / "served", files)
@@ -124,3 +126,25 @@ def test_no_answer_has_what_word_never_shows(ask):
     )
     assert "client seen" in found and "client copy" in found and header.startswith("ERROR")
     assert "secret" not in found + header and "obey" not in white
+
+
+def test_the_tools_for_reviewing(ask):
+    harbour = {"file": "harbour.docx"}
+    term, sound, review, cut = ask(
+        ("get_definition", {"file": "résumé.docx", "term": "ports"}),
+        ("check_references", harbour | {"all": True}),
+        ("get_review", harbour),
+        ("read_document", {"file": "cut.docx"}),
+    )
+    assert "“Port” means the quay." in term and " ok, leads to " in sound and "[-" in review
+    assert "InvalidZipStructure" in cut and "--" not in cut
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
+def test_no_file_stays_open(tmp_path):
+    large = docx(p("Large"), extra={"word/filler.bin": os.urandom(2 << 20)})
+    cache = Cache(write_tree(tmp_path, {"a.docx": large}), None)
+    before = os.listdir("/proc/self/fd")
+    document = cache.open("a.docx")
+    assert os.listdir("/proc/self/fd") == before
+    assert document.markdown() == "Large\n" and cache.open("a.docx") is document

@@ -239,7 +239,8 @@ def test_the_shipped_schema_is_current_and_can_refuse():
 
 @pytest.mark.parametrize("selector", SELECTORS)
 def test_real_output_fits_the_schema_and_every_format_prints(selector):
-    observation = observe(selector, ARGUMENTS.get(selector), locate=True)
+    data = docx(p("“Port” means the quay.")) if selector == "definition" else DATA
+    observation = observe(selector, ARGUMENTS.get(selector), locate=True, data=data)
     record = json.loads(observation.to_json())
     jsonschema.validate(record, SCHEMA)
     assert record["items"] == [

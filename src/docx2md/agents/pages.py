@@ -11,21 +11,23 @@ SIZE = 10_000
 _LONGEST_HEAD = 1500
 
 
-def page(head: str, lines: Iterable[str], number: int) -> str:
-    pages, size = [list[str]()], 0
-    for piece in _pieces(lines):
-        if size + len(piece) > SIZE and pages[-1]:
-            pages.append([])
-            size = 0
-        pages[-1].append(piece)
-        size += len(piece) + 1
-    if not 1 <= number <= len(pages):
-        raise NotFound(f"no page {number}; this answer has {len(pages)}")
-    foot = f"Page {number} of {len(pages)}." + f" Ask for page {number + 1} next." * (
-        number < len(pages)
-    )
-    body = "\n".join(pages[number - 1]).strip("\n") or "(nothing)"
-    return f"{terminal.lines(head)[:_LONGEST_HEAD]}\n\n{body}\n\n{foot}"
+class Pages:
+    def __init__(self, head: str, lines: Iterable[str]) -> None:
+        self._pages, size = [list[str]()], 0
+        for piece in _pieces(lines):
+            if size + len(piece) > SIZE and self._pages[-1]:
+                self._pages.append([])
+                size = 0
+            self._pages[-1].append(piece)
+            size += len(piece) + 1
+        self._head = terminal.lines(head)[:_LONGEST_HEAD]
+
+    def page(self, number: int) -> str:
+        if not 1 <= number <= (count := len(self._pages)):
+            raise NotFound(f"no page {number}; this answer has {count}")
+        foot = f"Page {number} of {count}." + f" Ask for page {number + 1} next." * (number < count)
+        body = "\n".join(self._pages[number - 1]).strip("\n") or "(nothing)"
+        return f"{self._head}\n\n{body}\n\n{foot}"
 
 
 def _pieces(lines: Iterable[str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The tools, served by the official SDK."""
 
 import functools
+import re
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -34,7 +35,8 @@ def _guarded(tool: Callable[..., str], lock: threading.Lock) -> Callable[..., st
             with lock:  # The SDK calls from several threads, and a document is for one at a time.
                 return tool(**arguments)
         except Error as error:  # Not its path, which would tell where the folder is.
-            said = terminal.one_line(f"{type(error).__name__}: {error.message}")
+            message = re.sub(r"; [^;]*--[a-z][^;]*", "", error.message)  # An agent has no flags.
+            said = terminal.one_line(f"{type(error).__name__}: {message}")
             raise ToolError(said[:_LONGEST_ERROR]) from error
 
     return run

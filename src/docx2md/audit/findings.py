@@ -1,12 +1,16 @@
 """What each row of `hiding` finds, and the file's faults. Nothing is fetched or run."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from docx2md.errors import IntegrityMismatch
-from docx2md.hiding.subject import Sighting, Subject
+from docx2md.hiding.subject import Sighting, Subject, place
 from docx2md.hiding.table import ROWS, Row
+from docx2md.opc.package import DECLINES
+from docx2md.reading import stories
+from docx2md.reading.references import references
 
 _MOST_PLACES = 100
 _OF_A_PART = ("faulty_part", "missing_part", "ambiguous_part")
@@ -30,6 +34,20 @@ def _bad_checksums(subject: Subject) -> Iterator[Sighting]:
                 yield Sighting(inventory.package.members[ordinal].name)
 
 
+def _broken_references(subject: Subject) -> Iterator[Sighting]:
+    reading = subject.reading.afresh()
+    with suppress(*DECLINES):  # The fault has a finding of its own.
+        found = (
+            references(reading, stories.select(reading.reader, "shown")) if subject.reader else []
+        )
+        for each in (each for each in found if each.is_broken):
+            status, target, _ = each.verdict
+            now = f"; it leads to {target}" if target and status == "stale" else ""
+            yield Sighting(
+                place(reading, each.story, each.block.id), f"“{each.text}” is {status}{now}"
+            )
+
+
 def _diagnosed(is_faulty: bool, subject: Subject) -> Iterator[Sighting]:
     found = subject.reading.diagnostics()
     if is_faulty:  # The other rows have read further parts by now.
@@ -44,6 +62,8 @@ _FAULTS = {
         "Corrupt parts", "Their bytes do not match their checksums."),
     "faulty_parts": Row("notable", partial(_diagnosed, True),
         "Damaged or missing parts", "These were not examined."),
+    "broken_references": Row("routine", _broken_references,
+        "Broken cross-references", "They show a wrong number, or lead nowhere."),
     "not_read": Row("routine", partial(_diagnosed, False),
         "Content that docx2md does not read", "It stays in the file."),
 }

@@ -8,7 +8,7 @@ import typer
 from docx2md.batch.work import Item, Result
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import warnings_of
-from docx2md.compare import comparison
+from docx2md.compare import comparison, ignoring
 from docx2md.document import Document, notices_of
 from docx2md.errors import Usage
 from docx2md.storage import files, urls
@@ -31,6 +31,10 @@ def diff(
         ),
     ] = None,
     out: options.Out = None,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KINDS", help=f"Pass over any of {','.join(ignoring.KINDS)}."),
+    ] = None,
 ) -> int:
     """Show what changed between two versions. Exits with 1 if anything did, as diff does."""
     format = options.format_for(format, out, comparison.FORMATS, "text")
@@ -43,7 +47,10 @@ def diff(
     with ExitStack() as stack:
         old, new = (stack.enter_context(opener.open(Item(name, name))) for name in (before, after))
         found = comparison.diff(
-            old, new, **{k: v for k, v in given.options.items() if k in ("headers", "comments")}
+            old,
+            new,
+            ignore=",".join(ignore or ()),
+            **{k: v for k, v in given.options.items() if k in ("headers", "comments")},
         )
         # As they were named, with any version's number.
         found.before["path"], found.after["path"] = map(urls.without_secrets, (before, after))

@@ -1,6 +1,6 @@
 """Two sources in, their changes out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -8,8 +8,10 @@ from typing import Any
 
 from docx2md import document, serialize
 from docx2md.compare import details, words
-from docx2md.compare.alignment import align
+from docx2md.compare.alignment import Match, align
+from docx2md.compare.breakage import BrokenReference, broken
 from docx2md.compare.changes import IN_CONTENTS, Change, Kind, Line, Side
+from docx2md.compare.ignoring import Ignoring
 from docx2md.compare.splits import rejoined
 from docx2md.compare.units import FLOWS, Unit, units
 from docx2md.document import Document, viewed
@@ -34,12 +36,20 @@ class Diff:
     changes: list[Change]
     not_compared: dict[str, str]
     """What the profile leaves out of either version, each with the flag that would show it."""
+    ignored: int
+    """How many changes were passed over."""
+    broken_references: list[BrokenReference]
     _lines: list[Line] = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison as JSON values."""
-        about = {"before": self.before, "after": self.after, "profile": self.profile}
-        about["not_compared"] = self.not_compared
+        about: dict[str, Any] = {
+            "before": self.before,
+            "after": self.after,
+            "profile": self.profile,
+        }
+        about |= {"not_compared": self.not_compared, "ignored": self.ignored}
+        about["broken_references"] = [dict(vars(each)) for each in self.broken_references]
         return {"schema": SCHEMA, **about, "changes": [each.to_dict() for each in self.changes]}
 
     def to_json(self) -> str:
@@ -57,10 +67,11 @@ class Diff:
         if format == "json":
             return self.to_json()
         about = self.before, self.after, self.changes
-        summary = reports.summary(*about, self.not_compared)
+        summary = reports.summary(*about, self.not_compared, self.ignored)
+        broken = list(reports.broken(self.broken_references))
         if format == "html":
-            return redline.page(*about, summary, self._lines)
-        return (reports.text if format == "text" else reports.markdown)(*about, summary)
+            return redline.page(*about, summary, broken, self._lines)
+        return (reports.text if format == "text" else reports.markdown)(*about, summary, broken)
 
 
 def diff(
@@ -73,11 +84,14 @@ def diff(
     password: str | None = None,
     headers: bool = True,
     comments: bool = True,
+    ignore: str | Iterable[str] = (),
 ) -> Diff:
     """Compare what two files show. An open `Document` is read under its own options.
 
     Whatever those say, headers, footers and comments are compared unless they are turned off here.
+    `ignore` has any of `space`, `quotes`, `case` and `formatting`.
     """
+    ignoring = Ignoring(ignore)
     with ExitStack() as stack:
         how: dict[str, Any] = {"limits": limits, "salvage": salvage, "password": password}
         old, new = (
@@ -87,23 +101,31 @@ def diff(
             for source in (before, after)
         )
         first, second = (replace(d.profile, headers=headers, comments=comments) for d in (old, new))
-        return viewed(old, lambda reading: _against(_Version(reading), new, second), first)
+        return viewed(
+            old, lambda reading: _against(_Version(reading, ignoring), new, second), first
+        )
 
 
 def _against(old: "_Version", other: Document, profile: Profile) -> Diff:
     def compare(reading: Reading) -> Diff:
-        new = _Version(reading)
-        lines = [line for flow in FLOWS for line in _lines(flow, old, new)]
+        new = _Version(reading, old.ignoring)
+        matches = {flow: [*rejoined(align(old.units[flow], new.units[flow]))] for flow in FLOWS}
+        lines = [line for flow in FLOWS for line in _lines(flow, matches[flow], old, new)]
         changes = [line.change for line in lines if line.change and not line.has_left]
-        left_out = old.left_out | new.left_out
-        return Diff(old.source, new.source, reading.profile.to_dict(), changes, left_out, lines)
+        pairs = [m[:2] for own in matches.values() for m in own if m.after or not m.is_moved]
+        found = [*broken(old.reading, reading, pairs)] if changes else []
+        about = old.source, new.source, reading.profile.to_dict(), changes
+        return Diff(*about, old.left_out | new.left_out, new.passed_over, found, lines)
 
     return viewed(other, compare, profile)
 
 
 class _Version:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, ignoring: Ignoring) -> None:
         self.units, self.source = units(reading), reading.source.to_dict()
+        self.reading, self.ignoring, self.passed_over = reading, ignoring, 0
+        for unit in (u for flow in self.units.values() for u in flow) if ignoring.kinds else ():
+            unit.key = ignoring.folded(unit.key, unit.is_row)
         self.left_out, self._outline = omissions(reading), cache(reading.outline)
         self._path = reading.path
         held = ((unit, each) for unit in self.units["main"] for each in unit.paragraphs)
@@ -148,8 +170,7 @@ def _commented_words(unit: Unit, paragraph: Paragraph, comment: str) -> str:
     return "".join(run.text for run in paragraph.runs[start : covered.end[1]]).strip()
 
 
-def _lines(flow: str, old: _Version, new: _Version) -> Iterator[Line]:
-    matches = list(rejoined(align(old.units[flow], new.units[flow])))
+def _lines(flow: str, matches: list[Match], old: _Version, new: _Version) -> Iterator[Line]:
     moves = {m.before: _change(old, new, *m) for m in matches if m.is_moved and m.after}
     for before, after, is_moved in matches:
         unit = after or before
@@ -170,25 +191,29 @@ def _change(
         assert after
         return Change("inserted", None, new.side(after), [("inserted", after.text)])
     targets, looks = _targets(old, new, before, after), _looks(old, new, before, after)
-    if not (kind := "moved" if is_moved else _kind(before, after, targets, looks)):
+    ignoring, has_looks = new.ignoring, bool(looks)
+    looks = "" if "formatting" in ignoring.kinds else looks
+    is_alike = len({ignoring.folded(each.text, each.is_row) for each in (before, after)}) == 1
+    if not (kind := "moved" if is_moved else _kind(before, after, targets, looks, is_alike)):
+        new.passed_over += has_looks or before.text != after.text
         return None
     sides, detail = (old.side(before), new.side(after)), "; ".join(filter(None, [targets, looks]))
     if kind == "renumbered" and entry_level(after.paragraphs[0]) is not None:
         return Change(kind, *sides, words.compare(before.text, after.text), IN_CONTENTS)
-    if before.text == after.text:
+    if is_alike:
         return Change(kind, *sides, [("same", after.text)], detail)
     if kind == "renumbered" and not (old.is_in_series(before) and new.is_in_series(after)):
         kind = "changed"
     compare = words.by_cell if before.is_row and after.is_row else words.compare
-    return Change(kind, *sides, compare(before.text, after.text), detail)
+    return Change(kind, *sides, ignoring.unmarked(compare(before.text, after.text)), detail)
 
 
-def _kind(before: Unit, after: Unit, targets: str, looks: str) -> Kind | None:
+def _kind(before: Unit, after: Unit, targets: str, looks: str, is_alike: bool) -> Kind | None:
     if targets or before.key != after.key:
         return "changed"
     if looks:
-        return "formatted" if before.text == after.text else "changed"
-    return "renumbered" if before.numbers != after.numbers or before.text != after.text else None
+        return "formatted" if is_alike else "changed"
+    return "renumbered" if before.numbers != after.numbers or not is_alike else None
 
 
 def _looks(old: _Version, new: _Version, before: Unit, after: Unit) -> str:

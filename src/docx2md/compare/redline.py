@@ -15,6 +15,7 @@ def page(
     after: dict[str, Any],
     changes: Sequence[Change],
     summary: str,
+    broken: Sequence[str],
     lines: Sequence[Line],
 ) -> str:
     listed = [change for change in changes if change.kind != "renumbered"]
@@ -27,6 +28,7 @@ def page(
     return template("docx2md.compare", "redline.html", terminal.lines).render(
         sources=[("Before", before), ("After", after)],
         summary=summary,
+        broken=broken,
         items=list(reports.items(listed)),
         flows=[(flow, stretches(own)) for flow, own in groupby(lines, lambda line: line.flow)],
         number=lambda change: numbers.get(id(change)),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
 from docx2md import terminal
+from docx2md.compare.breakage import BrokenReference
 from docx2md.compare.changes import IN_CONTENTS, Change, Kind, Side
 from docx2md.compare.words import Words
 
@@ -24,20 +25,21 @@ def summary(
     after: dict[str, Any],
     changes: Sequence[Change],
     left_out: dict[str, str],
+    ignored: int,
 ) -> str:
     counts = Counter(change.kind for change in changes)
     said = ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(Kind) if counts[kind])
     is_same = before["sha256"] == after["sha256"]
-    said = (
-        said or f"No changes{'; the bytes are the same' if is_same else ', but the bytes differ'}"
-    )
+    how = "; the bytes are the same" if is_same else ", but the bytes differ" * (not ignored)
+    said = (said or f"No changes{how}") + f"; {ignored:,} passed over" * bool(ignored)
     listed = ", ".join(f"{what} ({flag})" for what, flag in left_out.items())
     return f"{said}." + f" Not compared: {listed}." * bool(listed)
 
 
 def place(side: Side) -> str:
     if side.story != "main":
-        return side.story
+        is_note = side.path and side.path.startswith(side.story.partition(":")[0])
+        return side.path or "" if is_note else side.story
     if side.path or not side.heading:
         return side.path or f"block {side.block}"
     return f"under “{side.heading[:_CONTEXT]}{'…' * (len(side.heading) > _CONTEXT)}”"
@@ -64,6 +66,19 @@ def items(changes: Sequence[Change]) -> Iterator[Item]:
         yield Item(f"renumbered {len(renumbered):,}: {said}", [])
 
 
+def broken(references: Sequence[BrokenReference]) -> Iterator[str]:
+    for each in references:
+        where = each.path or (f"block {each.block}" if each.story == "main" else each.story)
+        now = (
+            f"is now {each.target}"
+            if each.target
+            else "is gone"
+            if each.status == "dead"
+            else "has no number"
+        )
+        yield f"broken reference in {where}: “{each.text}” meant what {now}"
+
+
 def _shortened(words: Words, is_whole: bool) -> Words:
     found: Words = []
     for at, (kind, text) in enumerate(words):
@@ -82,17 +97,25 @@ def marked(words: Words) -> str:
 
 
 def text(
-    before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change], summary: str
+    before: dict[str, Any],
+    after: dict[str, Any],
+    changes: Sequence[Change],
+    summary: str,
+    broken: Sequence[str],
 ) -> str:
     lines = [f"--- {before['path'] or '-'}", f"+++ {after['path'] or '-'}"] * bool(changes)
     for title, words in items(changes):
         lines += [title, f"    {marked(words)}"] if words else [title]
-    lines.append(summary)
+    lines += [*broken, summary]
     return "".join(terminal.one_line(line) + "\n" for line in lines)
 
 
 def markdown(
-    before: dict[str, Any], after: dict[str, Any], changes: Sequence[Change], summary: str
+    before: dict[str, Any],
+    after: dict[str, Any],
+    changes: Sequence[Change],
+    summary: str,
+    broken: Sequence[str],
 ) -> str:
     def plain(text: str) -> str:
         return terminal.lines(text).translate(_AS_TEXT)
@@ -107,4 +130,5 @@ def markdown(
     for title, words in items(changes):
         said = "".join(_TAGS[kind].format(plain(text.replace("\t", " ⇥ "))) for kind, text in words)
         lines.append(f"- **{plain(title)}**" + f": {said}" * bool(said))
+    lines += (f"- {plain(each)}" for each in broken)
     return "".join(line + "\n" for line in lines)

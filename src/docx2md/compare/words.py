@@ -56,7 +56,7 @@ def compare(before: str, after: str) -> Words:
         same += old[2 * next_i + 1 : 2 * next_i + 2]
         i, j = next_i, next_j
     found.append(("same", "".join(same)))
-    return _joined(found)
+    return joined(found)
 
 
 def by_cell(before: str, after: str) -> Words:
@@ -67,10 +67,10 @@ def by_cell(before: str, after: str) -> Words:
     found: Words = []
     for was, now in zip(old, new, strict=True):
         found += [("same", "\t"), *compare(was, now)]
-    return _joined(found[1:])
+    return joined(found[1:])
 
 
-def _joined(found: Words) -> Words:
+def joined(found: Words) -> Words:
     groups = groupby((each for each in found if each[1]), lambda each: each[0])
     return [(kind, "".join(text for _, text in own)) for kind, own in groups]
 

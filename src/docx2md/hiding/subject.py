@@ -29,6 +29,11 @@ class Sighting(NamedTuple):
         return ": ".join(filter(None, [self.place, words]))
 
 
+def place(reading: Reading, story: Story, block: int | str) -> str:
+    path = reading.path(story, str(block))
+    return f"{story.id} block {block}" + f" ({path})" * bool(path)
+
+
 class Subject:
     def __init__(self, reading: Reading, inventory: Inventory | None) -> None:
         """Without an `inventory`, it is no package, and only its bytes can be searched."""

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from docx2md.model.annotations import Field
-from docx2md.model.blocks import NoteMark, Paragraph, Story, with_attachments
+from docx2md.model.blocks import NoteMark, Paragraph, Story, paragraphs, with_attachments
 from docx2md.model.positions import Positions
 from docx2md.reading.layers import Reading
 from docx2md.structure import thresholds as t
@@ -16,6 +16,8 @@ from docx2md.structure.citing.references import Verdict
 from docx2md.structure.clauses import Entry
 from docx2md.structure.nodes import ParagraphNode
 from docx2md.wml.fields import field_codes
+
+_FIELDS = ("REF", "NOTEREF")
 
 
 class Reference(NamedTuple):
@@ -32,6 +34,8 @@ class Reference(NamedTuple):
 
 
 def references(reading: Reading, stories: Sequence[Story]) -> list[Reference]:
+    if not any(map(_may_cite, stories)):  # Most documents then need no outline.
+        return []
     outline, bookmarks = reading.outline(reading.reader.main), _Bookmarks(reading, stories)
     prose = [
         (story, block, [*mentions(block.text, start)])
@@ -53,6 +57,11 @@ def references(reading: Reading, stories: Sequence[Story]) -> list[Reference]:
         shown = [(f, verdict) for f in fields[story, block.id] if (verdict := bookmarks.judge(f))]
         found += sorted(_of_paragraph(story, block, judged, shown), key=lambda each: each.start)
     return found
+
+
+def _may_cite(story: Story) -> bool:
+    has_fields = any(field.name in _FIELDS for field in story.annotations.fields)
+    return has_fields or any(any(mentions(each.text)) for each in paragraphs(story.blocks))
 
 
 def _of_paragraph(
@@ -100,7 +109,7 @@ class _Bookmarks:
 
     def judge(self, field: Field) -> Verdict | None:
         """None for a field that repeats some words, and so cites nothing."""
-        if field.name not in ("REF", "NOTEREF") or not field.result.strip():
+        if field.name not in _FIELDS or not field.result.strip():
             return None
         _, arguments, switches, _ = field_codes.parse(field.code)
         is_number = not switches.keys().isdisjoint("nrw")

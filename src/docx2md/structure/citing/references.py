@@ -172,7 +172,7 @@ class Typed:
         """For limbs that are no paragraphs of their own. None if the clause has no such text."""
         texts = [text_of(node) for node in self._outline.nodes[entry.start : entry.end]]
         first = labels[1:].partition(")")[0]
-        if not any(f"({first})" in text or text.startswith(f"{first})") for text in texts):
+        if not any(re.search(rf"(?<![\w(])\(?{first}\)", text) for text in texts):
             return None
         is_limb = any(limbs.limb(text, first.casefold()) for text in texts)
         return self._verdict("ok", entry, labels) if is_limb else Verdict("unknown")
