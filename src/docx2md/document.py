@@ -7,6 +7,7 @@ import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from threading import get_ident
 from typing import (
@@ -357,6 +358,13 @@ def viewed(document: Document, view: Callable[[Reading], _T], profile: Profile |
     """A view that is no part of the public interface, under its own profile or another."""
     with document._viewing(profile=profile) as reading:
         return view(reading)
+
+
+def under(document: Document, profile: Profile) -> Document:
+    """The same open file under another profile."""
+    other = copy(document)
+    other._reading = document._reading.afresh(profile)
+    return other
 
 
 def described(source: Source, descriptor: bool) -> Source:

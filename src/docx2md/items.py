@@ -255,6 +255,7 @@ class Edit(_NearBlock):
     context: str
     moved_from: Place | None
     replies: list[Reply]
+    resolved: bool
 
 
 class Part(_InFile):

@@ -45,6 +45,27 @@ def test_the_last_of_a_list_ends_with_its_sentence():
     assert opened(TERMS).observe("definition", "tide table")[0].text.endswith("prints.")
 
 
+def test_a_definition_goes_on_after_a_colon_and_where_the_next_paragraph_speaks_of_it():
+    document = opened(
+        "# 1. Terms\n1.1 The Port pays these (the “Port Costs”):\n1.1.1 Dredging.\n1.1.2 Lights.\n"
+        "1.2 In this lease:\n“Day” means a weekday.\n“Gear” means all tackle.\nIt excludes nets."
+    )
+    assert document.observe("definition", "port costs")[0].text.endswith("Lights.")
+    assert document.observe("definition", "gear")[0].text.endswith("nets.")
+
+
+@pytest.mark.parametrize(
+    ("term", "asked"),
+    [
+        *[("Warehouse", "Warehouses"), ("Bonus", "Bonuses"), ("Analysis", "Analyses")],
+        *[("Tranche", "Tranches"), ("Most (or another share) in Value", "Most in Value")],
+    ],
+)
+def test_other_forms_of_a_term(term, asked):
+    (found,) = opened(f"“{term}” means a thing.\nSee the {asked}.").observe("definition", asked)
+    assert found.uses == 1
+
+
 def test_the_meaning_comes_before_a_pointer_to_it():
     assert [each.path for each in opened(TERMS).observe("definition", "Berth Fee")] == ["2.1", "1"]
 
@@ -105,6 +126,15 @@ CITING = """
         ("in paragraph (a) above", [("ok", "1.1(a)")]),
         ("in paragraph 1.2 of Schedule 1", [("ok", "Schedule 1, 1.2")]),
         ("in clause 2.3", [("dead", None)]),
+        ("agreed by the Owner. Clause 2.1 applies", [("ok", "2.1")]),
+        ("in clause 2.1 to the Port", [("ok", "2.1")]),
+        ("in clause 2.1 in the event of a gale", [("ok", "2.1")]),
+        ("in clause 2.1 VAT included", [("ok", "2.1")]),
+        ("in the Lease, whose clause 2.3 lapses", [("unknown", None)]),
+        (
+            "in clause 2.3 (Rent) and Schedule 4 of the Lease",
+            [("unknown", None), ("external", None)],
+        ),
         ("in clause 1.1(c)", [("dead", None)]),
         ("in clause 2.1 (Notices)", [("stale", "2.2")]),
         ("in section 2 of the Harbours Act 1964", [("external", None)]),
@@ -278,3 +308,17 @@ def test_a_review_withholds_what_is_blacked_out():
     black = r("secret", '<w:highlight w:val="black"/>')
     found = docx2md.open(docx(p(r("By ") + f"<w:del>{black}</w:del>"))).observe("review")
     assert [each.before for each in found] == ["[REDACTED]"] and "secret" not in found.to_json()
+
+
+@pytest.mark.parametrize("mark", ["<w:strike/>", '<w:vertAlign w:val="superscript"/>'])
+def test_formatting_that_changes_the_meaning_is_not_ignored(mark):
+    before, after = (docx(p(r("Pay 10") + r("2", each))) for each in ("", mark))
+    assert [each.kind for each in docx2md.diff(before, after, ignore="formatting").changes] == [
+        "formatted"
+    ]
+
+
+def test_words_that_were_formatted_apart_stay_apart():
+    bold = '<w:b/><w:rPrChange w:author="Ann"><w:rPr/></w:rPrChange>'
+    body = p(r("fi", bold) + r("rst", bold) + r(" and ") + r("second", bold))
+    assert [each.after for each in docx2md.open(docx(body)).observe("review")] == ["first … second"]

@@ -10,13 +10,14 @@ from typing import Any
 from docx2md import items
 from docx2md.agents.pages import SIZE, Pages
 from docx2md.compare import diff
-from docx2md.document import Document, notices_of, viewed
+from docx2md.document import Document, notices_of, under, viewed
 from docx2md.errors import NotFound
 from docx2md.observe.observation import Observation
 from docx2md.reading import stories
 
 _OPENING = 100  # Characters of a clause in the outline.
 _MOST_CITED = 5
+_REVIEWED = ("comments", "tracked deletions", "tracked insertions", "headers and footers")
 _NOT_OF_THE_FILE = {"unsupported_element", "other_caption", "no_such_author"}
 
 
@@ -99,7 +100,7 @@ def review(file: str, document: Document, author: str) -> Pages:
     counts = Counter(each.author or "no name" for each in everyone)
     about = f"edits and comments: {len(found)}"
     about += "".join(f"; {name} has {count}" for name, count in counts.items())
-    return _answer(file, document, about, map(_edit, found))
+    return Pages(f"{_source(file, document, shows_all=True)}\n{about}", map(_edit, found))
 
 
 def _edit(edit: items.Edit) -> str:
@@ -108,14 +109,19 @@ def _edit(edit: items.Edit) -> str:
         said = f"“{edit.before}”" + f": {edit.after}" * (edit.kind == "comment")
     said += f" from {_place(edit.moved_from)}" if edit.moved_from else ""
     by = ", ".join(filter(None, [edit.author, edit.date]))
-    lines = [f"[{_place(edit)}] {edit.kind} by {by or 'no name'}: {said}"]
+    kind = "resolved comment" if edit.resolved else edit.kind
+    lines = [f"[{_place(edit)}] {kind} by {by or 'no name'}: {said}"]
     lines += (f"  reply by {each.author}: {each.text}" for each in edit.replies)
     is_more = edit.context not in ("", edit.before, edit.after)
     return "\n".join(lines + [f"  in: {_line(edit.context)}"] * is_more)
 
 
-def changes(before: str, old: Document, after: str, new: Document, ignore: str) -> Pages:
-    found = diff(old, new, ignore=ignore)
+def changes(
+    before: str, old: Document, after: str, new: Document, ignore: str, untracked_only: bool
+) -> Pages:
+    if untracked_only:
+        old, new = (under(each, replace(each.profile, tracked="original")) for each in (old, new))
+    found = diff(old, new, ignore=ignore, comments=not untracked_only)
     *lines, summary = found.render().splitlines()[2 * bool(found.changes) :]
     summary = re.sub(r" \(--[^)]*\)", "", summary)  # An agent has no flags.
     return Pages(f"Before: {_source(before, old)}\nAfter: {_source(after, new)}\n{summary}", lines)
@@ -168,11 +174,12 @@ def excerpt(file: str, document: Document, selector: str, argument: str) -> Page
     return _answer(file, document, about, _markdown(found))
 
 
-def _source(file: str, document: Document) -> str:
+def _source(file: str, document: Document, *, shows_all: bool = False) -> str:
     """With what an agent must know before it trusts the text."""
     notices = notices_of(document, has_pictures=False)
     remarks = [f"SHA-256 {document.sha256[:12]}"]
-    remarks += [f"not shown: {', '.join(notices.left_out)}"] * bool(notices.left_out)
+    if left_out := [each for each in notices.left_out if not (shows_all and each in _REVIEWED)]:
+        remarks.append(f"not shown: {', '.join(left_out)}")
     if unread := {each.reason for each in document.warnings} - _NOT_OF_THE_FILE:
         remarks.append(f"warnings: {', '.join(sorted(unread))}")
     return f"{file} ({'; '.join(remarks)})"

@@ -91,12 +91,17 @@ class Tools:
         """
         return self._ask(page, answers.review, file, author.strip())
 
-    def compare_versions(self, before: str, after: str, ignore: str = "", page: int = 1) -> str:
+    def compare_versions(
+        self, before: str, after: str, ignore: str = "", untracked_only: bool = False, page: int = 1
+    ) -> str:
         """List what changed between two files: [-deleted-] and {+inserted+} words, by clause.
 
-        ignore takes any of space,quotes,case,formatting.
+        ignore takes any of space,quotes,case,formatting. With untracked_only, tracked changes are
+        undone first, so what is left was edited without tracking.
         """
-        return self._ask(page, answers.changes, before, after, self._cache.open(after), ignore)
+        return self._ask(
+            page, answers.changes, before, after, self._cache.open(after), ignore, untracked_only
+        )
 
     def search_archive(self, query: str, everywhere: bool = False, page: int = 1) -> str:
         """Find the archive's paragraphs that have every word of a query.

@@ -192,7 +192,7 @@ def _change(
         return Change("inserted", None, new.side(after), [("inserted", after.text)])
     targets, looks = _targets(old, new, before, after), _looks(old, new, before, after)
     ignoring, has_looks = new.ignoring, bool(looks)
-    looks = "" if "formatting" in ignoring.kinds else looks
+    looks = details.meaningful(before, after) if "formatting" in ignoring.kinds else looks
     is_alike = len({ignoring.folded(each.text, each.is_row) for each in (before, after)}) == 1
     if not (kind := "moved" if is_moved else _kind(before, after, targets, looks, is_alike)):
         new.passed_over += has_looks or before.text != after.text

@@ -9,6 +9,7 @@ from docx2md.markdown.markers import CHECK_BOXES
 from docx2md.model.blocks import PLAIN, Marks
 
 _QUOTED, _MOST = 60, 5
+_MEANINGFUL = frozenset({"strike", "superscript", "subscript"})
 _TELLING = {*CHECK_BOXES, *"✓✔🗸✗✘✕✖🗴×"}  # Bullets that say something.
 
 
@@ -25,6 +26,12 @@ def formatting(before: Unit, after: Unit, *, concealed: bool) -> str:
         found += (f"concealed: {_quoted(text)}" for text in now if text not in was)
         found += (f"no longer concealed: {_quoted(text)}" for text in was if text not in now)
     return "; ".join(found[:_MOST] + ["…"] * (len(found) > _MOST))
+
+
+def meaningful(before: Unit, after: Unit) -> str:
+    """Only the marks that change what the words say: `10²` is not `102`."""
+    is_marked = any(marks & _MEANINGFUL for _, marks in _runs(before) + _runs(after))
+    return "; ".join([*_marks(before, after, _MEANINGFUL)][:_MOST]) if is_marked else ""
 
 
 def _runs(unit: Unit) -> list[tuple[str, Marks]]:
@@ -52,10 +59,11 @@ def _letters(before: Unit, after: Unit) -> Iterator[tuple[str, Marks, Marks]]:
                 yield character, next(new) & {"strike"}, PLAIN
 
 
-def _marks(before: Unit, after: Unit) -> Iterator[str]:
+def _marks(before: Unit, after: Unit, only: Marks | None = None) -> Iterator[str]:
     """A space has no look, and goes with the word before it."""
     stretches: list[tuple[Marks, Marks, list[str]]] = [(PLAIN, PLAIN, [])]
     for character, on, off in _letters(before, after):
+        on, off = (on & only, off & only) if only else (on, off)
         if not character.isspace() and stretches[-1][:2] != (on, off):
             stretches.append((on, off, []))
         stretches[-1][2].append(character)

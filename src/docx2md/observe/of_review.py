@@ -103,6 +103,7 @@ def _edits(own: Query, both: Query) -> Iterator[tuple[str, Position, items.Edit]
                 context=places.context(edit.story.id, edit.at),
                 moved_from=places.of(source) if source else None,
                 replies=[],
+                resolved=False,
             ),
         )
 
@@ -120,14 +121,17 @@ def _of_story(story: Story) -> list[_Edit]:
             edit.after += text * (change.kind in _ADDING)
             edit.before += text * (change.kind not in _ADDING)
     formats: dict[object, _Edit] = {}
+    texts = defaultdict(str, {int(each.id): each.text for each in paragraphs(story.blocks)})
     for change in story.annotations.revisions:
         if change.kind == "format" or change.target == "numbering":
             new = _Edit(story, change, (change.block, 0))
             edit = formats.setdefault((change.block, change.author), new)
             if change.text not in edit.after:
-                edit.before = edit.after = (
-                    edit.after + change.text if change.target == "text" else change.text
+                kept = edit.after if change.target == "text" else ""
+                is_apart = (
+                    kept and kept.rpartition(" … ")[2] + change.text not in texts[change.block]
                 )
+                edit.before = edit.after = f"{kept}{' … ' if is_apart else ''}{change.text}"
     return found + list(formats.values())
 
 
@@ -173,6 +177,8 @@ class _Places:
 
     def of(self, edit: _Edit) -> items.Place:
         story, block = self._places[id(edit.first)]
+        if story.kind != edit.story.kind or (story.kind != "textbox" and story.id != edit.story.id):
+            return items.Place(edit.story.id, None, None)  # A deleted note has no number.
         return self._own.place(story, str(block) if (story.id, str(block)) in self._ids else None)
 
     def context(self, story: str, at: Position) -> str:
@@ -217,5 +223,6 @@ def _threads(own: Query, both: Query) -> Iterator[tuple[str, Position, items.Edi
                 context=_context(block, at[1]) if block else "",
                 moved_from=None,
                 replies=thread.replies,
+                resolved=thread.done,
             ),
         )

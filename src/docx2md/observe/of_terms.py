@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from collections import Counter
 
 from docx2md import items
 from docx2md.errors import NotFound
@@ -22,7 +21,7 @@ def definition(query: Query) -> list[items.Definition]:
     found = [(s, each) for s in query.stories for each in definitions(query.reading.outline(s))]
     names = [each.term for _, each in found]
     uses = terms.uses(names, (each.text for _, each in query.paragraphs()))
-    uses.subtract(Counter(map(terms.stem, names)))
+    uses.subtract(terms.uses(names, names))
     if query.argument is not None:
         wanted = terms.stem(query.argument.casefold())
         found = [pair for pair in found if terms.stem(pair[1].term.casefold()) == wanted]

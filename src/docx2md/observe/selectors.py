@@ -47,7 +47,7 @@ SELECTORS = {
     ),
     "review": Selector(
         of_review.review,
-        "path kind author date before after context replies",
+        "path kind author date before after context replies resolved",
         None,
         "shown",
         _ROWS,

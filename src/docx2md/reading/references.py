@@ -55,7 +55,10 @@ def references(reading: Reading, stories: Sequence[Story]) -> list[Reference]:
     for story, block, own in prose:
         judged = {each: typed.judge(each, holder(story, block)) for each in own}
         shown = [(f, verdict) for f in fields[story, block.id] if (verdict := bookmarks.judge(f))]
-        found += sorted(_of_paragraph(story, block, judged, shown), key=lambda each: each.start)
+        cited = sorted(_of_paragraph(story, block, judged, shown), key=lambda each: each.start)
+        if any("deleted" in run.marks for run in block.runs):  # An old number runs into its new.
+            cited = [e._replace(verdict=Verdict("unknown")) if e.is_broken else e for e in cited]
+        found += cited
     return found
 
 

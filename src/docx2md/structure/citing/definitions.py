@@ -13,6 +13,9 @@ from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, de
 from docx2md.structure.outline import Outline
 
 _GLOSSARY = re.compile(r"(?i)defin|interpret|glossar|meaning|begriff|определени|定义|定義|정의")
+_SAYS_MORE = re.compile(
+    r"\s*(It|They|Th(is|e) (term|definition|expression)|However|But|Provided)\b"
+)
 _COLUMN = re.compile(r"(?i)\W*(defined )?(terms?|expressions?|words?|definitions?)\b.{0,20}")
 
 
@@ -104,7 +107,7 @@ class _Finder:
                     return found
                 break
             found.append(each)
-        if is_listed and outline.entry(node):
+        if outline.entry(node):
             return found
         return [
             node,
@@ -154,4 +157,6 @@ def _bare(text: str) -> list[str]:
 
 def _goes_on(before: ParagraphNode, after: ParagraphNode) -> bool:
     said = before.text.rstrip().rstrip("]")
-    return not wording.ends_sentence(said) or bool(before.item and after.item and before.parent)
+    if wording.introduces(said) or not wording.ends_sentence(said):
+        return True
+    return bool((before.item and after.item and before.parent) or _SAYS_MORE.match(after.text))

@@ -30,11 +30,20 @@ _WIDER = re.compile(
 )
 _OWN = re.compile(rf"{_OF}(?i:this|these)\s|\s(?:above|below|here(?:of|to|in))\b")
 _TITLE = re.compile(
-    r"\s(?:of|to|under|de|du|del|des|der|do|da)\s(?:(?:the|la|le|that|such|said)\s|l['’])?\[?"
+    r"\s(?:of|(?P<to>to|under)|de|du|del|des|der|do|da)\s(?:(?:the|la|le|that|such|said)\s|l['’])?\[?"
     r"(?P<title>[A-Z\d][\w&’'-]*(?:\s[A-Z][\w&’'-]*)*)"
 )
-_QUALIFIED = re.compile(r"\s(?:of|in|de|du|del|des|der)\s|\s?[-/]\w|,\d|\.\w|\s?%")
-_ELSEWHERE = re.compile(r",?\s(?:thereof|thereto|et seq|of that\s|[A-ZА-Я][a-z]*[A-ZА-Я]+\b)")
+_IDIOMS = r"(?:the\s|any\s|each\s)?(?:event|case|respect|accordance|relation|writing|full|order)\b"
+_QUALIFIED = re.compile(
+    rf"\s(?:of|in(?!\s{_IDIOMS})|de|du|del|des|der)\s|\s?[-/]\w|,\d|\.\w|\s?%"
+    # The name that ends a list of several kinds may be meant for them all.
+    rf"|(?:,?\s(?:and\s|or\s)?{_WORD}{_NUMBER}{_CAPTION.replace('?P<caption>', '?:')}){{1,5}}"
+    r"\s(?:of|to)\sthe\s[A-Z]"
+)
+_POSSESSED = re.compile(r"(?:\b(?:its|their|whose)|['’]s)\s$")
+_ENDS_SENTENCE = re.compile(r"(?<!\bReg)(?<!\bRegs)(?<=[a-z]{2})\.\s$")
+_ACRONYM = re.compile(r",?\s[A-ZА-Я][a-z]*[A-ZА-Я]+\b")
+_ELSEWHERE = re.compile(r",?\s(?:thereof|thereto|et seq|of that\s)")
 _NAMED_BEFORE = re.compile(
     r"(?:[\w,;)]\s\(?(?!This|THIS)[A-Z][\w.-]*[\w.]|(?:U\.?S\.?C|C\.?F\.?R|Code|Act|Regs?)\.?,?|\],)\s$"
     r"|[法令》」』법]\s?$"
@@ -89,13 +98,19 @@ def mentions(text: str, start: int = 0) -> Iterator[Mention]:
             within, start = f"{within} of {wider['wider']}", wider.end()
         is_own, before = _OWN.match(text, start), text[max(first.start() - 40, 0) : first.start()]
         title = None if is_own else _TITLE.match(text, start)
+        if title and title["to"] and found[-1].kind not in languages.SCOPES and not within:
+            title = None  # A schedule is one `to the Lease`, but a sum is due `to the Buyer`.
         is_shouted = text[first.start() : start + 12].isupper()
-        is_external = (
-            not is_own
-            and not is_shouted
-            and bool(_ELSEWHERE.match(text, start) or _NAMED_BEFORE.search(before))
+        is_named = _NAMED_BEFORE.search(before) and not (
+            first[0][0].isupper() and _ENDS_SENTENCE.search(before)
         )
-        is_qualified = not (is_own or title) and bool(_QUALIFIED.match(text, start))
+        is_law = found[-1].kind != "clause" and _ACRONYM.match(text, start)
+        is_external = not (is_own or is_shouted) and bool(
+            is_named or is_law or _ELSEWHERE.match(text, start)
+        )
+        is_qualified = not (is_own or title) and bool(
+            _QUALIFIED.match(text, start) or _POSSESSED.search(before)
+        )
         within += f" of the {title['title']}" if title else ""
         yield from (
             Mention(*each[:5], within, is_external, bool(title), bool(is_own), is_qualified)

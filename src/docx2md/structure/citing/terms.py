@@ -126,15 +126,16 @@ def form_of(text: str, group: Group) -> Form | None:
 
 
 def stem(term: str) -> tuple[str, ...]:
-    """Its words, of which the plural and the singular are alike."""
-    words = _WORD.findall(re.sub(r"(?i)^the\s", "", term.strip()))
+    """Its words but those in brackets. The plural and the singular are alike."""
+    words = _WORD.findall(re.sub(r"(?i)^the\s|(?<=\s)\([^()]*\)(?=\s)", "", term.strip()))
     return tuple(map(_singular, words))
 
 
 def _singular(word: str) -> str:
-    if word[-1] != "s" or len(word) < 3 or word.endswith("ss"):
+    """No real word: `bonus` and `bonuses` meet at `bonu`, and `cause` and `causes` at `cau`."""
+    if word[-1] not in "se" or len(word) < 3:
         return word
-    return re.sub(r"(?<=ss|ch|sh|us)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", word))
+    return re.sub(r"s{1,2}(?:es?|is)?$|(?<=ch|sh|.x)es?$", "", re.sub("ies$", "y", word))
 
 
 def uses(terms: Iterable[str], texts: Iterable[str]) -> Counter[tuple[str, ...]]:
