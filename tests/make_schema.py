@@ -28,7 +28,7 @@ ADDED_OR_OPTIONAL = [
         "version",
         "copied_from",
     ),
-    *("examined", "modified", "properties", "text_sha256", "words"),
+    *("examined", "modified", "properties", "text_sha256", "words", "resolved", "embed_text"),
 ]
 
 
@@ -60,7 +60,9 @@ def describe(hint, definitions):
             each = [describe(argument, definitions) for argument in arguments]
             return {"type": "array", "prefixItems": each, **pair}
         return {"type": "array", "items": describe(arguments[0], definitions), **pair}
-    hints = typing.get_type_hints(hint)
+    if hint.__name__ in definitions:  # A node holds nodes.
+        return reference(hint.__name__)
+    hints, definitions[hint.__name__] = typing.get_type_hints(hint), None
     definitions[hint.__name__] = record(
         ADDED_OR_OPTIONAL,
         **{
@@ -111,7 +113,7 @@ def schema():
         audit.SCHEMA: describe(audit.Audit, definitions),
         chunks.SCHEMA: describe(chunks.Chunk, definitions),
         "docx2md.report/1": record(
-            ["left_out", "pictures_left_out", "concealed_characters", "lacks_headings"],
+            ["left_out", "pictures_left_out", "concealed_characters", "lacks_headings", "diagrams"],
             source=reference("source"),
             status=STATUS,
             **dict.fromkeys(["error", "message", "output"], TEXT_OR_NULL),
@@ -124,6 +126,7 @@ def schema():
             salvaged={"type": "boolean"},
             pictures_left_out={"type": "integer"},
             concealed_characters={"type": "integer"},
+            diagrams={"type": "integer"},
             lacks_headings={"type": "boolean"},
             left_out={"type": "object", "additionalProperties": TEXT},
         ),

@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from docx2md.audit.ledger import Ledger
     from docx2md.batch import Batch, Result
     from docx2md.chunk.chunks import Chunk
+    from docx2md.chunk.sizes import TokenCounter
     from docx2md.compare import Change, Diff, Side, diff
     from docx2md.observe.observation import Observation
 
@@ -60,8 +61,8 @@ __all__ = [
     "IntegrityMismatch", "InvalidContainer", "InvalidPackageStructure", "InvalidXmlStructure",
     "InvalidZipStructure", "Io", "Ledger", "Limits", "Link", "ListItem", "NotFound", "NoteMark",
     "Observation", "Outcome", "Paragraph", "Picture", "Profile", "ResourceLimit", "Result", "Row",
-    "Run", "Side", "Story", "Style", "Table", "Unread", "UnsupportedFeature", "UnsupportedVersion",
-    "Usage", "__version__", "diff", "items", "open", "to_markdown",
+    "Run", "Side", "Story", "Style", "Table", "TokenCounter", "Unread", "UnsupportedFeature",
+    "UnsupportedVersion", "Usage", "__version__", "diff", "items", "open", "to_markdown",
 ]  # fmt: skip
 
 # Converting one file should not pay for importing these.
@@ -75,6 +76,7 @@ _ON_USE = {
     "Ledger": "audit.ledger",
     "Observation": "observe.observation",
     "Result": "batch",
+    "TokenCounter": "chunk.sizes",
 }
 
 if not TYPE_CHECKING:

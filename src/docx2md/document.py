@@ -138,7 +138,7 @@ class Document:
         folder = None if assets_dir is None else os.fspath(assets_dir)
         how = front_matter, debug, web_images, overwrite, page.owner_of(self.path, folder)
         with self._viewing() as reading:
-            return page.write(reading, page.Page(folder, os.fspath(relative_to), *how))[0]
+            return page.write(reading, page.Page(folder, os.fspath(relative_to), *how))[0][""]
 
     def summary(self) -> dict[str, int]:
         """Counts of blocks, images, links and traces, under miku-docx2md's names."""
@@ -177,6 +177,9 @@ class Document:
     @overload
     def observe(self, selector: Literal["outline"], argument: _Arg = None, **how: Unpack[_How]
         ) -> "Observation[items.OutlineEntry]": ...
+    @overload
+    def observe(self, selector: Literal["tree"], argument: _Arg = None, **how: Unpack[_How]
+        ) -> "Observation[items.Tree]": ...
     @overload
     def observe(self, selector: Literal["clause", "passage"], argument: _Arg, **how: Unpack[_How]
         ) -> "Observation[items.Excerpt]": ...
@@ -278,12 +281,23 @@ class Document:
         with self._viewing() as reading:
             return audit(reading)
 
-    def chunks(self, max_chars: int = 2000) -> "list[Chunk]":
-        """The Markdown in pieces for retrieval, none longer than `max_chars`."""
+    def chunks(
+        self,
+        max_chars: int | None = None,
+        *,
+        max_tokens: int | None = None,
+        count: Callable[[str], int] | None = None,
+    ) -> "list[Chunk]":
+        """The Markdown in pieces for retrieval.
+
+        No `text` is longer than `max_chars`, which is 2000 unless there is a `max_tokens`. That
+        bounds `embed_text`, by what `count` gives for it.
+        """
         from docx2md.chunk.chunks import chunks
+        from docx2md.chunk.sizes import Limit
 
         with self._viewing() as reading:
-            return chunks(reading, max_chars)
+            return chunks(reading, Limit.checked(max_chars, max_tokens, count))
 
     def materialize(self, file: IO[bytes] | None = None) -> None:
         """Rebuild the file from its cover, into `file` if one is given, and verify it.

@@ -70,7 +70,7 @@ class Heading(_InBlock):
     level: int
     label: str | None
     text: str
-    basis: Literal["outline", "name", "inferred"] | None
+    basis: Literal["outline", "name", "style_map", "inferred"] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -258,6 +258,41 @@ class Edit(_NearBlock):
     resolved: bool
 
 
+@dataclass(slots=True)
+class TreeNode:
+    kind: Literal[
+        "section",
+        "paragraph",
+        "list",
+        "item",
+        "table",
+        "row",
+        "cell",
+        "figure",
+        "quotation",
+        "code",
+        "note",
+    ]
+    text: str
+    """Its own words, without those of its children."""
+    children: "list[TreeNode]"
+    block: str | None = None
+    path: str | None = None
+    level: int | None = None
+    label: str | None = None
+    """The number of a section, item or note; an admonition's kind; or the language of code."""
+    caption: str | None = None
+    column: int | None = None
+    column_span: int | None = None
+    row_span: int | None = None
+
+
+class Tree(_InStory):
+    kind: Literal["document"]
+    text: str
+    children: list[TreeNode]
+
+
 class Part(_InFile):
     name: str
     content_type: str | None
@@ -305,7 +340,7 @@ if TYPE_CHECKING:
     class AnyItem(
         Metadata, Text, Heading, Block, Table, Cell, Link, Resource, Match, Story, Section,
         Bookmark, Field, Comment, Revision, Part, Relationship, Member, Span, OutlineEntry, Excerpt,
-        Definition, Reference, Edit,
+        Definition, Reference, Edit, Tree,
     ):
         """To a type checker, the item of a selector that it cannot tell: it has every field."""
         block: Any; kind: Any; level: Any; ordinal: Any; origin: Any; size: Any  # noqa: E702

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, Self
 
+from docx2md import style_map as style_maps
 from docx2md.errors import Usage
 
 VERSION = 2
@@ -55,18 +56,53 @@ class Dialect(NamedTuple):
     """In a cell, a heading has its `##` and an item its `-`, though they show as text."""
     review_details: bool = False
     """A change names its author and date, and a comment quotes its range and holds its replies."""
+    breaks_in_headings: bool = True
+    bookmark_names: bool = True
+    """An anchor has its bookmark's name, and not the words of its heading."""
+    aligned_columns: bool = False
+    sized_picture: str = ""
+    """A template for a picture with its width in pixels, if a width can be given."""
+    quoted_math: bool = True
+    """GitHub's backticks and fences keep LaTeX from the Markdown parser. The others read none."""
+    markdown_in_html: str | None = None
+    """If links, pictures and equations in HTML are Markdown, the attribute that each block needs.
+
+    A site generator finds their targets only there.
+    """
+    admonition: tuple[str, str] = ("> [!{upper}]\n", "> ")
+    """A template for its first line, and the prefix of the others."""
 
 
+_PORTABLE: dict[str, Any] = {
+    "only_github": False,
+    "line_break": "<br />",
+    "unlinked_anchors": False,
+    "underline": False,
+    "page_numbers": False,
+    "cell_markers": False,
+    "review_details": True,
+    "breaks_in_headings": False,
+    "bookmark_names": False,
+    "aligned_columns": True,
+    "sized_picture": '<img src="{src}" alt="{alt}" width="{width}" />',
+}
 _DIALECTS: dict[str, dict[str, Any]] = {
     "classic": {},
-    "portable": {
-        "only_github": False,
-        "line_break": "<br />",
-        "unlinked_anchors": False,
-        "underline": False,
-        "page_numbers": False,
-        "cell_markers": False,
-        "review_details": True,
+    "portable": _PORTABLE,
+    "mkdocs": {
+        **_PORTABLE,
+        "sized_picture": '{markdown}{{ width="{width}" }}',
+        "quoted_math": False,
+        "markdown_in_html": ' markdown="1"',
+        "admonition": ("!!! {lower}\n\n", "    "),
+    },
+    "mdx": {
+        **_PORTABLE,
+        "sized_picture": "<span style={{{{display: 'inline-block', maxWidth: {width}}}}}>"
+        "{markdown}</span>",
+        "quoted_math": False,
+        "markdown_in_html": "",
+        "admonition": ("> **{title}**\n>\n", "> "),
     },
 }
 
@@ -143,14 +179,20 @@ class Profile:
     headers: bool = _option(False, "Headers and footers.")
     hidden: bool = _option(False, "Hidden text and form prompts.")
     infer: bool = _option(False, "Take headings, lists, quotations and code from their look.")
-    dialect: str = _option("classic", "For GitHub, or for MkDocs and MDX too.", "portable")
+    dialect: str = _option(
+        "classic", "The renderer to write for; portable is safe in all.", *[*_DIALECTS][1:]
+    )
     tables: str = _option("marks", "How merged cells are written.", "html", "repeat")
     picture_text: bool = _option(False, "Words in EMF and WMF pictures.")
     concealed: bool = _option(False, "White, blacked-out and other unseen content.")
+    style_map: style_maps.Given = field(default=(), kw_only=True)
+    """A TOML file or a dict, from a style's name to its role. It is kept as sorted pairs."""
 
     def __new__(cls, name: str = "default", **given: object) -> Self:
-        for option in given.keys() - {"version", *OPTIONS}:
-            raise Usage(f"no profile option {option!r}; choose from {', '.join(OPTIONS)}")
+        for option in given.keys() - {"version", "style_map", *OPTIONS}:
+            raise Usage(
+                f"no profile option {option!r}; choose from {', '.join(OPTIONS)}, style_map"
+            )
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
@@ -164,11 +206,13 @@ class Profile:
             if value not in choices:
                 raise Usage(f"{name} is one of {', '.join(map(str, choices))}, not {value!r}")
             vars(self)[name] = choices[choices.index(value)]  # So that 1 hashes as True does.
+        vars(self)["style_map"] = style_maps.pairs(() if self.style_map is None else self.style_map)
 
     @property
-    def options(self) -> dict[str, str | bool]:
+    def options(self) -> dict[str, Any]:
         """Every option with its value."""
-        return {option: getattr(self, option) for option in OPTIONS}
+        found = {option: getattr(self, option) for option in OPTIONS}
+        return found | {"style_map": dict(vars(self)["style_map"])}
 
     @property
     def hash(self) -> str:

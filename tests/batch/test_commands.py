@@ -38,6 +38,7 @@ def test_a_declined_file_gets_a_message_and_a_report_line(mixed, tmp_path):
         "left_out": {},
         "pictures_left_out": 0,
         "concealed_characters": 0,
+        "diagrams": 0,
         "lacks_headings": False,
     }
     assert texts(tmp_path / "out") == {"a.md": "Alpha", "z/c.md": "Gamma"}
@@ -146,9 +147,12 @@ def python(code, *arguments):
 @pytest.mark.parametrize(
     ("missing", "arguments", "advice"),
     [
-        ("fsspec", ["s3://bucket/a.docx"], "pip install fsspec s3fs"),
-        ("s3fs", ["audit", "s3://bucket/a.docx", "s3://bucket/b.docx"], "pip install fsspec s3fs"),
-        ("distributed", ["audit", "a", "--scheduler", "127.0.0.1:1"], "pip install distributed"),
+        ("fsspec", ["s3://bucket/a.docx"], "fsspec is missing; run: pip install"),
+        ("s3fs", ["audit", "s3://bucket/a.docx", "s3://bucket/b.docx"], '"s3fs>='),
+        ("distributed", ["audit", "a", "--scheduler", "127.0.0.1:1"], "the cluster extra"),
+        ("mcp", ["mcp", "."], 'pip install "mcp>='),
+        ("metafile_render", ["a.docx", "--assets-dir", "a", "--web-images"], "the images extra"),
+        ("tokenizers", ["chunk", "a", "--max-tokens", "9", "--tokenizer", "t"], "tokenizers extra"),
     ],
 )
 def test_a_missing_extra_is_one_line(missing, arguments, advice):

@@ -31,6 +31,7 @@ DECLARED = over_text(*map(styled, NAMES))
 LINKED = f'<w:hyperlink w:anchor="b">{r("Locks")}</w:hyperlink>'
 CASES = {
     # The rule, a document, the line to look at, and its kind and level with the rule and without.
+    "between_marks": (over_text(p("\uec03make") + p("test") + p("\uec02Then sail.")), "test", "code 0", "prose 0"),
     "fixed_width": (over_text(p(r("make", '<w:rFonts w:ascii="Consolas"/>'))), "make", "code 0", "prose 0"),
     "style_of_prose": (over_text(styled("Locks"), styled(PROSE)), "Locks", "prose 0", "heading 1"),
     "long_line": (DECLARED + styled("Locks " + PROSE * 3) + TEXT, "Locks", "prose 0", "heading 1"),
@@ -51,8 +52,11 @@ CASES = {
     "lone_look": (DECLARED + bold("Locks") + TEXT, "Locks", "prose 0", "heading 1"),
     "title": (styled("Locks", "Title") + TEXT, "Locks", "heading 1", "prose 0"),
     "first_line": (over_text(*(p(r(n, BOLD) + "<w:r><w:br/></w:r>" + r(PROSE)) for n in NAMES)), "Cranes", "heading 1", "prose 0"),
+    "second_title": (styled("Berths and", "Title") + styled("Locks", "Title") + TEXT, "Locks", "continuation 0", "heading 1"),
     "at_several_ranks": ("".join(styled(r(f"On {n}", SIZE(32) + "<w:i/>")) + styled(f"Locks for {n}") + p(n + PROSE) for n in NAMES), "Locks", "heading 2", "heading 1"),
     "fitted": (over_text(p(r("Berths", SIZE(32))), bold("Locks")), "Locks", "heading 2", "heading 0"),
+    "columns": (over_text("".join(p(r(n) + "<w:r><w:tab/></w:r>" + r("open"), '<w:tabs><w:tab w:val="left" w:pos="2000"/></w:tabs>') for n in NAMES)), "Dues", "row 0", "prose 0"),
+    "broken_lines": (over_text(p(PROSE[:-1]) + p("since the spring.")), "since", "continuation 0", "prose 0"),
 }  # fmt: skip
 
 
@@ -82,7 +86,7 @@ def test_the_model_is_as_it_was_read():
     document = docx2md.open(docx(body), profile="readable")
     blocks, nodes = viewed(document, lambda r: (r.reader.main.blocks, r.structure(r.reader.main)))
     assert all(node.block is block for node, block in zip(nodes, blocks, strict=True))
-    assert blocks == docx2md.open(docx(body)).story().blocks
+    assert blocks == docx2md.open(docx(body), profile="readable").story().blocks
 
 
 @pytest.mark.parametrize(

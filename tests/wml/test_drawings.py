@@ -21,7 +21,9 @@ def words(text):
 
 
 def test_a_missing_picture_leaves_its_alt_text_and_a_warning():
-    assert read(p(picture("gone", "Map"))) == [[("", Picture(None, None, "Map", (914400, 457200)))]]
+    assert read(p(picture("gone", "Map"))) == [
+        [("", Picture(None, None, "Map", (914400, 457200), width=96))]
+    ]
     assert warnings(p(picture("gone", "Map"))) == [("missing_relationship", "gone")]
 
 

@@ -54,7 +54,7 @@ def test_a_paragraph_stands_where_its_style_its_list_and_itself_put_it(propertie
     styles = style("S", '<w:pPr><w:ind w:left="100" w:right="200"/><w:jc w:val="center"/></w:pPr>')
     numbering = num(1, lvl(0, more='<w:pPr><w:ind w:left="720"/></w:pPr>'))
     body = p("a", '<w:pStyle w:val="S"/>' + properties)
-    assert story(body, styles=styles, numbering=numbering).blocks[0].layout == expected
+    assert story(body, styles=styles, numbering=numbering).blocks[0].layout[:4] == expected
 
 
 def test_a_direct_outline_level_wins():

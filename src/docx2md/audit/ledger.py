@@ -118,7 +118,7 @@ def _written(reading: Reading) -> tuple[int, Counter[str], set[int]]:
     untraced, dropped = 0, Counter[str]()
     for node in descend(node for nodes in structures.values() for node in nodes):
         if isinstance(node, ParagraphNode):
-            kept, whole = writer.inline.runs(node), sum(run.counted for run in node.runs)
+            kept, whole = writer.inline.kept(node), sum(run.counted for run in node.runs)
             dropped["page_numbers"] += whole - sum(run.counted for run in kept)
             untraced += node.typed  # It is the label now, which a list's marker may stand for.
             if not shows(node.runs):  # Markdown has no paragraph of spaces alone.

@@ -94,35 +94,52 @@ class Batch:
         summary: bool = False,
         web_images: bool = False,
         overwrite: bool = False,
+        split: int | None = None,
     ) -> Stream[dict[str, int]]:
         """Write Markdown in a mirror of the tree, skipping what an earlier run has done.
 
         With `summary`, each value is the document's `summary()`. A source is declined if its output
         would replace a file that we did not write, or that was edited since, unless `overwrite`.
+        With `split`, a document is a folder, with a page for each heading of that level or above.
         """
-        from docx2md.batch import mirroring, output_names
+        from docx2md.batch import linking, mirroring, output_names
         from docx2md.markdown.assets import check_web_images
 
+        if split is not None and split not in range(10):
+            raise Usage(f"--split is a heading's level, from 0 to 9, not {split!r}")
         if web_images:
             check_web_images(assets_dir)
         given, out = self._given(sources), _made(out_dir)
         assets = None if assets_dir is None else _made(assets_dir)
-        how = Page(assets, out, front_matter, debug, web_images, overwrite)
-        job = mirroring.Converting(self._opener, out, how, summary)
+        how = Page(assets, out, front_matter, debug, web_images, overwrite, split=split)
+        store = self._opener.archive
+        whole = [source if store else places.absolute(source) for source in dict.fromkeys(given)]
+        others = linking.Neighbours(whole, out, split is not None, store, self._finder.all_files)
+        job = mirroring.Converting(self._opener, out, how, summary, others)
+        rule = output_names.MARKDOWN if split is None else output_names.PAGES
         task = DocumentTask(self._opener, job, tidier=job.tidy)
-        return self._run(task, self._mirrored(given, output_names.MARKDOWN, out))
+        return self._run(task, self._mirrored(given, rule, out))
 
     def audit(self, *sources: Path) -> "Stream[Audit]":
         """Each value is an `Audit`. A declined file has one too, if its bytes could be had."""
         return self._each(DocumentTask(self._opener, tasks.audit, "describe"), sources)
 
-    def chunks(self, *sources: Path, max_chars: int = 2000) -> "Stream[list[Chunk]]":
-        """Each value is a document's chunks."""
-        if max_chars < 1:
-            raise Usage(f"--max-chars is at least 1, not {max_chars}")
-        return self._each(
-            DocumentTask(self._opener, partial(tasks.chunk, {"max_chars": max_chars})), sources
-        )
+    def chunks(
+        self,
+        *sources: Path,
+        max_chars: int | None = None,
+        max_tokens: int | None = None,
+        count: Callable[[str], int] | None = None,
+    ) -> "Stream[list[Chunk]]":
+        """Each value is a document's chunks, as `Document.chunks` gives them.
+
+        Workers are sent `count`, so it has to pickle, as a `docx2md.TokenCounter` does.
+        """
+        from docx2md.chunk.sizes import Limit
+
+        how = {"max_chars": max_chars, "max_tokens": max_tokens, "count": count}
+        Limit.checked(max_chars, max_tokens, count)
+        return self._each(DocumentTask(self._opener, partial(tasks.chunk, how)), sources)
 
     def materialize(
         self,

@@ -11,6 +11,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
+from docx2md import extras
 from docx2md.batch.executors import Collect, Results, Workers, is_done
 from docx2md.batch.pool import Pool
 from docx2md.batch.work import Item, Task, declined
@@ -121,13 +122,8 @@ def connect(
     address: str, size: int | None, timeout: float | None, say: Callable[[str], None]
 ) -> Iterator[Workers]:
     """The workers of the scheduler at `address`: by default, all the threads that it has now."""
-    try:
-        import distributed
-    except ImportError as error:
-        raise Usage(
-            "--scheduler needs a package that is missing: pip install distributed "
-            "(the `cluster` extra)"
-        ) from error
+    extras.require("cluster", "--scheduler")
+    import distributed
 
     with _translated("reach the Dask scheduler", address):
         # A client that fails over its address hangs as it is closed, so that is checked first.

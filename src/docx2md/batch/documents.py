@@ -41,11 +41,15 @@ class Finder:
         return source.endswith("/") if self._archive else is_folder(source)
 
     def find(
-        self, sources: Sequence[str], rename: Rename = unchanged, outputs: Sequence[str] = ()
+        self,
+        sources: Sequence[str],
+        rename: Rename = unchanged,
+        outputs: Sequence[str] = (),
+        towards: str | None = None,
     ) -> Iterator[Step]:
         """A lone folder's content is mirrored. Several sources are like the content of one folder.
 
-        The folders `outputs` are not entered.
+        The folders `outputs` are not entered, nor are any that do not lead `towards` a file.
         """
         avoided = set() if self._archive else set(map(places.real, outputs))
 
@@ -61,6 +65,9 @@ class Finder:
             self.passed_over += not is_named
             return is_named
 
+        def leads_there(folder: Found) -> bool:
+            return towards is None or places.is_within(towards, places.real(folder.path))
+
         folders = {at for at, source in enumerate(sources) if self.is_folder(source)}
         names = map(_last_name if self._archive else places.own_name, sources)
         safe = ["_" if name in ("", ".", "..") else name for name in names]
@@ -73,7 +80,7 @@ class Finder:
             elif self._archive:
                 yield from self._in_store(self._archive, top, rename, is_wanted)
             else:
-                found = walk(top, rename, is_wanted)
+                found = walk(top, rename, is_wanted, enters=leads_there)
                 yield from (self._step(each) for each in found if each.kind != "empty folder")
 
     def _in_store(

@@ -29,6 +29,9 @@ def _described(name: str) -> str:
 
 
 MARKDOWN = Rule(lambda name: os.path.splitext(_described(name))[0] + ".md", "{}.md".format)
+PAGES = Rule(
+    lambda name: os.path.splitext(_described(name))[0], lambda name: name.replace(".", "-")
+)
 ORIGINAL = Rule(_described, _described)
 
 

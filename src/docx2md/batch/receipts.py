@@ -26,6 +26,10 @@ class Receipt(NamedTuple):
     salvaged: bool
     summary: dict[str, int] | None
     notices: Notices
+    pages: dict[str, str] = {}  # noqa: RUF012 - never changed in place
+    """If it was split, the SHA-256 of each file in its folder, and `markdown` is nothing."""
+    links: dict[str, str | None] = {}  # noqa: RUF012
+    """For each link to a Word file, that file's output."""
 
 
 def place(out_dir: str, output: str) -> str:
@@ -45,6 +49,9 @@ def read(path: str) -> Receipt | None:
         warnings = tuple(Diagnostic(*warning) for warning in found.warnings)
         notices = Notices(*found.notices)
         notices = notices._replace(left_out={**notices.left_out})
-        return found._replace(assets=dict(found.assets), warnings=warnings, notices=notices)
+        found = found._replace(
+            assets={**found.assets}, pages={**found.pages}, links={**found.links}
+        )
+        return found._replace(warnings=warnings, notices=notices)
     except (ValueError, TypeError):
         return None

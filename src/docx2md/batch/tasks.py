@@ -114,7 +114,7 @@ def write(
     how: page.Page, summary: bool, document: Document, _: Item, result: Result[Any]
 ) -> Result[Any]:
     """The value is the Markdown, and its `summary` if that is wanted."""
-    text = viewed(document, lambda reading: page.write(reading, how))[0]
+    text = viewed(document, lambda reading: page.write(reading, how))[0][""]
     value = text, document.summary() if summary else None
     return _with_notices(result, document, value, has_pictures=bool(how.assets_dir))
 

@@ -42,6 +42,8 @@ class Result(Generic[T]):
     """How many characters of its text are white, blacked out or tiny on the page."""
     lacks_headings: bool = False
     """It is long and declares no headings, so the `readable` profile may find some."""
+    diagrams: int = 0
+    """How many are made of shapes, of which only the labels are written."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `--report` writes."""
@@ -57,6 +59,7 @@ class Result(Generic[T]):
             "left_out": self.left_out,
             "pictures_left_out": self.pictures,
             "concealed_characters": self.concealed,
+            "diagrams": self.diagrams,
             "lacks_headings": self.lacks_headings,
         }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from docx2md import serialize
 from docx2md.chunk.cutter import cut
-from docx2md.errors import Usage
+from docx2md.chunk.sizes import Limit
 from docx2md.profile import canonical_hash
 from docx2md.reading.layers import Reading
 
@@ -28,6 +28,8 @@ class Chunk:
     salvaged: bool
     path: str | None = None
     """The number that one would cite its first clause by, such as `4.2(b)`."""
+    embed_text: str = ""
+    """Its headings and its words, with no markup, and nothing that depends on where it stands."""
 
     def to_dict(self) -> dict[str, Any]:
         """The chunk as JSON values."""
@@ -38,17 +40,15 @@ class Chunk:
         return serialize.json_line(self.to_dict())
 
 
-def chunks(reading: Reading, max_chars: int) -> list[Chunk]:
-    if max_chars < 1:
-        raise Usage(f"--max-chars is at least 1, not {max_chars}")
-    pieces = cut(reading, max_chars)
+def chunks(reading: Reading, limit: Limit) -> list[Chunk]:
+    pieces = cut(reading, limit)
     source, profile = reading.source.to_dict(), reading.profile.to_dict()
     salvaged = reading.salvaged
     seen: Counter[str] = Counter()
     found = []
-    for text, headings, story, blocks, path in pieces:
+    for text, words, headings, story, blocks, path in pieces:
         seen[text] += 1
         name = canonical_hash([source["sha256"], profile["hash"], text, seen[text]])[:32]
-        about = source, profile, salvaged, path
+        about = source, profile, salvaged, path, words
         found.append(Chunk(name, text, [*headings], story, [*blocks], *about))
     return found

@@ -4,16 +4,19 @@ It is the structure that is cut, and each piece is written afresh. So a piece is
 itself: no mark, link or fence is left open, and a table has its header.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from docx2md.chunk import slices
+from docx2md.chunk.pieces import Piece, Scribe
 from docx2md.chunk.sections import Sections
-from docx2md.markdown.writer import Writer
+from docx2md.chunk.sizes import Limit
+from docx2md.markdown import grids
 from docx2md.model.blocks import NoteMark, Run, Story
 from docx2md.reading.layers import Reading
+from docx2md.structure import figures, tables
 from docx2md.structure.nodes import (
     CellNode,
     Node,
@@ -22,7 +25,6 @@ from docx2md.structure.nodes import (
     heading_of,
     is_seen,
     kind_of,
-    paragraphs_in,
 )
 
 _T = TypeVar("_T")
@@ -31,27 +33,15 @@ _Wrap: TypeAlias = Callable[[Sequence[Node]], Sequence[Node]]
 
 _FEW = 50
 _TABLE_TAGS, _CELL_TAGS = 70, 10
-_ROOM = 40  # For a few words.
+_ROOM = 40  # Characters, for a few words.
+_FOR_THE_HEADER = 0.875  # The most of a piece that a table's header and an empty row may take.
 
 
-class Piece(NamedTuple):
-    text: str
-    headings: tuple[str, ...]
-    story: str
-    blocks: tuple[str, ...]
-    path: str | None = None
-
-
-def cut(reading: Reading, max_chars: int) -> list[Piece]:
-    cutter = _Cutter(reading, max_chars)
+def cut(reading: Reading, limit: Limit) -> list[Piece]:
+    cutter = _Cutter(reading, limit)
     for story in cutter.writer.body_stories():
         cutter.story(story)
     return cutter.pieces
-
-
-def _with_attached(nodes: Iterable[Node]) -> list[list[Node]]:
-    """Each block together with its text boxes, which travel with it."""
-    return [[*group] for _, group in groupby(nodes, lambda node: id(node.anchor or node.block))]
 
 
 def _joined(groups: Sequence[list[Node]]) -> list[Node]:
@@ -59,21 +49,17 @@ def _joined(groups: Sequence[list[Node]]) -> list[Node]:
 
 
 class _Cutter:
-    def __init__(self, reading: Reading, max_chars: int) -> None:
+    def __init__(self, reading: Reading, limit: Limit) -> None:
         self.pieces: list[Piece] = []
-        self.writer = Writer(reading, is_excerpt=True)
-        self._most = max_chars
-        self._reading = reading
-        self._place = Piece("", (), "", ())
+        self._scribe = Scribe(reading, limit)
+        self.writer, self._limit, self._reading = self._scribe.writer, limit, reading
+        self._place = Piece("", "", (), "", ())
         self._lead: list[Node] = []
-        """A heading or scrap that waits to share a piece with the start of what follows it."""
-        self._definitions: dict[str, tuple[str, list[str]]] = {}
-        self._detached: dict[str, bool] = {}
-        """Notes that cannot travel with their reference, and whether each has been written."""
+        """A heading, caption or scrap that waits to share a piece with what follows it."""
         self._due: list[str] = []
 
     def story(self, story: Story) -> None:
-        self._sections = Sections(self._reading, story, self._most)
+        self._sections = Sections(self._reading, story, self._limit.roughly)
         for section in self._sections:
             self._section(section, story.id, None)
             while self._due:
@@ -83,11 +69,24 @@ class _Cutter:
 
     def _section(self, nodes: list[Node], story: str, citing: list[Node] | None) -> None:
         """A note stands under the headings of the section `citing` it."""
-        groups, start, sections = _with_attached(nodes), 0, self._sections
+        groups, start, sections = (
+            figures.with_captions([*tables.with_tabbed(nodes)]),
+            0,
+            self._sections,
+        )
+
+        def trial(some: Sequence[list[Node]]) -> list[Node]:
+            if self._limit.tokens:  # The headings count too.
+                headings = sections.headings(citing or _joined(some))
+                self._place = self._place._replace(headings=headings)
+            return _joined(some)
+
         while start < len(groups):
-            count = self._most_that_fit(groups, start, _joined)
+            count = self._most_that_fit(groups, start, trial)
             if count and not citing:
-                count = sections.best_cut(groups, start, count)
+                best = sections.best_cut(groups, start, count)
+                is_over = best < count and self._too_long(trial(groups[start : start + best]))
+                count = count if is_over else best
             taken = _joined(groups[start : start + max(count, 1)])
             start += max(count, 1)
             shown = (
@@ -97,64 +96,55 @@ class _Cutter:
             )
             headings, path = sections.place(citing or taken)
             blocks = tuple({_own_id(n): None for n in shown})
-            self._place = Piece("", headings, story, blocks, None if citing else path)
+            self._place = place = Piece("", "", headings, story, blocks, None if citing else path)
             if not count:
                 self._group(taken, list)
-            elif (
-                sections.leads(taken, blocks)
-                and start < len(groups)
-                and not self._lead
-                and (sections.is_joining or self._too_long(groups[start]))
-            ):
+                continue
+            leads = sections.leads(taken, blocks) and start < len(groups) and not self._lead
+            if leads and (sections.is_joining or self._too_long(groups[start])):
                 self._lead = taken
-            elif count == start or not self._joins_the_last(taken):
+            elif count == start or not (
+                sections.is_scrap(taken) and self._joins(taken, place.blocks)
+            ):
                 self._emit(taken)
 
-    def _joins_the_last(self, nodes: list[Node]) -> bool:
-        """A scrap after a paragraph that was cut goes at the end of its last piece, if it can."""
-        if self._lead or not (self.pieces and self._sections.is_scrap(nodes)):
-            return False
-        last, (text, cited) = self.pieces[-1], self._write(nodes)
+    def _joins(self, nodes: Sequence[Node], blocks: tuple[str, ...]) -> bool:
+        """Put the nodes at the end of the last piece, if they can go there."""
         is_list = any(kind_of(node) == "listItem" for node in nodes)  # It might count on from one.
-        if cited or is_list or len(last.text) + 2 + len(text) > self._most:
+        if self._lead or not self.pieces or is_list or self._scribe.cited(nodes):
             return False
-        blocks = last.blocks + self._place.blocks
-        self.pieces[-1] = last._replace(text=f"{last.text}\n\n{text}".rstrip(), blocks=blocks)
-        return True
+        last, text, words = self.pieces[-1], self._scribe.text(nodes), self._scribe.words(nodes, ())
+        longer = last._replace(
+            text=f"{last.text}\n\n{text}".rstrip(),
+            embed_text=f"{last.embed_text}\n{words}".strip(),
+            blocks=last.blocks + blocks,
+        )
+        if fits := self._scribe.fits(longer):
+            self.pieces[-1] = longer
+        return fits
+
+    def _share(self, nodes: Sequence[Node], *, alone: bool = False) -> float:
+        """With the lead, unless `alone`."""
+        return self._scribe.share(nodes if alone else [*self._lead, *nodes], self._place.headings)
 
     def _too_long(self, nodes: Sequence[Node]) -> bool:
-        return len(self._write(nodes)[0]) > self._most
-
-    def _write(self, nodes: Sequence[Node]) -> tuple[str, list[str]]:
-        """The nodes with the notes that they cite, and the ids of those notes."""
-        writer, nodes = self.writer, [*self._lead, *nodes]
-        texts, cited = [writer.write(nodes)], writer.inline.cited(paragraphs_in(nodes))
-        seen = set(cited)
-        for note in cited:
-            if note not in self._definitions:
-                story = writer.selection.notes[note]
-                text, inner = writer.definition(story), paragraphs_in(writer.note_nodes(story))
-                self._definitions[note] = text, writer.inline.cited(inner)
-                if len(text) >= self._most:
-                    self._detached[note] = False
-            if note not in self._detached:
-                text, further = self._definitions[note]
-                texts.append(text)
-                cited += [each for each in further if each not in seen]
-                seen.update(further)
-        return "\n\n".join(texts), cited
+        return self._share(nodes) > 1
 
     def _emit(self, nodes: Sequence[Node]) -> None:
-        text, cited = self._write(nodes)
-        ids = (*{_own_id(node): None for node in self._lead if is_seen(node)}, *self._place.blocks)
+        scribe, place, nodes = self._scribe, self._place, [*self._lead, *nodes]
+        ids = {
+            **{_own_id(n): None for n in self._lead if is_seen(n)},
+            **dict.fromkeys(place.blocks),
+        }
         self._lead = []
-        # Longer than the most only where a label or one character with its markup is.
-        for start in range(0, len(text), self._most):
-            if (part := text[start : start + self._most]).strip():
-                self.pieces.append(self._place._replace(text=part, blocks=ids))
-        for note in cited:
-            if self._detached.get(note) is False:
-                self._detached[note] = True
+        if (text := scribe.text(nodes)).strip():
+            words = scribe.words(nodes, place.headings)
+            self.pieces += scribe.forced(
+                place._replace(text=text, embed_text=words, blocks=(*ids,))
+            )
+        for note in scribe.cited(nodes):
+            if scribe.detached.get(note) is False:
+                scribe.detached[note] = True
                 self._due.append(note)
 
     def _most_that_fit(
@@ -208,46 +198,64 @@ class _Cutter:
     def _stands_alone(self, following: Sequence[Node]) -> bool:
         """Whether the lead had better be a piece by itself than have `following` cut for it."""
         if self._sections.is_joining:
-            return 2 * len(self._write([])[0]) > self._most
-        lead, self._lead = self._lead, []
-        fits = not self._too_long(following)
-        self._lead = lead
-        return fits
+            return 2 * self._share([]) > 1
+        return self._share(following, alone=True) <= 1
 
     def _nodes(self, nodes: Sequence[Node], wrap: _Wrap) -> None:
         """The content of cells. A heading there starts a piece, and heads only what is there."""
         place = self._place
-        for _, section in groupby(nodes, heading_of):
-            groups = _with_attached(section)
+        for _, section in groupby(tables.with_tabbed(nodes), heading_of):
+            groups = figures.with_captions([*section])
             if place.story.startswith(("main", "header", "footer")):  # Else they are its mark's.
-                self._place = place._replace(headings=self._sections.place(groups[0])[0])
+                self._place = place._replace(headings=self._sections.headings(groups[0]))
             self._pack(groups, lambda some: wrap(_joined(some)), lambda one: self._group(one, wrap))
         self._place = place
 
     def _group(self, group: list[Node], wrap: _Wrap) -> None:
         if len(group) > 1:
-            self._pack(group, wrap, lambda node: self._group([node], wrap))
+            self._apart(group, wrap)
         elif isinstance(node := group[0], TableNode):
             self._table(node, wrap)
         else:
             # An address or anchors that leave no room for words give way to them.
-            anchors, block, room = self.writer.inline.anchors, node.block, self._most - _ROOM
+            anchors, block = self.writer.inline.anchors, node.block
+
+            def is_too_long(markup: str | None) -> bool:
+                return self._limit.share(lambda: (markup or "") + " " * _ROOM, str) > 1
+
             runs = [
                 replace(run, link=None)
-                if run.link and len(anchors.destination(run.link) or "") > room
+                if run.link and is_too_long(anchors.destination(run.link))
                 else run
                 for run in node.runs
             ]
-            bookmarks = () if len(anchors.tags(block)) > room else block.bookmarks
+            bookmarks = () if is_too_long(anchors.tags(block)) else block.bookmarks
             self._runs(replace(node, block=replace(block, bookmarks=bookmarks)), runs, wrap, 0)
 
+    def _apart(self, group: list[Node], wrap: _Wrap) -> None:
+        """A caption goes with the first or the last piece of what is too long to go whole."""
+        first, last, captions = group[0], group[-1], figures.captions(group).values()
+        if self._lead and self._share(wrap(group), alone=True) <= 1:
+            self._emit([])
+            self._emit(wrap(group))
+        elif wrap is list and first in captions and 2 * self._share([first]) <= 1:
+            self._lead = [*self._lead, first]
+            self._group(group[1:], wrap)
+        elif wrap is list and last in captions:
+            self._group(group[:-1], wrap)
+            if not self._joins([last], ()):
+                self._pack([last], wrap, lambda node: self._group([node], wrap))
+        else:
+            self._pack(group, wrap, lambda node: self._group([node], wrap))
+
     def _table(self, table: TableNode, wrap: _Wrap) -> None:
-        has_spans, columns = self.writer.tables != "marks", table.block.columns
-        heads = table.header_rows if has_spans and 1 < table.header_rows < len(table.rows) else 1
+        heads, columns = tables.heading_rows(table), table.block.columns
         head, body, covering = table.rows[:heads], table.rows[heads:], slices.origins(table)
+        short = [[*map(slices.shortened, row)] for row in head]
 
         def build(rows: Sequence[list[CellNode]]) -> Sequence[Node]:
-            return wrap([replace(table, rows=slices.rejoined([*head, *rows], covering))])
+            rows = slices.rejoined([*short, *rows], covering)
+            return wrap([replace(table, rows=rows, is_headless=not heads)])
 
         def split_row(row: list[CellNode]) -> None:
             self._pack(row, lambda cells: build([list(cells)]), split_cell)
@@ -255,13 +263,13 @@ class _Cutter:
         def split_cell(cell: CellNode) -> None:
             self._nodes(cell.nodes, lambda nodes: build([[CellNode(cell.cell, list(nodes))]]))
 
-        lead, self._lead = self._lead, []
-        # Room under the header for an empty row and a few words.
-        room = self._most - len(self._write(build([]))[0]) - 4 * columns
-        if has_spans and "<table" in self._write([table])[0]:  # The header alone may need no HTML.
-            room -= _TABLE_TAGS + _CELL_TAGS * columns * (heads + 1)
-        self._lead = lead
-        if body and room > min(_ROOM, self._most // 8):
+        taken = self._share(build([slices.emptied(body[-1])]), alone=True)
+        # The header alone may need no HTML, where some row does.
+        if self._limit.characters and self.writer.tables == "html" and not grids.fits_pipes(table):
+            taken += (_TABLE_TAGS + _CELL_TAGS * columns * (heads + 1)) / self._limit.characters
+        if taken < max(_FOR_THE_HEADER, 1 - _ROOM / self._limit.roughly):
+            if short != head:  # It is written whole once, and then only as far as its first words.
+                self._nodes([replace(table, rows=head, is_headless=True)], wrap)
             self._pack(body, build, split_row)
         elif columns > 1:
             edges = (0, columns // 2), (columns // 2, columns)
@@ -280,9 +288,12 @@ class _Cutter:
 
         def split(atom: list[Run]) -> None:
             notes = [run.item.story for run in atom if isinstance(run.item, NoteMark)]
-            cited = self._write(build([atom]))[1]
-            if fineness and notes and (held := [n for n in cited if n not in self._detached]):
-                self._detached.update(dict.fromkeys(held, False))
+            cited, detached = (
+                self._scribe.cited([*self._lead, *build([atom])]),
+                self._scribe.detached,
+            )
+            if fineness and notes and (held := [n for n in cited if n not in detached]):
+                detached.update(dict.fromkeys(held, False))
                 self._pack([atom], build, split)
             elif fineness and any(map(slices.is_solid, atom)):
                 rest = node if atom[0] is opening else slices.continued(node)

@@ -31,6 +31,15 @@ def _is_heading(node: Node) -> bool:
     return heading_of(node) is node
 
 
+def _largest_share(some: Sequence[Node]) -> list[Node]:
+    """Those under the one heading that has most of their text."""
+    shares = Counter[ParagraphNode | None]()
+    for node in some:
+        shares[heading_of(node)] += 0 if _is_heading(node) else _size([node])
+    section = max(reversed(shares), key=shares.__getitem__)
+    return [node for node in some if heading_of(node) is section]
+
+
 class Sections:
     def __init__(self, reading: Reading, story: Story, max_chars: int) -> None:
         self.is_joining = reading.profile.infer
@@ -86,17 +95,15 @@ class Sections:
             return len(nodes.ancestors(node))
         return holder.level - (holder.node.block is node.block)
 
+    def headings(self, some: Sequence[Node]) -> tuple[str, ...]:
+        """Those of the section that has most of their text."""
+        return tuple(map(self._short, nodes.headings(_largest_share(some)[0])))
+
     def place(self, some: Sequence[Node]) -> tuple[tuple[str, ...], str | None]:
-        """The headings of the section that has most of their text, and their first path in it."""
-        shares = Counter[ParagraphNode | None]()
-        for node in some:
-            shares[heading_of(node)] += 0 if _is_heading(node) else _size([node])
-        section = max(reversed(shares), key=shares.__getitem__)
-        own = [node for node in some if heading_of(node) is section]
-        paths = (
-            self._outline.path((node.anchor or node.block).id) for node in filter(is_seen, own)
-        )
-        return tuple(map(self._short, nodes.headings(own[0]))), next(filter(None, paths), None)
+        """Their headings, and their first path under those."""
+        own = filter(is_seen, _largest_share(some))
+        paths = (self._outline.path((node.anchor or node.block).id) for node in own)
+        return self.headings(some), next(filter(None, paths), None)
 
     def _short(self, title: str) -> str:
         is_cut = self.is_joining and len(title) > _SHORT_TITLE

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from docx2md.model.blocks import Cell, Equation, NoteMark, Run, words_of
-from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, of_runs
+from docx2md.structure.nodes import CellNode, ParagraphNode, TableNode, of_runs
+from docx2md.structure.tables import text_in
 
 BOUNDARIES = (
     re.compile(r"""[.!?…]["'”’)\]]*\s+|[。！？]+[」』）”]*|\n"""),
@@ -58,17 +59,22 @@ def rejoined(rows: Sequence[list[CellNode]], covering: dict[int, CellNode]) -> l
             elif each.cell.covered != "left":
                 copy = replace(each.cell, row_span=1, covered=None)
                 above[column] = top.cell, copy
-                each = CellNode(copy, top.nodes if top is each else _opening(top))
+                each = CellNode(copy, top.nodes if top is each else shortened(top).nodes)
             found[-1].append(each)
     return found
 
 
-def _opening(cell: CellNode) -> list[Node]:
+def shortened(cell: CellNode) -> CellNode:
     """Enough of a long cell to say what its rows belong to."""
-    if len(text := cell.cell.text) <= _SHORT_CELL:
-        return cell.nodes
-    words = " ".join(text[: _SHORT_CELL // 2].split()).rsplit(" ", 1)[0]
-    return [of_runs([Run(words + "…")], cell.cell.blocks[0].id)]
+    if len(text := text_in(cell)) <= _SHORT_CELL:
+        return cell
+    words = text[: _SHORT_CELL // 2].rsplit(" ", 1)[0]
+    return CellNode(cell.cell, [of_runs([Run(words + "…")], cell.cell.blocks[0].id)])
+
+
+def emptied(row: list[CellNode]) -> list[CellNode]:
+    """The least that a row like this one could hold."""
+    return [CellNode(each.cell, [] if at else [of_runs([Run("x")])]) for at, each in enumerate(row)]
 
 
 def continued(node: ParagraphNode) -> ParagraphNode:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from docx2md.chunk.sizes import TokenCounter
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import Run
 
@@ -15,12 +16,25 @@ app = options.new_app()
 def chunk(
     given: flags.Flags,
     sources: options.Sources,
-    max_chars: Annotated[int, typer.Option(metavar="N", help="No chunk is longer.")] = 2000,
+    max_chars: Annotated[
+        int | None, typer.Option(metavar="N", help="No text is longer. Without --max-tokens, 2000.")
+    ] = None,
+    max_tokens: Annotated[
+        int | None, typer.Option(metavar="N", help="No embed_text has more tokens.")
+    ] = None,
+    tokenizer: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The tokenizer.json that counts them.")
+    ] = None,
     out: options.Out = None,
 ) -> int:
     """Cut documents' Markdown into pieces for retrieval, as JSON Lines."""
+    count = None if tokenizer is None else TokenCounter(tokenizer)
+    given.inputs.extend(filter(None, [tokenizer]))
     with Run(given, sources, "chunked", out) as run:
-        results = run.follow(run.batch.chunks(*run.sources, max_chars=max_chars), prints=not out)
+        found = run.batch.chunks(
+            *run.sources, max_chars=max_chars, max_tokens=max_tokens, count=count
+        )
+        results = run.follow(found, prints=not out)
         with console.output(out) as file:
             file.writelines(c.to_json().encode() for each in results for c in each.value or ())
     return run.exit_code

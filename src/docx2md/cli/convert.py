@@ -24,6 +24,12 @@ def convert(
     sources: options.Sources,
     out: options.Out = None,
     out_dir: options.OutDir = None,
+    split: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="A folder for each, with a page for each heading of level N or above."
+        ),
+    ] = None,
     overwrite: options.Overwrite = False,
     assets_dir: Annotated[
         str | None, typer.Option(metavar="DIR", help="Write images and manifest.json here.")
@@ -52,6 +58,10 @@ def convert(
 ) -> int:
     """Write documents as GitHub-flavoured Markdown."""
     options.check_outputs(out, out_dir, sources)
+    if split is not None and out_dir is None:
+        raise Usage(
+            "--split writes a folder of pages; name a folder to put it in with --out-dir DIR"
+        )
     if assets_dir == "":
         raise Usage("--assets-dir needs a folder")
     manifest = assets_dir and os.path.join(assets_dir, "manifest.json")
@@ -60,7 +70,12 @@ def convert(
     is_counted, totals = summary or bool(summary_out), Counter[str]()
     with Run(given, sources, "converted", out, summary_out, manifest) as run:
         if out_dir is not None:
-            how |= {"out_dir": out_dir, "assets_dir": assets_dir, "summary": is_counted}
+            how |= {
+                "out_dir": out_dir,
+                "assets_dir": assets_dir,
+                "summary": is_counted,
+                "split": split,
+            }
             for result in run.follow(run.batch.convert(*run.sources, **how)):
                 totals.update(result.value)
         else:

@@ -48,6 +48,10 @@ def reading(
     profile: Annotated[
         str, typer.Option(metavar="NAME", help=f"{', '.join(PROFILES)}. The next flags adjust it.")
     ],
+    style_map: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help='TOML, with lines like "Chapter Title" = "heading 1".'),
+    ],
     salvage: Annotated[
         bool, typer.Option("--salvage", help="Read what can be read of a damaged file.")
     ],
@@ -126,13 +130,13 @@ def _gathered(given: dict[str, Any]) -> Flags:
     def take(name: str) -> Any:
         return given.pop(name, _DEFAULTS.get(name))
 
-    changed = {name: value for name in OPTIONS if (value := take(name)) is not None}
+    changed = {name: value for name in (*OPTIONS, "style_map") if (value := take(name)) is not None}
     profile, limits = Profile(take("profile"), **changed), options.parse_limits(take("limit"))
     opener = Opener(profile, limits, *map(take, ("salvage", "descriptor", "archive")))
     password_file = take("password_file")
     opener = opener._replace(password=_password(password_file))
     quiet, workers, scheduler, timeout, report, all_files = map(take, Flags._fields[1:7])
-    inputs = [password_file] if password_file else []
+    inputs = [*filter(None, (password_file, changed.get("style_map")))]
     return Flags(opener, quiet, workers, scheduler, timeout, report, all_files, changed, inputs)
 
 

@@ -1,13 +1,12 @@
 """`docx2md mcp`."""
 
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from docx2md import extras
 from docx2md.agents.cache import Cache
 from docx2md.cli import options
-from docx2md.errors import Usage
 
 app = options.new_app()
 
@@ -20,8 +19,7 @@ def mcp(
     ] = None,
 ) -> None:
     """Serve a folder's documents to an agent, by the Model Context Protocol on standard input."""
-    if find_spec("mcp") is None:
-        raise Usage("this needs a package that is missing: pip install mcp (the `mcp` extra)")
+    extras.require("mcp", "this command")
     from docx2md.agents.server import serve
 
     serve(Cache(folder, archive))

@@ -66,6 +66,7 @@ class Run:
         self._flags, self._verb = flags, verb
         self._tally, self._left_out = Counter[str](), Counter[tuple[str, str]]()
         self._pictures, self._lacking_headings, self._path = 0, 0, ""
+        self._diagrams = 0
         self._stack, self._keeps = ExitStack(), False
 
     def _say(self, text: str) -> None:
@@ -111,6 +112,7 @@ class Run:
             self._left_out.update(result.left_out.items())
             self._pictures, self._path = self._pictures + result.pictures, result.path
             self._lacking_headings += result.lacks_headings
+            self._diagrams += result.diagrams
             if report:
                 report.write(serialize.json_line(result.to_dict()).encode())
             # A declined file's audit is a value, and for one file, all that was asked for.
@@ -152,6 +154,10 @@ class Run:
         if self._pictures:
             command = "convert " * (self._verb != "converted")
             listed.append(f"{console.counted(self._pictures, 'picture')} ({command}--assets-dir)")
+        if self._diagrams:
+            listed.append(
+                f"the shapes of {console.counted(self._diagrams, 'diagram')} (only labels)"
+            )
         if listed:
             subject = "" if self.is_many else f"{self._path}: "
             console.message(f"note: {subject}left out: {', '.join(listed)}")

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from urllib.parse import unquote
 
 from docx2md.markdown.portable import escapes_of
 from docx2md.model.blocks import Link, Paragraph, paragraphs
 from docx2md.model.selection import Selection
-from docx2md.profile import Dialect
+from docx2md.profile import Dialect, dialect_of
+from docx2md.reading.layers import Reading
+from docx2md.structure.nodes import ParagraphNode, paragraphs_in, title
 
 _LONGEST = 200  # Word allows 40. Every link repeats the name, so it needs a bound.
+_WORDS, _OPENING = 6, 40  # Of a paragraph that is no heading, those that name its anchor.
 
 
 def anchor_name(bookmark: str) -> str:
@@ -26,51 +29,109 @@ def bookmark_key(name: str) -> str:
     return name.strip().lower()
 
 
+def slug(text: str) -> str:
+    """As GitHub names a heading, but bounded, and with no hyphen doubled or at an end."""
+    kept = (c for c in text.lower()[:_LONGEST] if c in "-_ " or unicodedata.category(c)[0] in "LMN")
+    return "-".join("".join(kept).replace("-", " ").split())
+
+
+class Unique:
+    def __init__(self, *taken: str) -> None:
+        self._uses = dict.fromkeys(taken, 1)
+
+    def __call__(self, base: str) -> str:
+        """`base`, or if that has been given already, the same with a number."""
+        name = base
+        while name in self._uses:
+            self._uses[base] += 1
+            name = f"{base}-{self._uses[base]}"
+        self._uses[name] = 1
+        return name
+
+
 class Anchors:
-    def __init__(self, selection: Selection, dialect: Dialect, *, is_excerpt: bool) -> None:
+    def __init__(self, reading: Reading, selection: Selection, *, is_excerpt: bool) -> None:
         """An excerpt lacks the other end of most links, and so of what makes an anchor needed."""
-        for_all, self._destination = dialect.all_anchors, escapes_of(dialect).destination
+        dialect = dialect_of(reading.profile)
+        self._destination = escapes_of(dialect).destination
         self._names: dict[str, str] = {}
         self._owned: dict[int, list[str]] = {}
         self._destinations: dict[Link, str | None] = {}
+        self._pages: Mapping[str, str] = {}
+        self._page = ""
+        self.relink: Callable[[str], str | None] = lambda _: None
+        """Gives the address of another document's Markdown, if a link leads to that document."""
         has_any = any(story.annotations.bookmarks for story in selection.stories)
         if not has_any or (is_excerpt and not dialect.unlinked_anchors):
             return
         # The body first: a header that repeats another's text is not written.
         stories = sorted(selection.stories, key=lambda story: story.kind in ("header", "footer"))
         found = [each for story in stories for each in paragraphs(story.blocks)]
-        links = {run.link for each in found for run in each.runs if run.link} if for_all else ()
-        linked = {key for link in links if link.internal for key in link_keys(link)}
-        if not for_all:
+        links = {run.link for each in found for run in each.runs if run.link and run.link.internal}
+        linked = {key for link in links for key in link_keys(link) if dialect.all_anchors}
+        if not dialect.all_anchors:
             found = [block for block in selection.main.blocks if isinstance(block, Paragraph)]
-        taken: Counter[str] = Counter()
+        if dialect.bookmark_names:
+            self._name_by_bookmark(found, linked, dialect)
+        elif linked:
+            tops = (story for story in stories if story.kind not in ("textbox", "drawing"))
+            self._name_by_words(
+                paragraphs_in(n for s in tops for n in reading.structure(s)), linked
+            )
+
+    def _name_by_bookmark(self, found: list[Paragraph], linked: set[str], dialect: Dialect) -> None:
+        unique, taken = Unique(), set[str]()
         for paragraph in (each for each in found if each.bookmarks):
             for key in map(bookmark_key, paragraph.bookmarks):
-                needs_link = key.startswith("_") or not dialect.unlinked_anchors
-                if key in self._names or (needs_link and key not in linked):
+                if key in self._names or (key.startswith("_") and key not in linked):
                     continue
-                name = base = anchor_name(key) or "bookmark"
-                while taken[name] and for_all:  # Two bookmarks that differ only in punctuation.
-                    taken[base] += 1
-                    name = f"{base}-{taken[base]}"
-                if not taken[name]:
+                name = anchor_name(key) or "bookmark"
+                # Two bookmarks may differ only in punctuation.
+                self._names[key] = name = unique(name) if dialect.all_anchors else name
+                if name not in taken:
                     self._owned.setdefault(id(paragraph.bookmarks), []).append(name)
-                taken[name] += 1
-                self._names[key] = name
+                taken.add(name)
+
+    def _name_by_words(self, nodes: Iterable[ParagraphNode], linked: set[str]) -> None:
+        """One anchor for all the bookmarks of a paragraph, and of the empty ones before it."""
+        unique, groups = Unique(), list[list[ParagraphNode]]([[]])
+        for node in nodes:
+            is_rest = node.line and node.line.role.kind == "continuation" and groups[1:]
+            groups[-2 if is_rest else -1].append(node)
+            groups += [[]] if node.text.strip() else []
+        # A renderer names every heading, so each keeps its name whether or not it is linked to.
+        names = {n: unique(slug(title(n)) or "section") for g in groups for n in g if n.level}
+        for group in groups:
+            pairs = ((n, key) for n in group for key in map(bookmark_key, n.block.bookmarks))
+            if own := [(n, key) for n, key in pairs if key in linked and key not in self._names]:
+                worded = next((node for node in group if node.text.strip()), group[0])
+                key, opening = own[0][1], " ".join(title(worded).split()[:_WORDS])[:_OPENING]
+                base = slug(opening) if key.startswith("_") else anchor_name(key)
+                name = names.get(worded) or unique(base or "bookmark")
+                self._owned[id(own[0][0].block.bookmarks)] = [name]
+                self._names |= {key: name for _, key in own}
+
+    def owned(self, paragraph: Paragraph) -> Sequence[str]:
+        """Keyed by the list of bookmarks, so that a copy of a paragraph has the same anchors."""
+        return self._owned.get(id(paragraph.bookmarks), ())
 
     def tags(self, paragraph: Paragraph) -> str:
-        """Keyed by the list of bookmarks, so that a copy of a paragraph has the same anchors."""
-        names = self._owned.get(id(paragraph.bookmarks), ())
-        return "".join(f'<a id="{name}"></a>' for name in names)
+        return "".join(f'<a id="{name}"></a>' for name in self.owned(paragraph))
+
+    def turn_to(self, page: str, pages: Mapping[str, str]) -> None:
+        """Write links for `page`. `pages` has the one on which each anchor stands."""
+        self._page, self._pages, self._destinations = page, pages, {}
 
     def destination(self, link: Link) -> str | None:
         """What stands between the parentheses, or None for a dead or script link."""
         if link not in self._destinations:
             if link.internal:
                 name = next(filter(None, map(self._names.get, link_keys(link))), None)
-                self._destinations[link] = name and "#" + name
+                page = self._pages.get(name or "", self._page)
+                self._destinations[link] = name and f"{'' if page == self._page else page}#{name}"
             else:
-                self._destinations[link] = self._destination(link.target)
+                address = self._destination(link.target)
+                self._destinations[link] = address and (self.relink(address) or address)
         return self._destinations[link]
 
 

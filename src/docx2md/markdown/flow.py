@@ -6,6 +6,7 @@ from itertools import groupby
 
 from docx2md.markdown import escape, html_tables, markers, traces
 from docx2md.markdown.inline import InlineWriter
+from docx2md.markdown.portable import bare_math
 from docx2md.model.blocks import Equation, NoteMark, Trace
 from docx2md.structure.nodes import (
     Node,
@@ -47,6 +48,8 @@ class Flow:
         """How many containers were open at the first of the items with no blank line between."""
         self._empty_items: set[ParagraphNode] = set()
         """They vanish, unless something follows that needs one as its parent."""
+        self._opening = ""
+        """The first line of an admonition that has been entered, and has no text yet."""
         self._anchors = ""
         """Those of empty paragraphs, which wait for the next block that shows."""
 
@@ -77,8 +80,7 @@ class Flow:
             if depth < len(opened) and opened[depth].owner is parent:
                 self._gap = opened[depth].prefix
             elif isinstance(parent, Quotation):
-                opened[depth - 1].last = None
-                opened[depth:] = [_Container(parent, opened[depth - 1].prefix + "> ")]
+                opened[depth:] = [self._quotation(parent, opened[depth - 1])]
             elif parent in self._empty_items:
                 self._empty_items.remove(parent)
                 del opened[depth:]
@@ -89,15 +91,30 @@ class Flow:
                 continue
             depth += 1
         del opened[depth:]
+        if self._opening and not any(isinstance(each.owner, Quotation) for each in opened):
+            self._opening = ""
         self._entered = node
         return opened[-1]
+
+    def _quotation(self, quotation: Quotation, outer: _Container) -> _Container:
+        outer.last, kind = None, quotation.admonition
+        template, prefix = self._dialect.admonition if kind else ("", "> ")
+        opening = template.format(upper=kind.upper(), lower=kind, title=kind.title())
+        self._opening = "".join(
+            f"{outer.prefix}{line}".rstrip() + "\n" for line in opening.splitlines()
+        )
+        return _Container(quotation, outer.prefix + prefix)
+
+    def _take_opening(self) -> str:
+        opening, self._opening = self._opening, ""
+        return opening
 
     def _put(self, node: Node, text: str) -> None:
         container = self._enter(node)
         if prefix := container.prefix:
             lines = (prefix + line if line else prefix.rstrip() for line in text.split("\n"))
             text = "\n".join(lines)
-        self._written += (f"\n{self._gap.rstrip()}\n", text)
+        self._written += (f"\n{self._gap.rstrip()}\n", self._take_opening() + text)
         container.last = self._last_item = self._entered = None
 
     def _put_item(self, node: ParagraphNode, number: int | None, line: str) -> None:
@@ -114,12 +131,18 @@ class Flow:
                 self._written.append(f"\n{self._gap.rstrip()}\n{container.prefix}<wbr />")
                 is_tight = False
             is_tight = is_tight and len(self._open) >= self._tight_from
-        if is_tight and before and self._dialect.tight_lists and _same_flow(before, node):
+        if (
+            is_tight
+            and before
+            and not self._opening
+            and self._dialect.tight_lists
+            and _same_flow(before, node)
+        ):
             self._written.append("\n")
         else:
             self._tight_from = len(self._open)
             self._written.append(f"\n{self._gap.rstrip()}\n")
-        self._written.append(f"{container.prefix}{marker}{line}")
+        self._written.append(f"{self._take_opening()}{container.prefix}{marker}{line}")
         container.last, self._last_item, self._entered = marker, node, None
         self._open.append(_Container(node, container.prefix + " " * max(4, len(str(marker)))))
 
@@ -170,16 +193,20 @@ class Flow:
         elif runs := node.runs:
             may_display = (runs[0].item or runs[-1].item) and self._takes_fences(node)
             if may_display and (formulas := _displayed(node)):
-                for latex in map(inline.escapes.math, formulas):
-                    fenced = f"```math\n{latex}\n```"
-                    self._block(
-                        node, f"$${latex}$$" if inline.escapes.math_survives(latex) else fenced
-                    )
+                for latex in formulas:
+                    self._block(node, self._equation(latex))
             elif line := inline.line(node, guard=True):
                 # MDX makes no paragraph of a line that is all tags, so it would join the next.
                 is_all_tags = not self._dialect.only_github and line[0] + line[-1] == "<>"
                 self._line(node, line + "&nbsp;" * is_all_tags)
         self._traces(node, paragraph.traces)
+
+    def _equation(self, latex: str) -> str:
+        escapes = self._inline.escapes
+        latex = escapes.math(latex)
+        if not self._dialect.quoted_math:
+            return f"$$\n{bare_math(latex)[1:-1]}\n$$"
+        return f"$${latex}$$" if escapes.math_survives(latex) else f"```math\n{latex}\n```"
 
     def _takes_fences(self, node: Node) -> bool:
         return self._dialect.only_github or not node.parent or not self._enter(node).prefix
@@ -219,7 +246,7 @@ class Flow:
             text = "\n".join(lines[shown[0] : shown[-1] + 1])
             fence = escape.fence_for(text, 3)
             if self._takes_fences(first):
-                self._block(first, f"{fence}\n{text}\n{fence}")
+                self._block(first, f"{fence}{first.language}\n{text}\n{fence}")
             else:
                 self._block(first, html_tables.code_block(text))
         # The marks of comments cannot stand inside the fence.
@@ -233,7 +260,7 @@ def _same_flow(before: ParagraphNode, item: ParagraphNode) -> bool:
     return before.anchor is item.anchor or item.parent is before.parent is None
 
 
-def _fence(node: Node, keeps_references: bool) -> tuple[int, int] | None:
+def _fence(node: Node, keeps_references: bool) -> tuple[int, int, str] | None:
     """What the lines of one fence share. A fence holds only text; anything more is inline code.
 
     A listing that is read matters more than a cross-reference in its comments.
@@ -248,7 +275,7 @@ def _fence(node: Node, keeps_references: bool) -> tuple[int, int] | None:
         for run in node.runs
         if not (isinstance(run.item, NoteMark) and run.item.kind == "comment")
     )
-    return None if any(more) else (id(node.parent), id(node.anchor))
+    return None if any(more) else (id(node.parent), id(node.anchor), node.language)
 
 
 def _displayed(paragraph: ParagraphNode) -> list[str]:

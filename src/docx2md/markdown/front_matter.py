@@ -21,8 +21,9 @@ _PROPERTIES = {
 _UNSAFE = re.compile(r"<|(?<=\])\(|[\ufeff\ufffe\uffff]")
 
 
-def front_matter(reading: Reading) -> str:
-    core = core_properties(reading.package)
+def front_matter(reading: Reading, title: str | None) -> str:
+    """A site lists a page by its `title`, so each page of a document has its own."""
+    core = core_properties(reading.package) | ({"title": title} if title else {})
     fields = {
         **{name: core.get(key) for name, key in _PROPERTIES.items()},
         "source": reading.source.path,

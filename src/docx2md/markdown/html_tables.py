@@ -7,8 +7,9 @@ from itertools import groupby
 from docx2md.markdown import grids, markers
 from docx2md.markdown.emphasis import TAGS, closing
 from docx2md.markdown.inline import InlineWriter
-from docx2md.markdown.portable import in_html
+from docx2md.markdown.portable import attribute, bare_math, in_html
 from docx2md.model.blocks import Equation, NoteMark, Picture, Run, Unread
+from docx2md.structure import tables
 from docx2md.structure.nodes import (
     CellNode,
     Node,
@@ -19,15 +20,24 @@ from docx2md.structure.nodes import (
     paragraphs_in,
 )
 
+_BLOCK_TAG = re.compile(r"<(?:table|thead|tbody|tr|td|th|p|ul|ol|li|blockquote)\b")
 _SPACES = re.compile(r"[ \t]+")
 
 
 def write(inline: InlineWriter, table: TableNode) -> str:
     """Nothing, if no cell shows anything. A row is a line, and no line is blank."""
     text = _table(inline, table, "\n")
+    if (needed := inline.dialect.markdown_in_html) is not None:
+        return _opened_up(text, needed) if needed and re.search(r"[]$]", text) else text
     # A note's mark in HTML is only its number. The real ones follow, so that the notes are shown.
     marks = "".join(map(inline.labels.__getitem__, inline.cited(paragraphs_in([table]))))
     return f"{text}\n\n{marks}" if text and marks else text
+
+
+def _opened_up(table: str, attribute: str) -> str:
+    """Python-Markdown reads the Markdown in a block that has `attribute` and starts its line."""
+    lines = _BLOCK_TAG.sub(lambda tag: f"\n{tag[0]}{attribute}", table)
+    return lines.replace("\n\n", "\n").strip()
 
 
 def code_block(text: str) -> str:
@@ -47,7 +57,7 @@ def _table(inline: InlineWriter, table: TableNode, newline: str) -> str:
         return ""
     heads = table.header_rows
     rows = [
-        row_of(*pair, "th" if n < heads else "td")
+        row_of(*pair, "th" if n < heads else "td", aligned=inline.dialect.aligned_columns)
         for n, pair in enumerate(zip(table.rows, texts, strict=True))
     ]
     # A cell cannot span from `thead` into `tbody`.
@@ -57,14 +67,17 @@ def _table(inline: InlineWriter, table: TableNode, newline: str) -> str:
     return newline.join(["<table>", *head, "<tbody>", *rows[heads:], "</tbody>", "</table>"])
 
 
-def row_of(row: list[CellNode], texts: list[str], tag: str = "td") -> str:
+def row_of(row: list[CellNode], texts: list[str], tag: str = "td", *, aligned: bool = False) -> str:
     cells, column = [], 0
-    for cell, text in zip((each.cell for each in row), texts, strict=True):
+    for node, text in zip(row, texts, strict=True):
+        cell = node.cell
         if cell.column > column:
             cells.append(f"<td{_span('colspan', cell.column - column)}></td>")
         column = max(column, cell.column + cell.column_span)
         if not cell.covered:
             spans = _span("colspan", cell.column_span) + _span("rowspan", cell.row_span)
+            if aligned and (side := tables.alignment([node])):
+                spans += f' align="{side}"'
             cells.append(f"<{tag}{spans}>{text}</{tag}>")
     return f"<tr>{''.join(cells)}</tr>"
 
@@ -131,40 +144,53 @@ def _line(inline: InlineWriter, node: ParagraphNode) -> str:
         shown = inline.layers(run, run.marks, bool(address))
         tags = [layer if layer[0] == "<" else TAGS[layer][0] for layer in shown]
         tags += ["<code>"] * (node.code or "code" in run.marks)
-        return (f'<a href="{_attribute(address)}">', *tags) if address else tuple(tags)
+        if not address:
+            return tuple(tags)
+        is_markdown = inline.dialect.markdown_in_html is not None
+        return f"]({address})" if is_markdown else f'<a href="{attribute(address)}">', *tags
 
     def pieces() -> Iterator[str]:
         for tags, runs in groupby((r for r in inline.runs(node) if r.text or r.item), layers):
             text = _SPACES.sub(" ", "".join(_content(inline, runs)))
             text = text.replace("\n", inline.dialect.line_break)
             is_seen = text.strip() or (text and any(tag[:4] in ("<ins", "<del") for tag in tags))
-            yield "".join([*tags, text, *map(closing, reversed(tags))]) if is_seen else text
+            yield _within(tags, text) if is_seen else text
 
     line = "".join(pieces()).strip()
     return line if line.replace(inline.dialect.line_break, "").strip() else ""
 
 
+def _within(tags: tuple[str, ...], text: str) -> str:
+    """A link that is written as Markdown is given by its end."""
+    for tag in reversed(tags):
+        text = f"[{text}{tag}" if tag[0] == "]" else f"{tag}{text}{closing(tag)}"
+    return text
+
+
 def _content(inline: InlineWriter, runs: Iterator[Run]) -> Iterator[str]:
     for item, group in groupby(runs, lambda run: run.item and run):
         if not item:
-            yield in_html("".join(run.text for run in group))
+            text = in_html("".join(run.text for run in group))
+            if inline.dialect.markdown_in_html is not None:  # Beside a link or a note's mark.
+                text = re.sub(r"\A[(:]|!\Z", lambda mark: f"&#{ord(mark[0])};", text)
+            yield text
         else:
             yield from (_item(inline, run) for run in group)
 
 
 def _item(inline: InlineWriter, run: Run) -> str:
-    item = run.item
+    item, is_markdown = run.item, inline.dialect.markdown_in_html is not None
     if isinstance(item, Equation):
-        return in_html(f"${inline.escapes.math(run.text)}$")
+        latex = inline.escapes.math(run.text)
+        return bare_math(latex, display=item.display) if is_markdown else in_html(f"${latex}$")
+    if isinstance(item, NoteMark) and is_markdown:
+        return "".join(inline.labels[note] for note in inline.thread(item.story))
     if isinstance(item, NoteMark):
         return "".join(f"<sup>{inline.ordinals[note]}</sup>" for note in inline.thread(item.story))
     if isinstance(item, Picture) and (path := inline.path(item)):
-        return f'<img src="{_attribute(path)}" alt="{in_html(item.alt)}" />'
+        width = f' width="{item.width}"' if item.width and inline.dialect.sized_picture else ""
+        tag = f'<img src="{attribute(path)}" alt="{in_html(item.alt)}"{width} />'
+        return inline.picture(item, path) if is_markdown else tag
     if isinstance(item, Unread):
         return in_html(f"[Object: {item.name}]")
     return in_html(f"[Image: {item.alt}]") if item and item.alt else ""
-
-
-def _attribute(destination: str) -> str:
-    """It is already free of quotation marks and angle brackets, and its entities are escaped."""
-    return re.sub("&(?!amp;)", "&amp;", destination)

@@ -8,14 +8,15 @@ and the spaces fall between the layers that close and those that open: `**a *b* 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Literal, TypeAlias
 
-from docx2md.markdown import escape, review
+from docx2md.markdown import blanks, escape, review
 from docx2md.markdown.anchors import Anchors
 from docx2md.markdown.emphasis import TAGS
 from docx2md.markdown.line import Layers, Line
-from docx2md.markdown.portable import escapes_of
+from docx2md.markdown.portable import attribute, escapes_of, in_html
 from docx2md.model.blocks import (
     PLAIN,
     Equation,
@@ -68,12 +69,11 @@ class InlineWriter:
         selection: Selection,
         images: Mapping[Shown, str] | None,
         dialect: Dialect,
-        *,
-        is_excerpt: bool,
+        anchors: Anchors,
     ) -> None:
         """`images` gives the path for each picture's part, if pictures are to be linked."""
         self.dialect, self.escapes = dialect, escapes_of(dialect)
-        self.anchors = Anchors(selection, dialect, is_excerpt=is_excerpt)
+        self.anchors = anchors
         self.threads = review.threads(selection) if dialect.review_details else {}
         """For a comment, the replies that are written inside it, and so have no label."""
         inside = {reply.id for replies in self.threads.values() for reply in replies}
@@ -137,6 +137,14 @@ class InlineWriter:
 
     def runs(self, node: ParagraphNode) -> list[Run]:
         """Those that the dialect writes."""
+        runs = self.kept(node)
+        if node.level and not self.dialect.breaks_in_headings and "\n" in node.text:
+            runs = [replace(run, text=run.text.replace("\n", " ")) for run in runs]
+        is_prose = not (self.dialect.underline or node.code or node.is_entry)
+        return blanks.drawn(runs, node.block) if is_prose else runs
+
+    def kept(self, node: ParagraphNode) -> list[Run]:
+        """Its runs, less a page number that the dialect leaves out."""
         is_cut = not self.dialect.page_numbers and node.is_entry
         return contents.without_page(node.runs) if is_cut else node.runs
 
@@ -213,8 +221,15 @@ class InlineWriter:
             return "markup", "".join(self.labels[note] for note in self.thread(item.story))
         if (path := self.path(item)) is None:
             return "text", f"[Image: {item.alt}]" if item.alt else ""
-        alt = item.alt if self.dialect.all_pictures else re.sub(r"[][]", "", item.alt)
-        return "markup", f"![{self._text(alt, in_link=True)}]({path})"
+        return "markup", self.picture(item, path)
+
+    def picture(self, picture: Picture, path: str) -> str:
+        alt = picture.alt if self.dialect.all_pictures else re.sub(r"[][]", "", picture.alt)
+        plain = f"![{self._text(alt, in_link=True)}]({path})"
+        if not (picture.width and self.dialect.sized_picture):
+            return plain
+        parts = {"markdown": plain, "src": attribute(path), "alt": in_html(alt)}
+        return self.dialect.sized_picture.format(**parts, width=picture.width)
 
     def _text(self, text: str, *, in_link: bool) -> str:
         if text.isalnum():

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from docx2md.markdown import emphasis, escape
 from docx2md.markdown.emphasis import DELIMITERS, TAGS, Pair
 from docx2md.markdown.escape import Escapes
+from docx2md.markdown.portable import bare_math
 from docx2md.profile import Dialect
 
 Layers: TypeAlias = tuple[str, ...]
@@ -88,6 +89,9 @@ class Line:
         self.tokens.append(token)
 
     def math(self, latex: str, *, display: bool) -> None:
+        if not self._dialect.quoted_math:
+            self.tokens.append(bare_math(latex, display=display))
+            return
         self._maths.append(len(self.tokens))
         if not self._escapes.math_survives(latex) or (self.layers and re.search(r"[][]", latex)):
             self.tokens.append(f"$`{latex}`$")

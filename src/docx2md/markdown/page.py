@@ -1,7 +1,8 @@
-"""A whole document as one page of Markdown, with the pictures that it links to."""
+"""A whole document as Markdown, with the pictures that it links to."""
 
+import os
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from docx2md.markdown.inline import Shown
 from docx2md.markdown.writer import Writer
@@ -22,15 +23,24 @@ class Page(NamedTuple):
     overwrite: bool = False
     owner: str | None = ""
     """What tells this page from others that share `assets_dir`; None if no other does."""
+    split: int | None = None
+    """The lowest rank of heading that gets a page of its own."""
+
+
+Texts: TypeAlias = dict[str, str]
+"""The Markdown of each page by its file's name. A document that is not split has one, with none."""
 
 
 def write(
-    reading: Reading, page: Page, approve: Callable[[str], None] = lambda _: None
-) -> tuple[str, dict[str, str]]:
-    """The text, and the SHA-256 of each asset. `approve` sees the text before any is written."""
+    reading: Reading,
+    page: Page,
+    approve: Callable[[Texts], None] = lambda _: None,
+    relink: Callable[[str], str | None] = lambda _: None,
+) -> tuple[Texts, dict[str, str]]:
+    """The texts, and the SHA-256 of each asset. `approve` sees the texts before any is written."""
     if page.assets_dir is None and not page.web_images:
-        approve(text := _text(reading, page, None))
-        return text, {}
+        approve(texts := _texts(reading, page, None, relink))
+        return texts, {}
     from docx2md.markdown.assets import Assets, check_web_images
 
     if page.web_images:
@@ -39,20 +49,35 @@ def write(
     with Assets(reading, page.web_images) as assets:
         assets.make()
         prefix = places.link_prefix(folder, page.relative_to)
-        approve(
-            text := _text(reading, page, {k: prefix + name for k, name in assets.links.items()})
-        )
-        return text, assets.write(folder, page.owner, overwrite=page.overwrite)
+        images = {shown: prefix + name for shown, name in assets.links.items()}
+        approve(texts := _texts(reading, page, images, relink))
+        return texts, assets.write(folder, page.owner, overwrite=page.overwrite)
 
 
-def _text(reading: Reading, page: Page, images: dict[Shown, str] | None) -> str:
-    text = Writer(reading, images=images, debug=page.debug).document()
+def _texts(
+    reading: Reading,
+    page: Page,
+    images: dict[Shown, str] | None,
+    relink: Callable[[str], str | None],
+) -> Texts:
+    writer = Writer(reading, images=images, debug=page.debug)
+    writer.inline.anchors.relink = relink
+    if page.split is None:
+        return {"": _framed(reading, page, writer.document(), None)}
+    from docx2md.markdown.splitting import split
+
+    name = os.path.splitext(places.own_name(reading.source.path or "document"))[0]
+    pages = split(writer, page.split, name.encode(errors="replace").decode())
+    return {file: _framed(reading, page, text, title) for file, title, text in pages}
+
+
+def _framed(reading: Reading, page: Page, text: str, title: str | None) -> str:
     if reading.salvaged:
         text = _SALVAGE_NOTICE + text
     if page.front_matter:
         from docx2md.markdown.front_matter import front_matter
 
-        text = front_matter(reading) + text
+        text = front_matter(reading, title) + text
     return text
 
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from docx2md.markdown import markers
 from docx2md.markdown.html_tables import row_of
 from docx2md.markdown.inline import InlineWriter
-from docx2md.structure.nodes import Node, ParagraphNode, TableNode, depth
+from docx2md.structure import tables
+from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, depth
 
 FROM_LEFT, FROM_ABOVE = "←M←", "↑M↑"
+_RULES = {"": "---", "center": ":-:", "right": "--:"}
 
 
 def write(inline: InlineWriter, table: TableNode, repeat: Callable[[str], str] | None) -> str:
@@ -33,8 +35,18 @@ def write(inline: InlineWriter, table: TableNode, repeat: Callable[[str], str] |
                 first = start + (not cell.covered)
                 texts[first:end] = [repeat(own) for _ in range(first, end)]
         lines.append(f"| {' | '.join(texts)} |" + "  |" * (columns - len(texts)))
-    lines.insert(1, "|" + " --- |" * columns)
+    aligned = _alignments(table) if inline.dialect.aligned_columns else {}
+    lines.insert(1, "|" + "".join(f" {_RULES[aligned.get(n, '')]} |" for n in range(columns)))
     return "\n".join(lines) if shown else ""
+
+
+def _alignments(table: TableNode) -> dict[int, str]:
+    """A heading is often centred over a column that is not, so only the other rows count."""
+    columns: dict[int, list[CellNode]] = {}
+    for each in (each for row in table.rows[1:] or table.rows for each in row):
+        if each.cell.column_span == 1:
+            columns.setdefault(each.cell.column, []).append(each)
+    return {column: tables.alignment(cells) for column, cells in columns.items()}
 
 
 def _cell(inline: InlineWriter, nodes: list[Node]) -> str:

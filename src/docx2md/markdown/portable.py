@@ -124,3 +124,15 @@ _PORTABLE = Escapes(
 
 def escapes_of(dialect: Dialect) -> Escapes:
     return classic.GITHUB if dialect.only_github else _PORTABLE
+
+
+def attribute(destination: str) -> str:
+    """It is already free of quotation marks and angle brackets, and its entities are escaped."""
+    return re.sub("&(?!amp;)", "&amp;", destination)
+
+
+def bare_math(latex: str, *, display: bool = False) -> str:
+    """Between plain dollars. It must hold no tag, link or code, should nothing read it as math."""
+    latex = re.sub(r"<(?=\S)|\](?=[(\[:])|\[(?=\^)", r"\g<0> ", latex.strip())
+    latex = re.sub(r"(?<!\\)((?:\\\\)*\\)$", r"\1 {}", latex.replace("`", "‘"))
+    return f"$\\displaystyle {latex}$" if display else f"${latex or '{}'}$"

@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from docx2md.lazy import lazy
 from docx2md.markdown import grids, html_tables, pipe_tables, portable, review
+from docx2md.markdown.anchors import Anchors
 from docx2md.markdown.flow import Flow
 from docx2md.markdown.inline import InlineWriter, Shown
 from docx2md.model.blocks import Story
 from docx2md.model.selection import Selection
 from docx2md.profile import dialect_of
 from docx2md.reading.layers import Reading
-from docx2md.structure.nodes import Node, ParagraphNode, TableNode, of_runs
+from docx2md.structure.nodes import Node, ParagraphNode, TableNode, of_runs, paragraphs_in
+from docx2md.structure.tables import with_tabbed
 
 _LINE_START = re.compile(r"^(?=.)", re.MULTILINE)
 _ANCHOR = re.compile(r'<a id="[^"]*"></a>\n?')
@@ -33,11 +35,12 @@ class Writer:
     ) -> None:
         self.selection = selection or reading.selection
         dialect = dialect_of(reading.profile)
-        self.inline = InlineWriter(self.selection, images, dialect, is_excerpt=is_excerpt)
+        anchors = Anchors(reading, self.selection, is_excerpt=is_excerpt)
+        self.inline = InlineWriter(self.selection, images, dialect, anchors)
         self.tables = reading.profile.tables
         self._limits, self._repeated = reading.log.limits, 0
-        self._structure = structure or reading.structure
-        self._debug = debug
+        self.structure = structure or reading.structure
+        self._debug, self._infers = debug, reading.profile.infer
 
     def body_stories(self) -> list[Story]:
         """Headers, the main story and footers. Parts that read the same count as one."""
@@ -47,14 +50,20 @@ class Writer:
     def _distinct(self, stories: list[Story]) -> list[Story]:
         by_text: dict[str, Story] = {}
         for story in stories:
-            by_text.setdefault(_ANCHOR.sub("", self.write(self._structure(story))).strip(), story)
+            by_text.setdefault(_ANCHOR.sub("", self.write(self.structure(story))).strip(), story)
         return list(by_text.values())
 
-    def document(self, nodes: Iterable[Node] | None = None) -> str:
-        """The whole body, or only `nodes`, and then the selection's notes."""
-        if nodes is None:
-            nodes = (node for story in self.body_stories() for node in self._structure(story))
-        notes = map(self.selection.notes.__getitem__, self.inline.labels)
+    def body(self) -> list[Node]:
+        return [node for story in self.body_stories() for node in self.structure(story)]
+
+    def document(
+        self, nodes: Iterable[Node] | None = None, cited: Iterable[str] | None = None
+    ) -> str:
+        """The whole body, or only `nodes`; and then the selection's notes, or those `cited`."""
+        nodes = self.body() if nodes is None else nodes
+        notes = map(
+            self.selection.notes.__getitem__, self.inline.labels if cited is None else cited
+        )
         text = "\n\n".join(filter(None, [self.write(nodes), *map(self.definition, notes)]))
         if not self.inline.dialect.only_github:
             text = portable.guard_document(text)
@@ -62,7 +71,9 @@ class Writer:
 
     def write(self, nodes: Iterable[Node]) -> str:
         self._repeated = 0
-        return Flow(self.inline, self._table, self._debug).write(nodes)
+        return Flow(self.inline, self._table, self._debug).write(
+            with_tabbed(nodes) if self._infers else nodes
+        )
 
     def _table(self, table: TableNode) -> str:
         if self.tables == "marks":
@@ -87,6 +98,16 @@ class Writer:
         text = _LINE_START.sub("    ", "\n\n".join(parts)).lstrip()
         return f"{self.inline.labels[note.id]}: {text}".rstrip()
 
+    def notes_of(self, nodes: Iterable[Node]) -> list[str]:
+        """The notes that these nodes cite, and those that the notes cite in their turn."""
+        found = self.inline.cited(paragraphs_in(nodes))
+        seen = set(found)
+        for note in found:
+            inner = self.inline.cited(paragraphs_in(self.note_nodes(self.selection.notes[note])))
+            found += [each for each in inner if each not in seen]
+            seen.update(inner)
+        return found
+
     def note_nodes(self, note: Story) -> list[Node]:
         """A note's nodes, and those of the replies that are written inside it."""
         thread = note, *self.inline.threads.get(note.id, ())
@@ -94,7 +115,7 @@ class Writer:
 
     def _signed(self, note: Story) -> list[Node]:
         """A note's nodes; a comment's start with its author."""
-        nodes, quote = self._structure(note), None
+        nodes, quote = self.structure(note), None
         if note.annotations.comment and self.inline.dialect.review_details:
             quote = self._quotes.get(note.id, "") * (note.id in self.inline.labels)
         if not (runs := review.byline(note, quote)):

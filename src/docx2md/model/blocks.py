@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from docx2md.model.annotations import Annotations, Revision
 from docx2md.model.references import Import, PartName
+from docx2md.style_map import Mapped
 
 Marks: TypeAlias = frozenset[str]
 """Any of bold, italic, strike, underline, superscript, subscript, code, inserted and deleted."""
@@ -53,6 +54,8 @@ class Picture(NamedTuple):
     alt: str
     size_emu: tuple[int, int] | None = None
     framing: Framing | None = None
+    width: int = 0
+    """As it is shown, in pixels of a 96th of an inch; 0 if that is not known."""
 
 
 class NoteMark(NamedTuple):
@@ -135,10 +138,12 @@ class Style(NamedTuple):
 
     name: str | None = None
     heading: int | None = None
-    basis: Literal["outline", "name"] | None = None
+    basis: Literal["outline", "name", "style_map"] | None = None
     role: Literal["quote", "code"] | None = None
     marks: Marks = PLAIN
     """The marks that the style gives to all its text."""
+    mapped: Mapped | None = None
+    """Its role in the style map, which `heading` and `role` follow, and no inference changes."""
 
 
 class ListItem(NamedTuple):
@@ -164,6 +169,21 @@ class Offset(NamedTuple):
     """`top` is measured from the paragraph that holds it, and not from the page or margin."""
 
 
+class TabStop(NamedTuple):
+    position: int
+    alignment: str
+    leader: str
+    """What fills the space before it, such as `dot`; or nothing."""
+
+
+class Frame(NamedTuple):
+    """Where a paragraph is placed on its page, in twips (§17.3.1.11)."""
+
+    top: int
+    left: int
+    width: int
+
+
 class Layout(NamedTuple):
     """Where a paragraph stands, in twips. Paragraphs that stand alike share one."""
 
@@ -172,6 +192,11 @@ class Layout(NamedTuple):
     first_line: int = 0
     """From `left`; negative if it hangs."""
     alignment: str = "left"
+    tabs: tuple[TabStop, ...] = ()
+    """This and the rest are read only for a profile that infers."""
+    has_space_before: bool = True
+    has_space_after: bool = True
+    frame: Frame | None = None
 
 
 @dataclass(slots=True)

@@ -166,6 +166,8 @@ def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str
         groups = {"core": item.core, "app": item.app, "custom": item.custom}
         named |= {f"{g}.{key}": str(v) for g, group in groups.items() for key, v in group.items()}
         yield from (terminal.one_line(f"{key}: {value}") for key, value in named.items())
+    elif isinstance(item, items.Tree):
+        yield from _branches(item.children, 0)
     elif isinstance(item, items.Table):
         yield from map(_columns, item.rows)
         yield from [""] * apart
@@ -178,6 +180,13 @@ def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str
     else:
         replies = item.replies if isinstance(item, items.Comment) else []
         yield from (_columns([_value(i, name) for name in columns]) for i in (item, *replies))
+
+
+def _branches(nodes: Sequence[items.TreeNode], depth: int) -> Iterator[str]:
+    for node in nodes:
+        words = " ".join(filter(None, [node.label, node.caption, node.text]))
+        yield "  " * depth + _columns([node.kind, words]).rstrip()
+        yield from _branches(node.children, depth + 1)
 
 
 def _columns(values: Sequence[object]) -> str:

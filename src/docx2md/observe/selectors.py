@@ -13,6 +13,7 @@ from docx2md.observe import (
     of_tables,
     of_terms,
     of_text,
+    of_tree,
 )
 from docx2md.observe.query import Query
 from docx2md.reading.layers import Reading
@@ -39,6 +40,7 @@ SELECTORS = {
     "text": Selector(of_text.text, "text"),
     "heading": Selector(of_text.heading, "label text", "N", options=("locate", "level")),
     "outline": Selector(of_outline.outline, "label text"),
+    "tree": Selector(of_tree.tree, "", options=()),
     "clause": Selector(of_outline.clause, "label text", "CITATION", formats=_BLOCKS),
     "passage": Selector(of_outline.passage, "label text", "HEADING", formats=_BLOCKS),
     "definition": Selector(of_terms.definition, "term path uses text", "TERM", "shown", _ROWS),

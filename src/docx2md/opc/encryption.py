@@ -3,9 +3,9 @@
 import io
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 
-from docx2md.errors import Encrypted, Error, IntegrityMismatch, UnsupportedFeature, Usage
+from docx2md import extras
+from docx2md.errors import Encrypted, Error, IntegrityMismatch, UnsupportedFeature
 from docx2md.limits import Limits
 from docx2md.storage.sources import Source
 
@@ -20,11 +20,7 @@ class Password:
 
 
 def require_support() -> None:
-    if find_spec("msoffcrypto") is None:
-        raise Usage(
-            "a password needs a package that is missing: pip install msoffcrypto-tool "
-            "(the `passwords` extra)"
-        )
+    extras.require("passwords", "a password")
 
 
 def decrypted(source: Source, password: Password, limits: Limits) -> bytes:

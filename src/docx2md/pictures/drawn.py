@@ -1,11 +1,11 @@
 """EMF and WMF pictures, which a browser cannot show, drawn as PNG. It needs the `images` extra."""
 
 import gzip
-import importlib.util
 import io
 
 from PIL import Image
 
+from docx2md import extras
 from docx2md.errors import UnsupportedFeature
 
 _LARGEST = 128 << 20  # Bytes, once inflated.
@@ -13,8 +13,7 @@ _DOTS_PER_INCH = 144  # Sharp on a dense screen, and not huge on another.
 
 
 def require_support() -> None:
-    if not importlib.util.find_spec("metafile_render"):
-        raise UnsupportedFeature("--web-images needs the images extra: pip install '.[images]'")
+    extras.require("images", "--web-images")
 
 
 def as_png(data: bytes) -> bytes:

@@ -21,6 +21,7 @@ _FLAGS = {
     "footnote": ("notes", "--notes"),
     "endnote": ("notes", "--notes"),
     "textbox": ("text boxes", "--text-boxes"),
+    "style_map": ("styles that the map omits", "--style-map"),
     "field_result": ("field results", "--fields both"),
 }
 
@@ -36,13 +37,17 @@ class Notices(NamedTuple):
     """Characters that are in the Markdown although a reader of the page cannot make them out."""
     lacks_headings: bool
     """It is long and declares none, and the profile infers none."""
+    diagrams: int = 0
+    """How many are made of shapes, of which only the labels are written."""
 
 
 def notices(reading: Reading, has_pictures: bool) -> Notices:
     found = (each for story in reading.selection.stories for each in story.annotations.concealed)
     concealed = sum(len(each.text) for each in found) * reading.profile.concealed
     pictures = 0 if has_pictures else _pictures(reading)
-    return Notices(omissions(reading), pictures, concealed, _lacks_headings(reading))
+    nodes = reading.structure(reading.selection.main) if reading.profile.infer else ()
+    diagrams = sum(getattr(node, "is_diagram", 0) for node in nodes)
+    return Notices(omissions(reading), pictures, concealed, _lacks_headings(reading), diagrams)
 
 
 def _lacks_headings(reading: Reading) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
+from docx2md import extras
 from docx2md.errors import Error, Io, Usage
 from docx2md.storage.credentials import in_prose
 from docx2md.storage.credentials import without_secrets as without_secrets
@@ -29,7 +30,7 @@ _CHAIN = "::"
 _FILE = "file:/"
 _WEB = ("http", "https")
 _PIECE = 1 << 20
-_PACKAGES = {"s3": "fsspec s3fs", "s3a": "fsspec s3fs"} | dict.fromkeys(_WEB, "fsspec aiohttp")
+_MODULES = {"s3": ["s3fs"], "s3a": ["s3fs"]} | {scheme: ["aiohttp"] for scheme in _WEB}
 
 
 def is_url(path: str) -> bool:
@@ -282,10 +283,11 @@ def _file_system(url: str) -> tuple[Any, str]:
 
 
 def _missing_package(url: str, error: ImportError) -> Usage:
-    packages = _PACKAGES.get(_scheme(url), "fsspec")
-    is_known = _scheme(url) in _PACKAGES or error.name == "fsspec"
-    advice = f"pip install {packages} (the `urls` extra)" if is_known else str(error)
-    return Usage(f"this URL needs a package that is missing: {advice}", without_secrets(url))
+    try:
+        extras.require("urls", "this URL", "fsspec", *_MODULES.get(_scheme(url), ()))
+    except Usage as missing:
+        return Usage(missing.message, without_secrets(url))
+    return Usage(f"this URL needs a package that is missing: {error}", without_secrets(url))
 
 
 def _scheme(url: str) -> str:

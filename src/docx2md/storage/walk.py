@@ -32,10 +32,12 @@ def walk(
     rename: Rename = unchanged,
     wanted: Callable[[Found], bool] = lambda _: True,
     lister: Lister | None = None,
+    enters: Callable[[Found], bool] = lambda _: True,
 ) -> Iterator[Found]:
     """`top`, or if it is a folder, all under it but the folders that hold something.
 
     What is not `wanted` is not given, entered or renamed. A `lister` stands in for the disk.
+    A folder that the walk never `enters` is still renamed, so its neighbours' names are the same.
     """
     pending = [iter([top])]  # A stack, since folders nest without limit.
     while pending:
@@ -44,7 +46,7 @@ def walk(
             pending.pop()
         elif found.kind != "folder":
             yield found
-        else:
+        elif enters(found):
             pending.append(_content(found, rename, wanted, lister))
 
 

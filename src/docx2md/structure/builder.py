@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from docx2md.model.blocks import Block, Cell, ListItem, Paragraph, Run, Story, Table
 from docx2md.profile import Profile, is_shown, rules_of
-from docx2md.structure import declared, nesting
+from docx2md.structure import declared, figures, nesting
 from docx2md.structure.contents import entry_level
 from docx2md.structure.inference import frames
 from docx2md.structure.labels.syntax import Label
-from docx2md.structure.lines import Body, Line, at_first_break, with_spans
+from docx2md.structure.lines import CLOSES_CODE, OPENS_CODE, Body, Line, at_first_break, with_spans
 from docx2md.structure.nodes import (
     CellNode,
     Node,
@@ -20,6 +20,7 @@ from docx2md.structure.nodes import (
     of_runs,
     shows,
 )
+from docx2md.structure.thresholds import DIAGRAM
 
 _EMPHASES = frozenset({"bold", "italic", "underline"})
 _NOT_IN_A_LABEL = frozenset({"inserted", "deleted", "strike", "superscript"})
@@ -33,6 +34,8 @@ def build(story: Story, profile: Profile, body: Body | None = None) -> list[Node
     """
     builder = _Builder(profile, body)
     builder.add(story.blocks, None, None, is_main=story.kind == "main")
+    if body and len(story.attachments) >= DIAGRAM:
+        figures.gather_diagrams(builder.nodes)
     return builder.nodes
 
 
@@ -123,12 +126,18 @@ class _Builder:
 
     def _as_inferred(self, line: Line, node: ParagraphNode) -> None:
         node.line, role, label = line, line.role, line.label
+        if OPENS_CODE in line.text or CLOSES_CODE in line.text:
+            _drop_code_marks(node)
         if node.code:
             node.runs = [Run(" " * role.level), *node.runs] if role.level else node.runs
         elif self._body and not self._body.is_fixed_width:
             node.runs = with_spans(node.runs)
-        if role.kind == "continuation" and (heading := self._worded):
-            heading.runs = [*heading.runs, Run(" ", heading.runs[-1].marks), *node.runs]
+        if role.kind == "continuation" and (first := self._worded):
+            if first.runs is first.block.runs:
+                first.runs = [*first.runs]
+            last = first.runs[-1]
+            is_hyphenated = last.text[-2:-1].isalpha() and last.text[-1] == "-"
+            first.runs += [Run("" if is_hyphenated else " ", last.marks), *node.runs]
             node.runs = [Run("")]
             return
         self._worded = node if line.text else self._worded
@@ -138,7 +147,7 @@ class _Builder:
             pass
         elif role.is_entry and (level := entry_level(node.block)) is not None:
             node.item = ListItem("•", True, "contents", level)
-        elif label and line.words and not label.is_named:
+        elif label and line.words and not (label.is_named or node.code or node.typed):
             _take_label(node, label)
 
     def _cell(self, cell: Cell) -> CellNode:
@@ -164,6 +173,14 @@ def _run_in(heading: ParagraphNode, node: ParagraphNode) -> None:
             replace(first, text=first.text[0], marks=first.marks - _EMPHASES | heading.implied),
         ]
         node.runs = [*node.runs[:at], replace(first, text=first.text[1:]), *node.runs[at + 1 :]]
+
+
+def _drop_code_marks(node: ParagraphNode) -> None:
+    """The fence takes their place."""
+    before = sum(run.counted for run in node.runs)
+    marks = dict.fromkeys(map(ord, OPENS_CODE + CLOSES_CODE))
+    node.runs = [replace(run, text=run.text.translate(marks)) for run in node.runs]
+    node.typed += before - sum(run.counted for run in node.runs)
 
 
 def _is_plain(block: Paragraph) -> bool:

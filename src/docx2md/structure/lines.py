@@ -13,6 +13,8 @@ from docx2md.structure import thresholds as t
 from docx2md.structure.labels.syntax import Label
 from docx2md.structure.roles import Role
 
+OPENS_CODE, CLOSES_CODE = "\uec03", "\uec02"
+
 _FIXED_WIDTH = re.compile(
     r"courier|consol|menlo|monaco|\bmono(?:space\w*)?\b|\bcode\b|typewriter|fixedsys|letter gothic",
     re.IGNORECASE,

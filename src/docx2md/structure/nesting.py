@@ -25,8 +25,8 @@ class ByLevel:
 
     def place(self, line: Line, node: Node) -> None:
         items = self._items
-        if (line.role.kind == "quotation") != bool(self._quotation):
-            self._quotation = None if self._quotation else Quotation(self._outer)
+        if (kind := _quoted(line)) != (self._quotation and self._quotation.admonition):
+            self._quotation = None if kind is None else Quotation(self._outer, kind)
             items.clear()
         node.parent = self._quotation or self._outer
         item = node.item if isinstance(node, ParagraphNode) else None
@@ -88,6 +88,7 @@ class ByLook:
     def __init__(self, lines: Sequence[Line], outer: Parent) -> None:
         self._own = self._open = _Open(outer)
         self._depth, self._was_code = 0, False
+        self._quoted: str | None = None
         self._next: dict[Line, Label | None] = {}
         """For a table or picture, the label of the next line of text, unless that is a heading."""
         label = None
@@ -99,9 +100,10 @@ class ByLook:
 
     def place(self, line: Line, node: Node) -> None:
         own, kind = self._own, line.role.kind
-        if line.is_shown and (kind == "quotation") != (self._open is not own):
-            is_start = self._open is own
-            self._open = _Open(Quotation(own.keep(own.depth(line, None)))) if is_start else own
+        if line.is_shown and kind != "continuation" and (quoted := _quoted(line)) != self._quoted:
+            self._open, self._quoted = own, quoted
+            if quoted is not None:
+                self._open = _Open(Quotation(own.keep(own.depth(line, None)), quoted))
         opened, label = self._open, _label_of_item(line, node)
         is_code = kind == "code" and bool(line.role.rule)
         if label:
@@ -117,6 +119,14 @@ class ByLook:
 
     def end(self, _: Node) -> None:
         self._open.keep(self._depth)
+
+
+def _quoted(line: Line) -> str | None:
+    """None unless it is in a quotation; and then the kind of admonition, if that is one."""
+    if line.role.kind != "quotation":
+        return None
+    mapped = line.paragraph.style.mapped
+    return mapped.detail or "note" if mapped and mapped.kind == "admonition" else ""
 
 
 def _label_of_item(line: Line, node: Node) -> Label | None:

@@ -29,6 +29,8 @@ class Quotation:
     """It has no block of its own, and so is found only as a parent."""
 
     parent: "Parent"
+    admonition: str = ""
+    """Its kind, such as `warning`, if a style map makes it one."""
 
 
 @dataclass(slots=True, eq=False)
@@ -55,6 +57,14 @@ class ParagraphNode:
     """The marks that go without saying in a heading."""
     line: Line | None = None
     """If structure was inferred, what was measured and decided of the block."""
+    is_diagram: bool = False
+    """Its runs are the labels of all the shapes of one."""
+
+    @property
+    def language(self) -> str:
+        """That of code, if a style map gives it."""
+        mapped = self.block.style.mapped
+        return mapped.detail if mapped and mapped.kind == "code" else ""
 
     @property
     def text(self) -> str:
@@ -85,6 +95,8 @@ class TableNode:
     parent: "Parent" = None
     section: ParagraphNode | None = None
     anchor: Paragraph | None = None
+    is_headless: bool = False
+    """It is a later part of a table, without that table's first row."""
 
     @property
     def header_rows(self) -> int:

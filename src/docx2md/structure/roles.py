@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 
 class Role(NamedTuple):
-    kind: Literal["prose", "heading", "continuation", "quotation", "code"] = "prose"
-    """A continuation is the second line of a heading."""
+    kind: Literal["prose", "heading", "continuation", "quotation", "code", "row"] = "prose"
+    """A continuation goes on from the line before it. A row is set in columns by tabs."""
     level: int = 0
     """A heading's, or 0 until it has one. For code, how many spaces it is indented by."""
     is_entry: bool = False

@@ -12,7 +12,8 @@ CLEAR_TITLE = 160  # A longer line needs others like it to pass for a title.
 LONGEST_TITLE = 240  # No longer line is a heading.
 PARAGRAPH = 300  # A line this long starts the text, though it is no sentence.
 HEAVIEST = 400  # No one paragraph counts for more towards the body's look.
-FULL_LINE = 1200  # Times the half points of its type, this many fill a line of the page.
+FULL_LINE = 1200  # Times the half points of its type, this many fill a line of the page,
+LONGEST_LINE = 2600  # and no line holds more.
 
 # Indents, in twips.
 NEAR = 150  # Indents that differ by no more look the same.
@@ -33,6 +34,7 @@ COMMON_LOOK = 6  # A look that so many headings have may also run over three lin
 RECURRING = 7  # Words that recur so often label paragraphs, and head no sections.
 SHORT_COVER = 8  # More than this before the first prose make a cover page.
 TITLE_AREA = 12  # The document's title is among so many first lines.
+DIAGRAM = 4  # So many shapes with a few words each are one figure.
 CONTENTS = 4  # A typed table of contents has at least so many entries,
 CONTENTS_AREA = 600  # and lies within so many first lines.
 SAMPLE = 400  # So many paragraphs are enough to tell the body's look.

@@ -4,7 +4,7 @@ A long document has thousands of runs but few distinct looks, so each is worked 
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from docx2md.model.blocks import PLAIN, SMALLEST, Font, Layout, Marks, Run, Style
 from docx2md.profile import Rules
@@ -14,6 +14,11 @@ from docx2md.wml.properties import Placement, RunProperties, flag, half_points, 
 from docx2md.wml.styles import NO_STYLE, Definition, Styles
 from docx2md.wml.vocabulary import integer
 
+_MAPPED_ROLES: dict[str, Literal["quote", "code"]] = {
+    "quotation": "quote",
+    "admonition": "quote",
+    "code": "code",
+}
 _SCRIPTS = {"superscript", "subscript"}
 # They show whatever the colour is.
 _EDGES = ("outline", "shadow", "emboss", "imprint", "textOutline", "glow", "blur")
@@ -34,6 +39,8 @@ class RunFormat(NamedTuple):
     is_unusual: bool
     """The `rPr` holds a tracked change, or the text is off the line or may be concealed."""
     font: Font
+    is_omitted: bool
+    """By the style map."""
 
 
 class ParagraphFormat(dict[RunProperties, RunFormat]):
@@ -46,6 +53,9 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         self._styles = styles
         self._table = dict(table)
         self._rules = rules
+        self._mapped = styles.mapped(definition)
+        self.detailed: dict[Layout, Layout] = {}
+        """Each layout with the style's own tab stops and spacing."""
         self._layouts: dict[Placement, Layout] = {}
         self.plain, self.own_layout = self[()], self.layout(())
         self.style = self.style_with(None)
@@ -53,6 +63,10 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
     def style_with(self, outline: int | None) -> Style:
         """The paragraph's style, given the outline level that it sets itself."""
         definition = self.definition
+        if mapped := self._mapped:
+            level = int(mapped.detail) if mapped.kind == "heading" else None
+            role = _MAPPED_ROLES.get(mapped.kind)
+            return Style(definition.name, level, "style_map", role, self.plain.marks, mapped)
         named = definition.named_heading
         if self._rules.style_outranks_outline:
             level = outline if definition.outline is None else definition.outline
@@ -88,6 +102,7 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
                     merged[name] = "1" if odd or flag(defaults, name) else "0"
         merged |= direct
 
+        mapped = self._styles.mapped(character)
         script = "Cs" if flag(merged, "rtl") or flag(merged, "cs") else ""
         # East Asian text is stressed with dots where other text is italic (§17.3.2.12).
         has_dots = merged.get("em") not in (None, "none") and not self._rules.marks
@@ -98,7 +113,7 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
             "underline": flag(merged, "u") and merged["u"] != "none",
             "superscript": merged.get("vertAlign") == "superscript",
             "subscript": merged.get("vertAlign") == "subscript",
-            "code": character.role == "code",
+            "code": (mapped.kind if mapped else character.role) == "code",
         }
         marks = frozenset(mark for mark, on in present.items() if on)
         raised = 0 if self._rules.marks else half_points(merged.get("position"))
@@ -122,6 +137,7 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
             symbols.symbol_font(merged.get("rFonts")),
             "rPrChange" in direct or abs(raised) > 1 or is_faint,
             font,
+            any(each and each.kind == "omit" for each in (mapped, self._mapped)),
         )
         return found
 

@@ -1,9 +1,9 @@
 """The run and paragraph properties that a reader can see, from one `rPr` or `pPr`."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from docx2md.model.blocks import Layout
+from docx2md.model.blocks import Frame, Layout, TabStop
 from docx2md.opc.xml import Element
 from docx2md.wml.colours import shading, text_fill
 from docx2md.wml.vocabulary import VAL, W14, W, child, integer, is_on, value
@@ -41,7 +41,7 @@ _PARAGRAPH = {
     W + name: name
     for name in (
         *("pStyle", "numPr", "outlineLvl", "ind", "jc", "rPr", "sectPr", "pPrChange", "framePr"),
-        "shd",
+        *("shd", "tabs", "spacing"),
     )
 }
 _MEASURES = {
@@ -51,6 +51,7 @@ _MEASURES = {
     W + "hanging": ("first_line", -1),
 }
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "both": "justified"}
+_MOST_TABS = 64  # Word has no more.
 _TWIPS = {"pt": 20, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "pi": 240}
 
 
@@ -123,7 +124,7 @@ def spacing(element: Element | None) -> dict[str, str]:
 
 
 def layout(placed: Placement) -> Layout:
-    measures, alignment = {}, "left"
+    measures, alignment = dict[str, Any](), "left"
     for name, text in placed:
         if name == VAL:
             alignment = _ALIGNMENTS.get(text, "left")
@@ -131,6 +132,26 @@ def layout(placed: Placement) -> Layout:
             measure, sign = _MEASURES[name]
             measures[measure] = sign * amount
     return Layout(**measures, alignment=alignment)
+
+
+def tab_stops(tabs: Element | None, inherited: tuple[TabStop, ...]) -> tuple[TabStop, ...]:
+    """They add up along the styles, and `clear` takes one away (§17.3.1.37)."""
+    if tabs is None:
+        return inherited
+    stops = {stop.position: stop for stop in inherited}
+    for tab in tabs[:_MOST_TABS]:
+        position, leader = twips(tab.get(W + "pos")) or 0, tab.get(W + "leader", "none")
+        stops[position] = TabStop(position, value(tab) or "left", leader.replace("none", ""))
+    kept = (stop for stop in stops.values() if stop.alignment not in ("clear", "bar", "num"))
+    return tuple(sorted(kept)[:_MOST_TABS])
+
+
+def frame(element: Element | None) -> Frame | None:
+    """Given a `framePr`. None unless it has a place of its own on the page."""
+    if element is None or element.get(W + "vAnchor") not in ("page", "margin"):
+        return None
+    top, left, width = (twips(element.get(W + name)) for name in "yxw")
+    return None if top is None or element.get(W + "yAlign") else Frame(top, left or 0, width or 0)
 
 
 def half_points(measure: str | None) -> int:

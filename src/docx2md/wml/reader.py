@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar
 
+from docx2md import style_map
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
 from docx2md.lazy import lazy
-from docx2md.model.annotations import Annotations
+from docx2md.model.annotations import Annotations, Diagnostic
 from docx2md.model.blocks import NoteMark, Story, XmlSpan
 from docx2md.model.references import Import
 from docx2md.opc import names, xml
@@ -80,7 +81,13 @@ class Reader:
     @lazy
     def styles(self) -> Styles:
         # The list of styles that Word could offer is half of the part's parsing time.
-        return self._once("styles", lambda own: Styles(own.optional("styles")))
+        return self._once("styles", Reader._read_styles)
+
+    def _read_styles(self) -> Styles:
+        found = Styles(self.optional("styles"), style_map.roles(vars(self.profile)["style_map"]))
+        for said in () if self.package.within else found.mistakes():
+            self.package.log.add(Diagnostic("style_map", self.main_part.name, said))
+        return found
 
     @lazy
     def formats(self) -> Formats:

@@ -85,7 +85,9 @@ class InlineReader:
 
     def _unseen(self, look: RunFormat) -> str | None:
         """The reason that content with this look is left out here, if it is."""
-        return "hidden" if look.hidden and not self.draft.profile.hidden else self.draft.muted
+        if look.hidden and not self.draft.profile.hidden:
+            return "hidden"
+        return self.draft.muted or ("style_map" if look.is_omitted else None)
 
     def _unusual(self, properties: Element, look: RunFormat) -> RunFormat:
         self.draft.is_unusual = True
@@ -104,7 +106,7 @@ class InlineReader:
             draft.unsupported(stray)
         if not text:
             return
-        if look.hidden or draft.muted:
+        if look.hidden or draft.muted or look.is_omitted:
             draft.annotations.hidden += len(text) * look.hidden
             if reason := self._unseen(look):
                 draft.leave_out(reason, len(text))
@@ -216,8 +218,8 @@ class InlineReader:
     def _equation(self, element: Element) -> None:
         from docx2md.wml.math.office_math import Translator
 
-        if self.draft.muted:
-            self.draft.omit(self.draft.muted, element)
+        if reason := self.draft.muted or (self.unformatted.is_omitted and "style_map"):
+            self.draft.omit(reason, element)
             return
         translator = Translator(self.draft, self._look)
         latex = translator.latex(element)

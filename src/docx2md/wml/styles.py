@@ -1,8 +1,11 @@
 """The style definitions, each resolved along its `basedOn` chain when it is first used."""
 
 import re
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from docx2md import style_map
+from docx2md.model.blocks import TabStop
 from docx2md.opc.xml import Element, tag_of
 from docx2md.wml import colours, properties
 from docx2md.wml.vocabulary import OFF, W, child, children, integer, transitional, value
@@ -17,6 +20,7 @@ _CODE = (
 _ROLES: dict[str, Literal["quote", "code"]] = {}
 _ROLES |= dict.fromkeys(_QUOTE, "quote")
 _ROLES |= dict.fromkeys(_CODE, "code")
+_ON_RUNS = {("character", kind) for kind in ("code", "omit", "paragraph")}
 _LONGEST_NAME = 255  # Word's own bound. Each block repeats its style's name.
 _MOST_PLACED = 64  # A long chain of styles would otherwise cost its square.
 
@@ -51,6 +55,7 @@ class Definition(NamedTuple):
     shading: colours.Colour = colours.CLEAR
     """A paragraph style's own."""
     spacing: dict[str, str] = {}  # noqa: RUF012
+    tabs: tuple[TabStop, ...] = ()
     regions: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
     bands: tuple[int, int] = (1, 1)
 
@@ -59,7 +64,8 @@ NO_STYLE = Definition()
 
 
 class Styles:
-    def __init__(self, root: Element | None) -> None:
+    def __init__(self, root: Element | None, mapped: Mapping[str, style_map.Mapped]) -> None:
+        self._mapped = mapped
         self._elements: dict[str, Element] = {}
         self._resolved: dict[str, Definition] = {}
         self._default_ids: dict[str, str] = {}
@@ -92,6 +98,24 @@ class Styles:
         # Generators often name Word's built-in styles without defining them.
         return found if style_id is None else _named(found, style_id)
 
+    def mapped(self, style: Definition) -> style_map.Mapped | None:
+        """It is not inherited: to omit one style must not omit those that are based on it."""
+        names = _aliases(style.name or "") if self._mapped else ()
+        return next(filter(None, map(self._mapped.get, names)), None)
+
+    def mistakes(self) -> Iterator[str]:
+        """What the style map says that has no effect on this document."""
+        kinds, spelled = dict[str, str](), []
+        for key, element in self._elements.items() if self._mapped else ():
+            spelled.append(name := self.get(key, "paragraph").name or key)
+            kinds |= dict.fromkeys(_aliases(name), element.get(W + "type", "paragraph"))
+        for name, role in self._mapped.items():
+            if name not in kinds:
+                near = style_map.nearest(name, spelled)
+                yield f"there is no style {name!r}" + (f"; the nearest is {near!r}" if near else "")
+            elif kinds[name] != "paragraph" and (kinds[name], role.kind) not in _ON_RUNS:
+                yield f"{name!r} is a {kinds[name]} style, so it cannot be given {role.kind!r}"
+
     def _resolve(self, style_id: str) -> Definition:
         chain: dict[str, dict[str, Element]] = {}
         key: str | None = style_id
@@ -105,6 +129,10 @@ class Styles:
         for key, settings in reversed(chain.items()):
             definition = self._resolved[key] = _derive(definition, key, settings)
         return definition
+
+
+def _aliases(name: str) -> list[str]:
+    return [style_map.folded(each) for each in (name, *name.split(","))]
 
 
 def _named(base: Definition, name: str) -> Definition:
@@ -128,7 +156,8 @@ def _derive(base: Definition, style_id: str, settings: dict[str, Element]) -> De
         language=properties.language(run) or base.language,
         run=base.run | dict(properties.run_properties(run)) | _fill(settings),
         shading=colours.shading(paragraph["shd"]) if "shd" in paragraph else base.shading,
-        spacing=base.spacing | properties.spacing(child(settings.get(W + "pPr"), W + "spacing")),
+        spacing=base.spacing | properties.spacing(paragraph.get("spacing")),
+        tabs=properties.tab_stops(paragraph.get("tabs"), base.tabs),
         outline=base.outline if outline is None else outline,
         num_id=base.num_id if num_id is None else num_id,
         num_level=base.num_level if num_level is None else num_level,

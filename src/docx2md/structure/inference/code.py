@@ -2,13 +2,29 @@
 
 from itertools import groupby
 
-from docx2md.model.blocks import Paragraph
+from docx2md.model.blocks import Paragraph, Table
 from docx2md.structure import thresholds as t
 from docx2md.structure.inference.flow import Decisions, Flow
-from docx2md.structure.lines import Line
-from docx2md.structure.roles import Role
+from docx2md.structure.lines import CLOSES_CODE, OPENS_CODE, Line
+from docx2md.structure.roles import CODE, Role
 
 _WIDEST_INDENT = 80  # Spaces.
+
+
+def between_marks(flow: Flow) -> Decisions:
+    """Google Docs opens a block of code with one private character, and closes it with another."""
+    if not any(OPENS_CODE in line.text for line in flow.worded):
+        return
+    block: list[Line] = []
+    for line in flow.lines:
+        if block and CLOSES_CODE in line.text:
+            is_code = not line.text.startswith(CLOSES_CODE) and OPENS_CODE not in line.text
+            yield from ((each, CODE) for each in ([*block, line] if is_code else block))
+            block = []
+        if isinstance(line.block, Table):
+            block = []
+        elif block or line.text.lstrip(CLOSES_CODE).startswith(OPENS_CODE):
+            block.append(line)
 
 
 def fixed_width(flow: Flow) -> Decisions:

@@ -5,7 +5,7 @@ from collections import Counter
 from docx2md.structure import thresholds as t
 from docx2md.structure.inference import wording
 from docx2md.structure.inference.flow import Decisions, Flow
-from docx2md.structure.lines import Line, width
+from docx2md.structure.lines import Line, is_title, width
 from docx2md.structure.roles import PROSE, Role
 
 
@@ -131,3 +131,18 @@ def lone_look(flow: Flow) -> Decisions:
     looks.update(line.look for line in kept)
     doubted = (line for line in flow.candidates if line not in kept or looks[line.look] < 2)
     return ((line, PROSE) for line in doubted if line not in flow.targets)
+
+
+def second_title(flow: Flow) -> Decisions:
+    """A cover's title is one heading, though each of its lines is a paragraph."""
+    first = next((line for line in flow.cover if line.text and line.role.kind == "heading"), None)
+    if first is None or first.label:
+        return
+    after = [line for line in flow.cover[flow.cover.index(first) + 1 :] if line.text]
+    for line in after:
+        is_alike = line.paragraph.style == first.paragraph.style and line.role.kind == "heading"
+        # Under another style, the last heading before the text may be that of its first section.
+        is_cover = is_title(line) or (line.level and line.look.centred and line is not after[-1])
+        if not (is_alike and is_cover and line not in flow.targets) or line.label:
+            break
+        yield line, Role("continuation")

@@ -37,7 +37,8 @@ class Flow:
         if isinstance(block := line.block, Table):
             return None
         line.text = (text := block.text).strip()
-        if line.role.kind in ("prose", "quotation") and not block.numbering and len(blocks) > 1:
+        is_prose = line.role.kind in ("prose", "quotation") and not block.style.mapped
+        if is_prose and not block.numbering and len(blocks) > 1:
             line.is_fixed_width = not self.body.is_fixed_width and _is_all_fixed(block.runs)
         if (line.is_fixed_width or line.role.kind == "code") and not block.numbering:
             return None

@@ -1,9 +1,10 @@
-"""Tables and text boxes that only place text on the page."""
+"""Tables, frames and text boxes that only place text on the page."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from docx2md.model.blocks import Block, Paragraph, Story, Table
-from docx2md.structure.thresholds import HALF_LINE, PROSE
+from docx2md.model.blocks import Block, Frame, Paragraph, Story, Table
+from docx2md.structure.thresholds import HALF_LINE, PROSE, TAB
 
 _SAME_ROW = 8  # Points.
 _LETTER_WIDTH = 4  # Points, at the least.
@@ -27,6 +28,23 @@ def _is_frame(table: Table) -> bool:
     return len(rows) == 1 or (
         not rows[0].header and any(len(c.blocks) > 2 or len(c.text) > PROSE for c in cells)
     )
+
+
+def top_down(blocks: list[Block]) -> list[Block]:
+    """Frames that follow each other are read down the page, unless they stand in columns."""
+    found: list[Block] = []
+    for is_framed, group in groupby(blocks, lambda block: _frame(block) is not None):
+        own = list(group)
+        placed = [(frame, block) for block in own if is_framed and (frame := _frame(block))]
+        right = min((f.left + (f.width or TAB) for f, _ in placed), default=0)
+        if placed and all(frame.left < right for frame, _ in placed):
+            own = [block for _, block in sorted(placed, key=lambda pair: pair[0].top)]
+        found += own
+    return found
+
+
+def _frame(block: Block) -> Frame | None:
+    return block.layout.frame if isinstance(block, Paragraph) else None
 
 
 def by_rows(boxes: Sequence[Story]) -> Sequence[Story]:

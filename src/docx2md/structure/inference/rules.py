@@ -7,8 +7,9 @@ which it alone decides.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from docx2md.model.blocks import Block
+from docx2md.model.blocks import Block, Paragraph
 from docx2md.structure.inference import (
+    by_hand,
     candidates,
     code,
     demotions,
@@ -29,6 +30,7 @@ class Rule(NamedTuple):
 
 
 RULES = (
+    Rule(code.between_marks, is_everywhere=True),
     Rule(code.fixed_width, is_everywhere=True),
     # Styles that are not to be trusted.
     Rule(demotions.style_of_prose, is_everywhere=True),
@@ -52,14 +54,19 @@ RULES = (
     Rule(filters.lone_look),
     Rule(candidates.title),
     Rule(candidates.first_line),
+    Rule(filters.second_title),
     Rule(levels.at_several_ranks),
     Rule(levels.fitted),
+    # Prose that was laid out by hand.
+    Rule(by_hand.columns, is_everywhere=True),
+    Rule(by_hand.broken_lines, is_everywhere=True),
 )
 
 
 def read(blocks: Sequence[Block], body: Body, is_main: bool) -> list[Line]:
-    flow = Flow(list(frames.unframed(blocks)), body)
+    flow = Flow(frames.top_down([*frames.unframed(blocks)]), body)
     for rule in RULES:
         for line, role in list(rule.decide(flow)) if is_main or rule.is_everywhere else ():
-            line.role = role._replace(rule=role.rule or rule.decide.__name__)
+            if not (isinstance(line.block, Paragraph) and line.block.style.mapped):
+                line.role = role._replace(rule=role.rule or rule.decide.__name__)
     return flow.lines

@@ -77,6 +77,13 @@ def vml_style(shape: Element) -> dict[str, str]:
     return {name.strip(): setting.strip() for name, _, setting in pairs}
 
 
+def vml_size(shape: Element | None) -> tuple[float, float]:
+    """In EMUs. Within a group a shape is measured in the group's own units, and this gives 0."""
+    is_alone = shape is not None and value(shape.getparent(), "coordsize") is None
+    style = vml_style(shape) if shape is not None and is_alone else {}
+    return _points(style.get("width")) * EMU_PER_POINT, _points(style.get("height")) * EMU_PER_POINT
+
+
 def _vml_axis(
     style: dict[str, str], direction: str, edge: str, length: str, origins: dict[str, str]
 ) -> Axis:

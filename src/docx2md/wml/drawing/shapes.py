@@ -17,8 +17,8 @@ from docx2md.opc.package import Package
 from docx2md.opc.xml import Element, local_name
 from docx2md.wml.concealment import covers, looks, masks, places
 from docx2md.wml.draft import Draft, Scope, Suspect
-from docx2md.wml.drawing import framing
-from docx2md.wml.drawing.anchors import anchor_of, offset_of
+from docx2md.wml.drawing import alt_text, framing
+from docx2md.wml.drawing.anchors import anchor_of, offset_of, vml_size
 from docx2md.wml.drawing.shape_text import shape_paragraph
 from docx2md.wml.fields import field_codes
 from docx2md.wml.vocabulary import (
@@ -59,6 +59,7 @@ _SHAPES = (
     "wordprocessingGroup",
     "wordprocessingCanvas",
 )
+_EMU_PER_PIXEL = 9525
 _NO_SHAPES = ("shapetype", "OLEObject", "objectEmbed", "objectLink", "control")
 # In DrawingML, what the selection pane can switch off.
 _SWITCHED = ("anchor", "inline", "wsp", "pic", "wgp", "grpSp", "graphicFrame", "sp")
@@ -140,7 +141,7 @@ class _Drawing:
                 handler(self, element)
                 continue
             if not self._alt and tag.startswith(V):
-                self._alt = _one_line(element.get("alt"))
+                self._alt = self._one_line(element.get("alt"))
             if len(element) and tag not in _GEOMETRY:
                 self._search(element[:])
 
@@ -152,13 +153,13 @@ class _Drawing:
         self._size = None if width is None or height is None else (width, height)
 
     def _properties(self, element: Element) -> None:
-        self._alt = _description(element)
+        self._alt = self._description(element)
         click = self._draft.scope.relationship(value(child(element, A + "hlinkClick"), R + "id"))
         self._address = click.target if click else None
 
     def _blip(self, element: Element) -> None:
         owner = next(element.iterancestors(PIC + "pic"), None)
-        own = _description(child(child(owner, PIC + "nvPicPr"), PIC + "cNvPr"))
+        own = self._description(child(child(owner, PIC + "nvPicPr"), PIC + "cNvPr"))
         # In a group each picture has its own description; a lone one's is a stale copy.
         holder = None if owner is None else owner.getparent()
         alone = holder is None or holder.tag == A + "graphicData"
@@ -169,7 +170,12 @@ class _Drawing:
             for b in (element, *element.iter(SVG + "svgBlip"))
             for a in ("embed", "link")
         )
-        self._picture(next(filter(None, sources), None), alt, framing.of_blip(element))
+        self._picture(
+            next(filter(None, sources), None),
+            alt,
+            framing.of_blip(element),
+            (self._size or (0, 0)) if alone else (0, 0),
+        )
 
     def _image_data(self, element: Element) -> None:
         shape = element.getparent()
@@ -177,14 +183,23 @@ class _Drawing:
         self._address = value(shape, "href") or self._address
         found = element.get(R + "id") or element.get(OFFICE + "relid") or element.get(R + "href")
         if found:  # Word also writes an empty one into shapes that hold no picture.
-            alt = next(filter(None, map(_one_line, titles)), "")
-            self._picture(found, alt, framing.of_image_data(element))
+            alt = next(filter(None, map(self._one_line, titles)), "")
+            self._picture(found, alt, framing.of_image_data(element), vml_size(shape))
 
-    def _picture(self, relationship_id: str | None, alt: str, shown: Framing | None) -> None:
+    def _picture(
+        self,
+        relationship_id: str | None,
+        alt: str,
+        shown: Framing | None,
+        size: tuple[float, float],
+    ) -> None:
+        """`size` is its own, in EMUs, before it is turned."""
         self._alt = "" if alt == self._alt else self._alt
         alt = masks.without_paths(self._draft, alt)
         member, part, url = self._use("image", relationship_id, alt, shown.cropped if shown else 0)
-        picture = Picture(part, masks.without_folders(self._draft, url), alt, self._size, shown)
+        width = max(round(size[shown.quarter_turns % 2 if shown else 0] / _EMU_PER_PIXEL), 0)
+        address = masks.without_folders(self._draft, url)
+        picture = Picture(part, address, alt, self._size, shown, width)
         self._draft.traces.append(Trace("drawing", picture if part or url else None))
         self._pictures.append(Run("", link=field_codes.link_to(self._address, None), item=picture))
         self._draft.add(self._pictures[-1])
@@ -321,13 +336,13 @@ class _Drawing:
     def _stray_text(self, element: Element) -> None:
         self._draft.omit("unsupported", element)
 
+    def _description(self, element: Element | None) -> str:
+        return self._one_line(value(element, "descr")) or self._one_line(value(element, "title"))
 
-def _description(element: Element | None) -> str:
-    return _one_line(value(element, "descr")) or _one_line(value(element, "title"))
-
-
-def _one_line(text: str | None) -> str:
-    return " ".join((text or "").split())
+    def _one_line(self, alt: str | None) -> str:
+        if alt and self._draft.profile.infer:
+            alt = alt_text.without_notice(alt)
+        return " ".join((alt or "").split())
 
 
 _HANDLERS: dict[str, Callable[[_Drawing, Element], None]] = {

@@ -1,0 +1,78 @@
+"""What a reader takes a table's parts for, and the tables that are only lines with tabs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from docx2md.model.blocks import Cell, Layout, Row, Run, Table
+from docx2md.structure import thresholds as t
+from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, paragraphs_in
+
+_ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "decimal": "right"}
+
+
+def text_in(cell: CellNode) -> str:
+    """On one line. In a part of a table, it may be less than the model's cell holds."""
+    return " ".join(" ".join(node.text for node in paragraphs_in(cell.nodes)).split())
+
+
+def heading_rows(table: TableNode) -> int:
+    """How many rows head its columns: those that Word repeats, or else a first row of titles."""
+    if table.is_headless or len(table.rows) < 2:
+        return 0
+    if 0 < table.header_rows < len(table.rows):
+        return table.header_rows
+    return int(all(len(text_in(cell)) <= t.PROSE for cell in table.rows[0]))
+
+
+def alignment(cells: Iterable[CellNode]) -> str:
+    """`center` or `right` if all their words are so aligned, and otherwise nothing."""
+    worded = (node for cell in cells for node in paragraphs_in(cell.nodes) if node.text.strip())
+    found = {node.block.layout.alignment for node in worded}
+    return _ALIGNMENTS.get(found.pop(), "") if len(found) == 1 else ""
+
+
+def with_tabbed(nodes: Iterable[Node]) -> Iterator[Node]:
+    """The nodes, with each series of rows as a table. To every other view they are paragraphs."""
+    for key, group in groupby(nodes, _columns):
+        if key:
+            yield _table([node for node in group if isinstance(node, ParagraphNode)])
+        else:
+            yield from group
+
+
+def _columns(node: Node) -> object:
+    if isinstance(node, ParagraphNode) and node.line and node.line.role.kind == "row":
+        return node.block.layout.tabs[: node.block.text.count("\t")], node.parent, id(node.anchor)
+    return None
+
+
+def _table(lines: list[ParagraphNode]) -> TableNode:
+    first, texts = lines[0], [_at_tabs(line.runs) for line in lines]
+    stops = ["left", *(stop.alignment for stop in first.block.layout.tabs)]
+    used = sorted(
+        {n for row in texts for n, runs in enumerate(row) if any(r.item or r.text for r in runs)}
+    )
+
+    def cell(line: ParagraphNode, row: list[list[Run]], column: int, stop: int) -> CellNode:
+        runs = row[stop] if stop < len(row) else []
+        layout = Layout(alignment=_ALIGNMENTS.get("".join(stops[stop : stop + 1]), "left"))
+        marks = () if column else line.block.bookmarks
+        block = replace(line.block, runs=runs, layout=layout, bookmarks=marks)
+        return CellNode(Cell([block], column), [ParagraphNode(block, runs, section=line.section)])
+
+    rows = [
+        [cell(line, row, column, stop) for column, stop in enumerate(used or [0])]
+        for line, row in zip(lines, texts, strict=True)
+    ]
+    block = Table(first.block.id, [Row([e.cell for e in row]) for row in rows], len(rows[0]))
+    return TableNode(block, rows, first.parent, first.section, first.anchor)
+
+
+def _at_tabs(runs: list[Run]) -> list[list[Run]]:
+    cells: list[list[Run]] = [[]]
+    for run in runs:
+        first, *rest = [run] if run.item else (replace(run, text=s) for s in run.text.split("\t"))
+        cells[-1].append(first)
+        cells += ([each] for each in rest)
+    return cells
