@@ -15,7 +15,17 @@ from pathlib import Path
 import chart
 
 HERE = Path(__file__).parent
-PARTS = ("speed", "diff", "collections", "word", "structure", "fidelity", "storage", "robustness")
+PARTS = (
+    "speed",
+    "diff",
+    "collections",
+    "word",
+    "structure",
+    "publishing",
+    "fidelity",
+    "storage",
+    "robustness",
+)
 RESULT = re.compile(r"(<!-- ([\w/]+\.py(?: \w+)?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -33,7 +43,7 @@ def main():
         "citing.py": ("--contracts", contracts, "--others", options.structure, world),
         "structure.py world": ("--corpus", world),
         **dict.fromkeys(("refusals.py", "scaling.py"), ()),
-        **dict.fromkeys(("word.py", "stages.py"), ("--corpus", options.word)),
+        **dict.fromkeys(("word.py", "stages.py", "publishing.py"), ("--corpus", options.word)),
         "concealed.py": ("--corpus", options.corpus, options.word, options.structure),
         "structure.py": ("--corpus", options.structure),
         "speed.py": ("--corpus", options.corpus, "--real", options.word),

@@ -64,7 +64,7 @@ def describe(hint, definitions):
         return reference(hint.__name__)
     hints, definitions[hint.__name__] = typing.get_type_hints(hint), None
     definitions[hint.__name__] = record(
-        ADDED_OR_OPTIONAL,
+        getattr(hint, "ONLY_IF_KNOWN", ADDED_OR_OPTIONAL),
         **{
             field.name: reference(field.name)
             if hints[field.name] == dict[str, typing.Any]

@@ -286,6 +286,17 @@ class TreeNode:
     column_span: int | None = None
     row_span: int | None = None
 
+    ONLY_IF_KNOWN = (
+        "block",
+        "path",
+        "level",
+        "label",
+        "caption",
+        "column",
+        "column_span",
+        "row_span",
+    )
+
 
 class Tree(_InStory):
     kind: Literal["document"]

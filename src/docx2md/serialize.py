@@ -29,7 +29,8 @@ def plain(value: object) -> Any:
     record = {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if "origin" in record:  # Last, after what it is the origin of.
         record["origin"] = record.pop("origin")
-    return {k: v for k, v in record.items() if v is not None or k not in _ONLY_IF_KNOWN}
+    optional = getattr(value, "ONLY_IF_KNOWN", _ONLY_IF_KNOWN)
+    return {k: v for k, v in record.items() if v is not None or k not in optional}
 
 
 def iso_time(nanoseconds: int) -> str:

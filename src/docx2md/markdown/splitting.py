@@ -8,9 +8,9 @@ from docx2md.markdown.anchors import Unique, slug
 from docx2md.markdown.writer import Writer
 from docx2md.model.blocks import Link, ListItem, Run
 from docx2md.structure import nodes
-from docx2md.structure.lines import is_title
-from docx2md.structure.nodes import Node, ParagraphNode, of_runs, paragraphs_in
-from docx2md.structure.thresholds import TITLE_AREA
+from docx2md.structure.lines import look_of
+from docx2md.structure.nodes import Node, ParagraphNode, TableNode, of_runs, paragraphs_in
+from docx2md.structure.title import title_of
 
 INDEX = "index.md"
 _LONGEST_NAME = 50  # Characters, of up to four bytes each.
@@ -49,18 +49,13 @@ def split(writer: Writer, level: int, name: str) -> Iterator[tuple[str, str, str
 
 
 def _title(main: list[Node], level: int) -> ParagraphNode | None:
-    """By its style or its look; or if no heading gets a page, one that all the rest lies under."""
-    worded = (n for n in main if isinstance(n, ParagraphNode) and n.text.strip())
-    for _, node in zip(range(TITLE_AREA), worded, strict=False):
-        is_styled = (node.block.style.name or "").lower() == "title" and not node.block.style.mapped
-        if node.line and node.level and (is_title(node.line) or node.line.role.rule == "title"):
-            return node
-        if is_styled and not node.parent:
-            return node
-        if node.level and node.anchor is None:
-            rivals = (n for n in main if 0 < getattr(n, "level", 0) <= node.level and n is not node)
-            return None if level >= node.level or any(rivals) else node
-    return None
+    """Else a first heading that all the rest lies under will do, unless it gets a page."""
+    if found := title_of(main):
+        return found
+    headings = [n for n in main if isinstance(n, ParagraphNode) and n.level and n.anchor is None]
+    first = next((n for n in main if isinstance(n, TableNode) or n.text.strip()), None)
+    is_alone = headings and all(each.level > headings[0].level for each in headings[1:])
+    return headings[0] if is_alone and headings[0] is first and level < headings[0].level else None
 
 
 def _divided(body: list[Node], main: set[Node], title: ParagraphNode, level: int) -> list[_Page]:
@@ -87,7 +82,7 @@ def _under_one_heading(page: _Page) -> Iterator[Node]:
     opened: list[int] = []
     for node in page.nodes:
         if node is page.heading:
-            marks = page.heading.implied | page.heading.block.style.marks
+            marks = page.heading.implied | look_of(page.heading.block, page.heading.text).marks
             yield replace(page.heading, kind="heading", level=1, parent=None, implied=marks)
         elif isinstance(node, ParagraphNode) and node.level:
             above = [level for level in opened if level < node.level]

@@ -39,10 +39,14 @@ def broken_lines(flow: Flow) -> Decisions:
     """A converter from PDF ends a paragraph wherever the page ended a line."""
     pairs = [pair for pair in pairwise(flow.lines) if pair[0].text and _may_go_on(*pair)]
     sure = {line for pair in pairs if pair[1].text[0].islower() for line in pair}
-    for line, rest in pairs:
+    ended: set[Line] = set()
+    for line, rest in reversed(pairs):
         # A capital may start a name. The lines around tell that this text was broken.
         is_name = line.text[-1].islower() and not sure.isdisjoint((line, rest))
-        if rest.text[0].islower() or (is_name and _filled(line) < t.LONGEST_LINE):
+        # The items of a list that has no bullets come to no stop.
+        stops = rest in ended or wording.ends_sentence(rest.text) or wording.ends_clause(rest.text)
+        if stops and (rest.text[0].islower() or (is_name and _filled(line) < t.LONGEST_LINE)):
+            ended.add(line)
             yield rest, Role("continuation")
 
 

@@ -138,11 +138,14 @@ def second_title(flow: Flow) -> Decisions:
     first = next((line for line in flow.cover if line.text and line.role.kind == "heading"), None)
     if first is None or first.label:
         return
+    room = t.LONGEST_TITLE - width(first.text)
     after = [line for line in flow.cover[flow.cover.index(first) + 1 :] if line.text]
     for line in after:
         is_alike = line.paragraph.style == first.paragraph.style and line.role.kind == "heading"
         # Under another style, the last heading before the text may be that of its first section.
         is_cover = is_title(line) or (line.level and line.look.centred and line is not after[-1])
         if not (is_alike and is_cover and line not in flow.targets) or line.label:
+            break
+        if wording.ends_sentence(line.text) or (room := room - width(line.text)) < 0:
             break
         yield line, Role("continuation")
