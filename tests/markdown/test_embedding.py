@@ -50,10 +50,36 @@ def test_embed_text_is_headings_and_words_alone():
     ]
 
 
+@pytest.mark.parametrize(
+    ("rows", "last"),
+    [
+        ((["To:", "Ann"], ["From:", "Bob"]), "From:; Bob"),
+        ((["1", "2"], ["3", "4"]), "3; 4"),
+        (
+            ([tc("Dues", '<w:gridSpan w:val="2"/>')], ["Quay", "Fee"], ["East", "8"]),
+            "Quay: East; Fee: 8",
+        ),
+        (
+            (
+                ["Quay", tc("Fee", '<w:gridSpan w:val="2"/>')],
+                ["", "Day", "Night"],
+                ["East", "8", "9"],
+            ),
+            "Quay: East; Fee, Day: 8; Fee, Night: 9",
+        ),
+    ],
+)
+def test_only_column_headings_are_put_before_values(rows, last):
+    assert opened(tbl(*rows)).chunks()[0].embed_text.split("\n")[-1] == last
+
+
 def test_both_sides_of_a_change_stay_apart():
     change = '<w:del w:author="A"><w:r><w:delText>30</w:delText></w:r></w:del>'
     body = p(change + f'<w:ins w:author="A">{r("45")}</w:ins>')
     assert opened(body, "full").chunks()[0].embed_text == "(deleted: 30) (inserted: 45)"
+    assert (
+        opened(p(r("30", "<w:strike/>") + r("45"))).chunks()[0].embed_text == "(struck out: 30) 45"
+    )
 
 
 def test_a_note_that_is_added_elsewhere_leaves_embed_text_as_it_was():

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from typing import NamedTuple
+from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
 from docx2md.batch import documents, output_names
@@ -10,8 +10,12 @@ from docx2md.batch.work import Item
 from docx2md.markdown.anchors import anchor_name
 from docx2md.storage import places
 
+_MOST_FOLDERS = 64
+_listed: dict[tuple[bytes, str], dict[str, str]] = {}
 
-class Neighbours(NamedTuple):
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
     """All that it takes for a worker to name any document's output as the run does."""
 
     sources: list[str]
@@ -19,23 +23,30 @@ class Neighbours(NamedTuple):
     is_split: bool
     archive: str | None
     all_files: bool
+    run: bytes = field(default_factory=lambda: os.urandom(16))
+    """A worker outlives a run, and must not take its listings into the next."""
 
     def output_of(self, address: str, item: Item) -> str | None:
         """From the output folder. None unless the address names a document of this run."""
         if (wanted := self._place(address, item)) is None:
             return None
+        key = self.run, "" if self.archive else os.path.dirname(wanted)
+        if (found := _listed.get(key)) is None:
+            if len(_listed) > _MOST_FOLDERS:
+                _listed.clear()
+            found = _listed[key] = self._outputs(wanted)
+        output = found.get(wanted) or found.get(wanted.casefold())
+        return output and (f"{output}/index.md" if self.is_split else output)
+
+    def _outputs(self, towards: str) -> dict[str, str]:
+        """By path, and in lower case too: Word's links come from a disk that ignores case."""
         rule = output_names.PAGES if self.is_split else output_names.MARKDOWN
         rename = output_names.Namer(self.out_dir, rule, documents.has_word_name).name
         finder = documents.Finder(self.archive, self.all_files)
-        steps = finder.find(self.sources, rename, [self.out_dir] * self.all_files, wanted)
-        found = {self._spelled(s): s.output for s in steps if isinstance(s, Item)}
-        # Word's links come from a disk that ignores case.
-        alike = (output for path, output in found.items() if path.casefold() == wanted.casefold())
-        output = found.get(wanted) or next(alike, None)
-        return output and (f"{output}/index.md" if self.is_split else output)
-
-    def _spelled(self, item: Item) -> str:
-        return item.path if self.archive else places.real(item.place)
+        steps = finder.find(self.sources, rename, [self.out_dir] * self.all_files, towards)
+        items = (step for step in steps if isinstance(step, Item))
+        found = {i.path if self.archive else places.real(i.place): i.output for i in items}
+        return {path.casefold(): output for path, output in found.items()} | found
 
     def _place(self, address: str, item: Item) -> str | None:
         parts = urlsplit(address)

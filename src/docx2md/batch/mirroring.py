@@ -68,6 +68,7 @@ class Converting:
             files.refuse_to_replace(target, [self.opener.archive or item.place])
             receipt = self._convert(document, item, recipe, how, receipt)
             receipts.write(place, receipt)
+            self._remove_other_form(item)
             self.tidy(item)  # After an earlier attempt that died with its machine.
         return replace(
             result,
@@ -112,6 +113,15 @@ class Converting:
             hashes,
             links.outputs,
         )
+
+    def _remove_other_form(self, item: Item) -> None:
+        """A site gives `a.md` and `a/index.md` one address. What was edited stays."""
+        other = item.output.removesuffix(".md") if self.how.split is None else f"{item.output}.md"
+        if receipt := receipts.read(place := receipts.place(self.out_dir, other)):
+            for path, sha256 in _written(receipt, places.join(self.out_dir, other)).items():
+                if owned.sha256(path) == sha256:
+                    places.remove(path)
+            places.remove(place)
 
     def _recipe(self, document: Document, how: Page) -> str:
         """A hash of everything that the output depends on, but for the documents beside it."""

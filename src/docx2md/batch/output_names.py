@@ -18,6 +18,8 @@ class Rule(NamedTuple):
     usual: Callable[[str], str]
     distinct: Callable[[str], str]
     """For a source whose usual output another would share."""
+    is_folder: bool = False
+    """The output is one, and so can also hold what comes of a folder of that name."""
 
 
 def _described(name: str) -> str:
@@ -30,7 +32,7 @@ def _described(name: str) -> str:
 
 MARKDOWN = Rule(lambda name: os.path.splitext(_described(name))[0] + ".md", "{}.md".format)
 PAGES = Rule(
-    lambda name: os.path.splitext(_described(name))[0], lambda name: name.replace(".", "-")
+    lambda name: os.path.splitext(_described(name))[0], lambda name: name.replace(".", "-"), True
 )
 ORIGINAL = Rule(_described, _described)
 
@@ -45,6 +47,10 @@ class Namer:
 
     def name(self, names: Sequence[str], folders: Container[int]) -> Iterator[str]:
         """An output name for each of `names`. Those at the indices `folders` are folders."""
+        if self._rule.is_folder and any(at in folders for at in range(len(names))):
+            files = self.name([n for at, n in enumerate(names) if at not in folders], ())
+            own = self._numbered([n for at, n in enumerate(names) if at in folders])
+            return (next(own if at in folders else files) for at in range(len(names)))
 
         def usual() -> Iterator[str]:
             return (n if at in folders else self._rule.usual(n) for at, n in enumerate(names))

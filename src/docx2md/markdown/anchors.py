@@ -59,6 +59,7 @@ class Anchors:
         self._destinations: dict[Link, str | None] = {}
         self._pages: Mapping[str, str] = {}
         self._page = ""
+        self._tops: set[str] = set()
         self.relink: Callable[[str], str | None] = lambda _: None
         """Gives the address of another document's Markdown, if a link leads to that document."""
         has_any = any(story.annotations.bookmarks for story in selection.stories)
@@ -118,6 +119,10 @@ class Anchors:
     def tags(self, paragraph: Paragraph) -> str:
         return "".join(f'<a id="{name}"></a>' for name in self.owned(paragraph))
 
+    def give_to_page(self, paragraph: Paragraph) -> None:
+        """Its page starts with it, so a link needs no anchor there."""
+        self._tops.update(self._owned.pop(id(paragraph.bookmarks), ()))
+
     def turn_to(self, page: str, pages: Mapping[str, str]) -> None:
         """Write links for `page`. `pages` has the one on which each anchor stands."""
         self._page, self._pages, self._destinations = page, pages, {}
@@ -128,7 +133,8 @@ class Anchors:
             if link.internal:
                 name = next(filter(None, map(self._names.get, link_keys(link))), None)
                 page = self._pages.get(name or "", self._page)
-                self._destinations[link] = name and f"{'' if page == self._page else page}#{name}"
+                address = name and f"{'' if page == self._page else page}#{name}"
+                self._destinations[link] = page if name in self._tops else address
             else:
                 address = self._destination(link.target)
                 self._destinations[link] = address and (self.relink(address) or address)

@@ -4,7 +4,7 @@ A note's mark is left out, since a note that is added elsewhere would change its
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 
 from docx2md.markdown import markers
@@ -14,6 +14,7 @@ from docx2md.structure import tables
 from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode
 from docx2md.structure.thresholds import PROSE
 
+_CHANGES = {"deleted": "deleted", "strike": "struck out", "inserted": "inserted"}
 _SPACES = re.compile(r"[^\S\n]+")
 
 
@@ -29,7 +30,7 @@ class PlainWriter(Writer):
         return self.write(self.note_nodes(note))
 
     def _words(self, node: ParagraphNode) -> str:
-        text = "".join(_stretches(self.inline.kept(node)))
+        text = words(self.inline.kept(node))
         if node.code:
             return text.rstrip()
         is_bullet = node.item and node.item.bullet and node.label not in markers.CHECK_BOXES
@@ -43,7 +44,10 @@ class PlainWriter(Writer):
         heads, headings = tables.heading_rows(table), dict[int, list[str]]()
         titles = [(each.cell, self._cell(each)) for row in table.rows[:heads] for each in row]
         for cell, text in titles:
-            for column in range(cell.column, cell.column + cell.column_span) if text else ():
+            is_title = cell.column_span == table.block.columns  # Of the table, and of no column.
+            for column in (
+                range(cell.column, cell.column + cell.column_span) if text and not is_title else ()
+            ):
                 headings.setdefault(column, []).append(text)
         lines, used, above = [], set[str](), dict[int, str]()
         for row in table.rows[heads:]:
@@ -53,11 +57,8 @@ class PlainWriter(Writer):
                 text = text or (above.get(column, "") if each.cell.covered == "above" else "")
                 above[column] = text if len(text) <= PROSE else ""
                 # A cell across the whole table belongs to no one column.
-                over = (
-                    headings.get(column, [])
-                    if each.cell.column_span < table.block.columns or table.block.columns == 1
-                    else []
-                )
+                is_across = each.cell.column_span == table.block.columns
+                over = [] if is_across else headings.get(column, [])
                 if text:
                     short = [heading for heading in over if len(heading) <= PROSE]
                     used.update(short)
@@ -67,16 +68,17 @@ class PlainWriter(Writer):
         return "\n".join(filter(None, [rest, *lines]))
 
 
-def _stretches(runs: list[Run]) -> Iterator[str]:
+def words(runs: list[Run]) -> str:
     """Without their marks, `30` struck for `45` would read as 3045, and 10 squared as 102."""
-    before = ""
+    found = [""]
     for (change, is_raised), group in groupby(runs, _meaning):
-        text = "".join(f" {words_of(r)} " if r.item and words_of(r) else r.text for r in group)
-        if is_raised and before[-1:].isdigit() and text.lstrip("-−")[:1].isdigit():
+        text = "".join(r.text or (words_of(r) and f" {words_of(r)} ") for r in group)
+        if is_raised and found[-1][-1:].isdigit() and text.lstrip("-−")[:1].isdigit():
             text = f"^{text}"
-        yield (before := f" ({change}: {text.strip()}) " if change and text.strip() else text)
+        found.append(f" ({change}: {text.strip()}) " if change and text.strip() else text)
+    return "".join(found)
 
 
 def _meaning(run: Run) -> tuple[str, bool]:
-    change = next((mark for mark in ("deleted", "inserted") if mark in run.marks), "")
+    change = next((said for mark, said in _CHANGES.items() if mark in run.marks), "")
     return change, "superscript" in run.marks

@@ -9,7 +9,7 @@ from docx2md.markdown.writer import Writer
 from docx2md.model.blocks import Link, ListItem, Run
 from docx2md.structure import nodes
 from docx2md.structure.lines import look_of
-from docx2md.structure.nodes import Node, ParagraphNode, TableNode, of_runs, paragraphs_in
+from docx2md.structure.nodes import Node, ParagraphNode, of_runs, paragraphs_in
 from docx2md.structure.title import title_of
 
 INDEX = "index.md"
@@ -28,7 +28,7 @@ class _Page:
 def split(writer: Writer, level: int, name: str) -> Iterator[tuple[str, str, str]]:
     """Each page's file name, title and text. `name` is the title of a document that shows none."""
     main = writer.structure(writer.selection.main)
-    pages = _divided(writer.body(), {*main}, _title(main, level) or of_runs([Run(name)]), level)
+    pages = _divided(writer.body(), {*main}, title_of(main) or of_runs([Run(name)]), level)
     unique, digits = Unique("index"), max(len(str(len(pages) - 1)), 2)
     for number, page in enumerate(pages[1:], 1):
         words = slug(page.heading.text)[:_LONGEST_NAME].strip("-")
@@ -42,20 +42,13 @@ def split(writer: Writer, level: int, name: str) -> Iterator[tuple[str, str, str
         for node in paragraphs_in([*page.nodes, *in_notes]):
             for anchor in anchors.owned(node.block):
                 places.setdefault(anchor, quote(page.name))
+        if not writer.inline.dialect.bookmark_names:  # Docusaurus would show it in the title.
+            for node in paragraphs_in(page.nodes[: page.nodes.index(page.heading) + 1]):
+                anchors.give_to_page(node.block)
     for at, page in enumerate(pages):
         anchors.turn_to(quote(page.name), places)
         own = [*_under_one_heading(page), *_contents(page, pages, at)]
         yield page.name, nodes.title(page.heading), writer.document(own, notes[page])
-
-
-def _title(main: list[Node], level: int) -> ParagraphNode | None:
-    """Else a first heading that all the rest lies under will do, unless it gets a page."""
-    if found := title_of(main):
-        return found
-    headings = [n for n in main if isinstance(n, ParagraphNode) and n.level and n.anchor is None]
-    first = next((n for n in main if isinstance(n, TableNode) or n.text.strip()), None)
-    is_alone = headings and all(each.level > headings[0].level for each in headings[1:])
-    return headings[0] if is_alone and headings[0] is first and level < headings[0].level else None
 
 
 def _divided(body: list[Node], main: set[Node], title: ParagraphNode, level: int) -> list[_Page]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from docx2md import items
 from docx2md.items import TreeNode
-from docx2md.model.blocks import Equation, NoteMark, Story, words_of
+from docx2md.markdown import plain
+from docx2md.model.blocks import NoteMark, Story
 from docx2md.observe.query import Query
 from docx2md.structure import figures, tables
 from docx2md.structure.nodes import Node, ParagraphNode, Quotation, TableNode
@@ -106,7 +107,4 @@ class _Builder:
 
 
 def _text(node: ParagraphNode) -> str:
-    """A picture gives its alt text."""
-    is_apart = (run.item and not isinstance(run.item, NoteMark | Equation) for run in node.runs)
-    pairs = zip(map(words_of, node.runs), is_apart, strict=True)
-    return "".join(f" {text} " if apart and text else text for text, apart in pairs).strip()
+    return plain.words(node.runs).strip()

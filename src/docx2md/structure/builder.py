@@ -1,5 +1,6 @@
 """From a story's lines to its nodes, in one pass."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from docx2md.structure.nodes import (
 )
 from docx2md.structure.thresholds import DIAGRAM
 
+_SUSPENDS = re.compile(r"(and|or|to|und|oder|en|of)\s")  # As in `short- and long-term`.
 _EMPHASES = frozenset({"bold", "italic", "underline"})
 _NOT_IN_A_LABEL = frozenset({"inserted", "deleted", "strike", "superscript"})
 """A list's marker could not show these."""
@@ -137,13 +139,14 @@ class _Builder:
                 first.runs = [*first.runs]
             last = first.runs[-1]
             is_hyphenated = last.text[-2:-1].isalpha() and last.text[-1] == "-"
+            is_hyphenated &= not _SUSPENDS.match(line.text)
             first.runs += [Run("" if is_hyphenated else " ", last.marks), *node.runs]
             node.runs = [Run("")]
             return
         self._worded = node if line.text else self._worded
         if role.kind == "heading":
             node.implied = line.look.marks if line.text else node.implied
-        elif label and label.item:
+        elif (label and label.item) or (node.block.style.mapped and role.kind == "prose"):
             pass
         elif role.is_entry and (level := entry_level(node.block)) is not None:
             node.item = ListItem("•", True, "contents", level)

@@ -1,6 +1,6 @@
 """What a reader takes a table's parts for, and the tables that are only lines with tabs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -22,7 +22,30 @@ def heading_rows(table: TableNode) -> int:
         return 0
     if 0 < table.header_rows < len(table.rows):
         return table.header_rows
-    return int(all(len(text_in(cell)) <= t.PROSE for cell in table.rows[0]))
+    first, second = table.rows[:2]
+    if table.block.columns < 2 or not _are_titles(first, any) or _has_keys(table):
+        return 0
+    is_grouped = any(each.cell.column_span > 1 for each in first) and len(second) > len(first)
+    has_more = is_grouped or any(each.cell.covered == "above" for each in second)
+    return 2 if has_more and table.rows[2:] and _are_titles(second, all) else 1
+
+
+def _are_titles(row: list[CellNode], enough: Callable[[Iterable[bool]], bool]) -> bool:
+    """Whether all its cells are short, and `enough` of those that are filled have letters."""
+    texts = [*filter(None, map(text_in, row))]
+    is_worded = enough(any(map(str.isalpha, text)) for text in texts)
+    return is_worded and all(len(text) <= t.PROSE for text in texts)
+
+
+def _has_keys(table: TableNode) -> bool:
+    """Whether its first column names the values beside it, as a form's does."""
+
+    def is_key(cell: CellNode) -> bool:
+        runs = [run for node in paragraphs_in(cell.nodes) for run in node.runs if run.text.strip()]
+        return text_in(cell).endswith(":") or bool(runs and all("bold" in r.marks for r in runs))
+
+    beside = table.rows[0][1:]
+    return all(is_key(row[0]) for row in table.rows[:2]) and not any(map(is_key, beside))
 
 
 def alignment(cells: Iterable[CellNode]) -> str:

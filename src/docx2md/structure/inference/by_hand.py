@@ -58,6 +58,8 @@ def _may_go_on(line: Line, rest: Line) -> bool:
     block = rest.paragraph
     if block.layout.has_space_before or block.traces or block.numbering or "\t" in block.text:
         return False
+    if line.paragraph.style.mapped or block.style.mapped:
+        return False
     if line.role.is_entry or wording.ends_sentence(line.text) or ";" in line.text[-6:]:
         return False
     is_limb = line.label and wording.ends_clause(line.text) and line.text[-1] != "-"
