@@ -5,7 +5,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from docx2md.chunk.chunks import Chunk
     from docx2md.observe.observation import Observation
     from docx2md.reading.omissions import Notices
+    from docx2md.scrub.receipts import Receipt
 
 DESCRIPTOR_SUFFIX = ".docxcover"
 
@@ -280,6 +281,26 @@ class Document:
 
         with self._viewing() as reading:
             return audit(reading)
+
+    def scrub(
+        self,
+        out: str | os.PathLike[str],
+        *,
+        tracked: str = "final",
+        keep: Iterable[str] = (),
+        overwrite: bool = False,
+    ) -> "Receipt":
+        """Write a copy with nothing in it that a reader would not see, but the findings to `keep`.
+
+        Raises `Unsafe`, and writes nothing, if that cannot be proved or a person has to decide.
+        """
+        from docx2md.scrub import copies
+
+        keep = copies.checked(tracked, keep)
+        with self._viewing() as reading:
+            copies.check_target(target := os.fspath(out), self.path, keep)
+            made = copies.make(reading, tracked, keep)
+            return copies.write(*made, target, reading.source.mode, overwrite=overwrite)
 
     def chunks(
         self,

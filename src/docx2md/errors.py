@@ -17,6 +17,10 @@ class Error(Exception):
         return f"{self.path}: {self.message}" if self.path else self.message
 
 
+class Unsafe(Error):
+    """No safe copy can be made, or only a person can say that one would be."""
+
+
 class Usage(Error):
     """Bad flags or arguments."""
 

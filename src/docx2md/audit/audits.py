@@ -2,12 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from docx2md import serialize
-from docx2md.audit.findings import Finding, findings
+from docx2md.audit.findings import KINDS, Finding, findings, kinds_of
 from docx2md.audit.ledger import Ledger, ledger
 from docx2md.errors import Error, InvalidZipStructure
 from docx2md.hiding.in_package import OUTSIDE
@@ -66,6 +67,14 @@ class Audit:
     text_sha256: str | None = None
     """Of its words alone, so that it is the same when the file is saved again."""
     words: int | None = None
+
+    def failures(self, keep: Iterable[str] = ()) -> list[str]:
+        """Why it is unsafe to release: `not_examined`, and its findings but those to `keep`."""
+        kept = kinds_of(keep)
+        # Ordinary places come last, so the first is one only if they all are.
+        found = (each for each in self.findings if len(each.where) > each.ordinary)
+        kinds = [each.kind for each in found if KINDS[each.kind].fails and each.kind not in kept]
+        return kinds if self.examined else ["not_examined", *kinds]
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as JSON values."""

@@ -1,12 +1,13 @@
 """What each row of `hiding` finds, and the file's faults. Nothing is fetched or run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from docx2md.errors import IntegrityMismatch
-from docx2md.hiding.subject import Sighting, Subject, place
+from docx2md.errors import IntegrityMismatch, Usage
+from docx2md.hiding.subject import Subject
+from docx2md.hiding.sweep import Sighting, place
 from docx2md.hiding.table import ROWS, Row
 from docx2md.opc.package import DECLINES
 from docx2md.reading import stories
@@ -63,13 +64,23 @@ _FAULTS = {
     "faulty_parts": Row("notable", partial(_diagnosed, True),
         "Damaged or missing parts", "These were not examined."),
     "broken_references": Row("routine", _broken_references,
-        "Broken cross-references", "They show a wrong number, or lead nowhere."),
+        "Broken cross-references", "They show a wrong number, or lead nowhere.", fails=False),
     "not_read": Row("routine", partial(_diagnosed, False),
-        "Content that docx2md does not read", "It stays in the file."),
+        "Content that docx2md does not read", "It stays in the file.", fails=False),
 }
 # fmt: on
 _RANKS = "serious", "notable", "routine"
 KINDS = dict(sorted((ROWS | _FAULTS).items(), key=lambda pair: _RANKS.index(pair[1].rank)))
+
+
+def kinds_of(given: Iterable[str]) -> frozenset[str]:
+    """Those that a user asks to keep."""
+    kinds = frozenset(
+        given.split(",") if isinstance(given, str) else (k for e in given for k in e.split(","))
+    )
+    for kind in sorted(kinds - KINDS.keys()):
+        raise Usage(f"no finding {kind!r} to keep; choose from {', '.join(KINDS)}")
+    return kinds
 
 
 def findings(subject: Subject) -> list[Finding]:

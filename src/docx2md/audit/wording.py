@@ -1,19 +1,22 @@
 """An audit's facts in words, as both the text and the HTML report give them."""
 
 import os
+import re
 from collections import Counter
 
 from docx2md.audit.audits import Audit
 from docx2md.audit.findings import KINDS, Finding
 from docx2md.cover.formats import FORMATS
 from docx2md.hiding.table import Row
-from docx2md.reading.formats import WORD
+from docx2md.reading.formats import UNREAD_DOCUMENTS, WORD
 
-_NOT_EXAMINED = "Word files that could not be examined", "Nothing is known of what they hold."
+_NOT_EXAMINED = "Files that could not be examined", "Nothing is known of what they hold."
 CONCERNS = {"not_examined": Row("serious", lambda _: (), *_NOT_EXAMINED), **KINDS}
 _EXTENSIONS = {name: each.extensions for name, each in FORMATS.items() if each.extensions}
 _WORD_NAMES = ("docx", "docm", "dotx", "dotm")
+_OPEN = re.compile(r"(?i)[^:]*: *(public|general|unclassified|not protectively marked|none)")
 _BY_PRODUCTS = ("owner file", "appledouble")
+_CONTAINERS = ("zip", "damaged zip", "7z", "rar", "gzip", "email", "mhtml")
 _NAMELESS = ("empty", "damaged zip", "unknown", *_BY_PRODUCTS)
 
 
@@ -33,17 +36,23 @@ def has_wrong_extension(audit: Audit) -> bool:
     )
 
 
+def needs_examining(audit: Audit) -> bool:
+    """Whether it is a document, or may hold some."""
+    name = audit.format.name
+    is_named = _extension(audit) in _WORD_NAMES and name not in _BY_PRODUCTS
+    return is_named or name in (*WORD, *UNREAD_DOCUMENTS, *_CONTAINERS)
+
+
 def concerns(audit: Audit) -> list[Finding]:
-    """Its findings in order of seriousness, without its ordinary hyperlinks."""
+    """Its findings in order of seriousness, without ordinary links and labels such as `Public`."""
     found = {}
     for each in audit.findings:
         if each.ordinary:
             places = each.where[: -each.ordinary]
             each = Finding(each.kind, len(places), places)
-        found[each.kind] = each
-    name = audit.format.name
-    is_word = name in WORD or (_extension(audit) in _WORD_NAMES and name not in _BY_PRODUCTS)
-    if is_word and not audit.examined:
+        if each.kind != "sensitivity_labels" or not all(map(_OPEN.fullmatch, each.where)):
+            found[each.kind] = each
+    if needs_examining(audit) and not audit.examined:
         found["not_examined"] = Finding("not_examined", 1, [audit.reason or ""])
     return [found[kind] for kind in CONCERNS if kind in found and found[kind].count]
 

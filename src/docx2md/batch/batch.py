@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from docx2md.audit.audits import Audit
     from docx2md.batch.output_names import Rule
     from docx2md.chunk.chunks import Chunk
+    from docx2md.scrub.receipts import Receipt
 
 
 T = TypeVar("T")
@@ -140,6 +141,28 @@ class Batch:
         how = {"max_chars": max_chars, "max_tokens": max_tokens, "count": count}
         Limit.checked(max_chars, max_tokens, count)
         return self._each(DocumentTask(self._opener, partial(tasks.chunk, how)), sources)
+
+    def scrub(
+        self,
+        *sources: Path,
+        out_dir: Path,
+        tracked: str = "final",
+        keep: Iterable[str] = (),
+        overwrite: bool = False,
+    ) -> "Stream[Receipt]":
+        """Write a copy of each, as `Document.scrub` does, in a mirror of the tree."""
+        from docx2md.batch import mirroring, output_names
+        from docx2md.scrub.copies import checked
+
+        kinds = checked(tracked, keep)
+        given, out = self._given(sources), _made(out_dir)
+        job = mirroring.Scrubbing(
+            self._opener, out, {"tracked": tracked, "keep": kinds, "overwrite": overwrite}
+        )
+        rule = output_names.ORIGINAL if "macros" in kinds else output_names.COPY
+        return self._run(
+            DocumentTask(self._opener, job, tidier=job.tidy), self._mirrored(given, rule, out, out)
+        )
 
     def materialize(
         self,

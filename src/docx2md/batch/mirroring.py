@@ -46,6 +46,24 @@ class Restoring:
 
 
 @dataclass(frozen=True)
+class Scrubbing:
+    opener: Opener
+    out: str
+    """A folder; or for an item that `is_alone`, the copy itself."""
+    how: dict[str, Any]
+    is_alone: bool = False
+
+    def __call__(self, document: Document, item: Item, result: Result[Any]) -> Result[Any]:
+        target = self.out if self.is_alone else places.join(self.out, item.output)
+        files.refuse_to_replace(target, [self.opener.archive or item.place])
+        receipt = document.scrub(target, **self.how)
+        return replace(result, value=receipt, output=None if self.is_alone else item.output)
+
+    def tidy(self, item: Item) -> None:
+        files.remove_partial(os.path.join(self.out, item.output))
+
+
+@dataclass(frozen=True)
 class Converting:
     opener: Opener
     out_dir: str

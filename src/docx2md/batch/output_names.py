@@ -34,6 +34,7 @@ MARKDOWN = Rule(lambda name: os.path.splitext(_described(name))[0] + ".md", "{}.
 PAGES = Rule(
     lambda name: os.path.splitext(_described(name))[0], lambda name: name.replace(".", "-"), True
 )
+COPY = Rule(lambda name: os.path.splitext(_described(name))[0] + ".docx", "{}.docx".format)
 ORIGINAL = Rule(_described, _described)
 
 

@@ -16,6 +16,7 @@ COMMANDS = {
     "convert": "Write documents as Markdown.",
     "observe": "Get a clause, a table, the outline, the comments and more.",
     "audit": "Show what files hold that a reader would not see.",
+    "scrub": "Write a copy that is safe to release.",
     "chunk": "Cut the Markdown into pieces for search or a model.",
     "diff": "Show what changed between two versions.",
     "mcp": "Let an agent read the documents in a folder.",

@@ -19,6 +19,14 @@ from docx2md.storage.sources import open_source
 _Command: TypeAlias = Callable[..., Any]
 
 
+_PasswordFile = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE", help="Its first line opens encrypted files; or set DOCX2MD_PASSWORD."
+    ),
+]
+
+
 class Flags(NamedTuple):
     opener: Opener
     quiet: bool
@@ -55,13 +63,11 @@ def reading(
     salvage: Annotated[
         bool, typer.Option("--salvage", help="Read what can be read of a damaged file.")
     ],
-    password_file: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE", help="Its first line opens encrypted files; or set DOCX2MD_PASSWORD."
-        ),
-    ],
+    password_file: _PasswordFile,
 ) -> None: ...
+
+
+def unlocking(password_file: _PasswordFile) -> None: ...
 
 
 def locating(

@@ -22,6 +22,12 @@ Overwrite = Annotated[
         "--overwrite", help="Replace files that docx2md did not write, or that were edited."
     ),
 ]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="KIND", help="Accept findings of this kind, such as people. May be repeated."
+    ),
+]
 Archive = Annotated[
     str | None,
     typer.Option(metavar="STORE", help="Sources are paths, folder/, path@N or hashes in STORE."),

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from docx2md.cover.records import ENCRYPTED
 from docx2md.errors import Encrypted
 from docx2md.hiding import in_stories
-from docx2md.hiding.subject import Sighting, Subject
+from docx2md.hiding.steps.links import WEB
+from docx2md.hiding.subject import Subject
+from docx2md.hiding.sweep import Sighting
 from docx2md.opc import names
-from docx2md.reading.inventory import listings, relationship_kinds
+from docx2md.reading.inventory import OBJECT_KINDS, listings, relationship_kinds
 from docx2md.wml.vocabulary import W, child, is_on
 
 OUTSIDE = ("prefix", "gap", "trailing")
@@ -28,7 +30,7 @@ def external_references(subject: Subject) -> Iterator[Sighting]:
     for listing in (each for package in subject.packages for each in listings(package)):
         for each in listing.relationships:
             if each.external and not each.target.startswith("#"):
-                is_link = each.kind == "hyperlink" and bool(in_stories.WEB.match(each.target))
+                is_link = each.kind == "hyperlink" and bool(WEB.match(each.target))
                 yield Sighting(each.kind, each.target, is_ordinary=is_link)
     yield from in_stories.addresses(subject)
 
@@ -65,7 +67,18 @@ def people(subject: Subject) -> Iterator[Sighting]:
     roles: dict[str, list[str]] = {}
     for role, who, *_ in named("people", subject):
         roles.setdefault(who, []).append(role)
-    return (Sighting("", f"{who} ({', '.join(own)})") for who, own in roles.items())
+    yield from (Sighting("", f"{who} ({', '.join(own)})") for who, own in roles.items())
+    yield from subject.swept("people")
+
+
+def embedded_objects(subject: Subject) -> Iterator[Sighting]:
+    """Also whatever else is shown, and is of a kind that cannot be examined."""
+    yield from parts(OBJECT_KINDS, b"/embeddings/", subject)
+    yield from (
+        each
+        for each in subject.swept("embedded_objects")
+        if "unknown" in each.words or "import" in each.words
+    )
 
 
 def protection(subject: Subject) -> Iterator[Sighting]:

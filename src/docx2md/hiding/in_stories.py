@@ -1,40 +1,62 @@
 """What lies in the text. Styles decide much of it, so these rows ask the reader."""
 
-import re
 from collections.abc import Iterator
 
-from docx2md.hiding.subject import Sighting, Subject
+from docx2md.hiding.steps.links import WEB
+from docx2md.hiding.steps.text import ELSEWHERE
+from docx2md.hiding.subject import Subject
+from docx2md.hiding.sweep import Sighting, place
+from docx2md.model.blocks import paragraphs
 from docx2md.wml.fields import field_codes
 
-WEB = re.compile(r"(?i)\s*(https?:|mailto:|tel:|ftp:|www\.)")
 _FETCHING_FIELDS = ("INCLUDETEXT", "INCLUDEPICTURE", "LINK", "DDE", "DDEAUTO", "IMPORT", "DATABASE")
 
 
-def concealed_text(subject: Subject) -> Iterator[Sighting]:
+def withheld(kind: str, subject: Subject) -> Iterator[Sighting]:
+    """What the sweep found, or else what the reader withholds. Each is a check on the other."""
+    if found := subject.swept(kind):
+        yield from found
+        return
     for story in subject.stories:
         for block, reason, text in story.annotations.concealed:
-            yield Sighting(f"{story.id} block {block}, {reason}", text, len(text) or 1)
+            if ELSEWHERE.get(reason, "concealed_text") == kind:
+                amount = len(text) if kind == "concealed_text" else 1
+                yield Sighting(f"{place(subject.whole, story, block)}, {reason}", text, amount or 1)
 
 
 def hidden_text(subject: Subject) -> Iterator[Sighting]:
-    for story in subject.every():
-        yield Sighting(str(story.part), amount=story.annotations.hidden)
-        yield Sighting("a covered cell", amount=story.annotations.left_out.get("merged_cell", 0))
+    found = subject.swept("hidden_text")
+    yield from found
+    counts = (
+        s.annotations.hidden + s.annotations.left_out.get("merged_cell", 0) for s in subject.every()
+    )
+    # What the sweep does not read, such as an import or an unused header.
+    yield Sighting("elsewhere", amount=max(sum(counts) - sum(each.amount for each in found), 0))
 
 
 def tracked_changes(subject: Subject) -> Iterator[Sighting]:
-    return (Sighting(str(s.part), amount=len(s.annotations.revisions)) for s in subject.every())
+    for story in subject.stories:
+        for change in story.annotations.revisions:
+            said = f"{change.kind.replace('_', ' ')} by {change.author or 'no name'}"
+            yield Sighting(
+                place(subject.whole, story, change.block),
+                f"{said}: {change.text}" if change.text else said,
+            )
+    yield from subject.swept("tracked_changes")
 
 
 def comments(subject: Subject) -> Iterator[Sighting]:
-    return (Sighting(str(top.part)) for top in subject.tops if top.kind == "comment")
+    for story in (each for each in subject.stories if each.annotations.comment):
+        text = " ".join(each.text for each in paragraphs(story.blocks))
+        path = subject.whole.path(story, None)
+        yield Sighting(story.id + f" ({path})" * bool(path), text)
 
 
 def cropped_pictures(subject: Subject) -> Iterator[Sighting]:
     for story in subject.stories:
         for use in (use for use in story.annotations.uses if use.cropped and use.part):
             said = f"{max(use.cropped, 0.01):.0%} of {use.part} is cut off"
-            yield Sighting(f"{story.id} block {use.block}", said)
+            yield Sighting(place(subject.whole, story, use.block), said)
 
 
 def addresses(subject: Subject) -> Iterator[Sighting]:

@@ -12,7 +12,17 @@ from docx2md.wml import metadata
 from docx2md.wml.reader import Reader
 from docx2md.wml.vocabulary import W, transitional
 
-_ROLES = {"creator": "author", "lastModifiedBy": "last editor", "Manager": "manager"}
+ROLES = {"creator": "author", "lastModifiedBy": "last editor", "Manager": "manager"}
+DESCRIPTIVE = (
+    "title",
+    "subject",
+    "keywords",
+    "description",
+    "category",
+    "Company",
+    "identifier",
+    "contentStatus",
+)
 _NO_ONE = ("", "Author")  # What Word leaves when it is told to remove names.
 _LABEL_PROPERTY = re.compile(r"MSIP_Label_([^_]+)_(.+)")
 _MARKING = re.compile(r"(?i).*(sensitivity|classification|securitylabel)")
@@ -66,13 +76,17 @@ def _properties(reader: Reader) -> Iterator[Property]:
         **metadata.core_properties(package),
         **metadata.app_properties(package),
     }.items():
-        kind = "people" if name in _ROLES else "properties"
-        yield Property(kind, _ROLES.get(name, name), value if isinstance(value, str) else "")
+        kind = "people" if name in ROLES else "properties"
+        yield Property(kind, ROLES.get(name, name), value if isinstance(value, str) else "")
     for name, value in metadata.custom_properties(package).items():
         kind = "sensitivity_labels" if _MARKING.fullmatch(name) else "custom_properties"
         if label := _LABEL_PROPERTY.fullmatch(name):
             kind, name = ("people", "labeller") if label[2] == "Owner" else ("properties", name)
         yield _unless_boilerplate(kind, name, "" if value is None else str(value))
+
+
+def is_label(name: str) -> bool:
+    return bool(_MARKING.fullmatch(name) or _LABEL_PROPERTY.fullmatch(name))
 
 
 def _unless_boilerplate(kind: str, name: str, value: str) -> Property:
@@ -101,7 +115,7 @@ def _people(reader: Reader) -> Iterator[Property]:
                 if str(name).endswith("}author"):
                     yield Property("people", "reviewer", str(value))
                 elif str(name).endswith("}userId"):
-                    yield Property("properties", "reviewer's account", str(value))
+                    yield Property("people", "reviewer's account", str(value))
 
 
 def _variables(reader: Reader) -> Iterator[Property]:

@@ -1,9 +1,10 @@
 """A file as the rows of the table search it, and what they find there."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from docx2md.hiding.properties import Property, properties
+from docx2md.hiding.steps import swept
+from docx2md.hiding.sweep import Sighting, Sweep
 from docx2md.lazy import lazy
 from docx2md.model.blocks import Story, with_attachments
 from docx2md.opc.package import DECLINES, Package
@@ -11,27 +12,6 @@ from docx2md.profile import Profile
 from docx2md.reading import stories
 from docx2md.reading.inventory import Inventory
 from docx2md.reading.layers import Reading
-
-_QUOTED = 300  # Characters.
-
-
-class Sighting(NamedTuple):
-    place: str
-    words: str = ""
-    """What was found there."""
-    amount: int = 1
-    is_ordinary: bool = False
-    """Such as a link to the web, which is listed but is no cause for concern."""
-
-    def __str__(self) -> str:
-        words = " ".join(self.words.split())
-        words = words if len(words) <= _QUOTED else words[:_QUOTED] + "…"
-        return ": ".join(filter(None, [self.place, words]))
-
-
-def place(reading: Reading, story: Story, block: int | str) -> str:
-    path = reading.path(story, str(block))
-    return f"{story.id} block {block}" + f" ({path})" * bool(path)
 
 
 class Subject:
@@ -64,6 +44,26 @@ class Subject:
         except DECLINES:  # Something that is deleted is faulty.
             self.whole = self.reading.afresh()
             return list(stories.each_once(self.whole.reader, []))
+
+    @lazy
+    def sweep(self) -> Sweep | None:
+        """It keeps changes and comments, so that what they hold is found too."""
+        if self.reader is None:
+            return None
+        reading = (
+            self.whole
+            if self.whole.profile.tracked == "all"
+            else self.reading.afresh(Profile(tracked="all"))
+        )
+        try:
+            return swept(reading, frozenset({"tracked_changes", "comments"}), makes_copy=False)
+        except DECLINES as fault:
+            self.whole.package.do_without(self.reader.main_part.name, fault)
+            return None
+
+    def swept(self, kind: str) -> list[Sighting]:
+        sweep = self.sweep
+        return [*sweep.found.get(kind, ()), *sweep.undecided.get(kind, ())] if sweep else []
 
     @lazy
     def properties(self) -> list[Property]:

@@ -17,7 +17,7 @@ from docx2md.errors import UnsupportedFeature
 from docx2md.model.blocks import Framing
 from docx2md.pictures import metadata
 
-_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP")
+FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP")
 _Move = Image.Transpose
 _UPRIGHT = {
     2: _Move.FLIP_LEFT_RIGHT,
@@ -34,20 +34,29 @@ _METADATA = ("exif", "xmp", "comment", "photoshop")
 # How the pixels are stored and what their colours mean. Any other tag of a TIFF describes it.
 _TIFF_STRUCTURE = {*range(254, 267), 273, 274, *range(277, 285), 292, 293, 296, 297, 301}
 _TIFF_STRUCTURE |= {*range(317, 326), 332, 338, 339, 347, *range(529, 533), 34675}
-_SLIVER = 0.005  # Of a side. Word leaves such crops as a picture is resized, and they hide nothing.
+SLIVER = 0.005  # Of a side. Word leaves such crops as a picture is resized, and they hide nothing.
 _SAME_ASPECT = 0.03
 
 
 def as_shown(
-    data: bytes, framing: Framing, name: str, *, as_png: bool = False, is_svg: bool = False
+    data: bytes,
+    framing: Framing,
+    name: str,
+    *,
+    as_png: bool = False,
+    is_svg: bool = False,
+    in_place: bool = False,
 ) -> bytes:
-    """Raises `UnsupportedFeature`, with the cause, if it is cropped and cannot be cut."""
+    """Raises `UnsupportedFeature`, with the cause, if it is cropped and cannot be cut.
+
+    A picture that stays `in_place` is not flipped or turned, since its document still does that.
+    """
     try:
         with (
             warnings.catch_warnings(action="ignore"),
-            Image.open(io.BytesIO(data), formats=_FORMATS) as image,
+            Image.open(io.BytesIO(data), formats=FORMATS) as image,
         ):
-            if changed := _changed(image, data, framing, as_png):
+            if changed := _changed(image, data, framing, as_png, in_place):
                 data = changed
     except Exception as fault:  # Decoders fail in many ways, and one picture must cost no more.
         is_other = isinstance(fault, UnidentifiedImageError)
@@ -55,7 +64,7 @@ def as_shown(
         # These two formats cannot lose their metadata without being decoded.
         has_tags = not is_other and data.startswith((b"II*", b"MM\0*", b"RIFF"))
         has_tags |= data[4:8] == b"ftyp" and (b"Exif" in data or b"rdf+xml" in data)  # AVIF, HEIC.
-        if as_png or has_tags or max(framing.crop) > _SLIVER:
+        if as_png or has_tags or max(framing.crop) > SLIVER:
             raise UnsupportedFeature(cause or type(fault).__name__) from fault
     if data.startswith(metadata.JPEG):
         return metadata.of_jpeg(data)
@@ -64,11 +73,18 @@ def as_shown(
     return metadata.of_svg(data, name) if is_svg else data
 
 
-def _changed(image: Image.Image, data: bytes, framing: Framing, as_png: bool) -> bytes | None:
+def _changed(
+    image: Image.Image, data: bytes, framing: Framing, as_png: bool, in_place: bool
+) -> bytes | None:
     has_exif = image.format != "PNG" or b"eXIf" in data  # Else Pillow decodes it all to look.
     orientation = image.getexif().get(ExifTags.Base.Orientation) if has_exif else None
     before, after = _moves(image, framing, None if image.format == "TIFF" else orientation)
+    if in_place:
+        own = framing.flips_across + framing.flips_down + bool(framing.quarter_turns)
+        after = after[: len(after) - own]
     is_cut = _box(image.size, framing) != (0, 0, *image.size)
+    # Only a JPEG or a PNG can be rid of what follows its end without being decoded.
+    is_cut |= in_place and image.format not in ("JPEG", "MPO", "PNG")
     if not (as_png or is_cut or before or after or _has_metadata(image, data)):
         return None
 

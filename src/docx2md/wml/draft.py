@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
@@ -72,6 +72,20 @@ class Cover(NamedTuple):
     anchor: Anchor
     block: int
     around: list[Placed]
+    shape: Element | None = None
+    """If it is followed only for a watcher, and conceals nothing."""
+
+
+class Watcher(Protocol):
+    """What is told, as a story is read, of all that its reader may not see."""
+
+    def concealed(self, suspect: Suspect) -> None: ...
+
+    def cover(self, shape: Element, anchor: Anchor) -> Anchor | None:
+        """Where a floating shape lies, if it wants to be told what is under that."""
+
+    def covered(self, shape: Element, under: list[Paragraph] | None) -> None:
+        """None, if its place among the lines cannot be told."""
 
 
 @dataclass
@@ -101,6 +115,9 @@ class Definitions(Protocol):
     body: Annotations
     page_colour: str
     spans: dict[Element, XmlSpan] | None
+    watcher: Watcher | None
+    inline_reader: Any
+    """`InlineReader`, or a class that is derived from it."""
 
     @property
     def styles(self) -> Styles: ...

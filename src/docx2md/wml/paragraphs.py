@@ -32,7 +32,7 @@ def read_story(story_id: str, scope: Scope, elements: Iterable[Element]) -> Stor
 class BlockReader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self._inline = InlineReader(draft, _read_text_box)
+        self._inline: InlineReader = draft.home.inline_reader(draft, _read_text_box)
         self._stray: Element | None = None
         """The first of the runs that stand outside any paragraph, and so make one of their own."""
         self._joining: list[tuple[Element, dict[str, Element]]] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from docx2md import style_map
 from docx2md.cover.records import Member
@@ -18,9 +18,10 @@ from docx2md.profile import Profile, rules_of
 from docx2md.wml import colours, main_part, notes
 from docx2md.wml.cascade import Formats
 from docx2md.wml.containers import inner_package
-from docx2md.wml.draft import COVER_REACH, Draft, Scope, Tally
+from docx2md.wml.draft import COVER_REACH, Draft, Scope, Tally, Watcher
 from docx2md.wml.numbering import Numbering
 from docx2md.wml.paragraphs import BlockReader, read_story
+from docx2md.wml.runs import InlineReader
 from docx2md.wml.styles import Styles
 from docx2md.wml.vocabulary import (
     STRICT,
@@ -66,12 +67,17 @@ class Reader:
         self.body = Annotations()
         """Those of the main story whose pages this is shown on, unless it is that story."""
         self._imported: set[str] = set()
+        self.watcher: Watcher | None = None
+        self.inline_reader: Any = InlineReader
+
+    def _like_this(self, package: Package) -> "Reader":
+        return Reader(package, self.profile, self.spans is not None, self._home)
 
     def _once(self, key: Hashable, work: Callable[["Reader"], _T]) -> _T:
         locate = self.spans is not None
 
         def afresh(package: Package) -> _T:
-            own = Reader(package, self.profile, locate, self._home)
+            own = self._like_this(package)
             if package.within:
                 own.body = self.body
             return work(own)

@@ -19,6 +19,8 @@ from docx2md.wml.draft import COVER_REACH, Cover, Draft, Placed
 from docx2md.wml.drawing.anchors import EMU_PER_POINT, Anchor, Axis
 from docx2md.wml.vocabulary import W, child, integer, value
 
+UNDER_A_SHAPE = "under a black shape"
+
 # All lengths are in points.
 _THINNEST = 6  # Anything thinner is a rule, and the letters show above and below it.
 _NARROWEST = 18  # Anything narrower is a bullet, a check box or an upright rule.
@@ -48,6 +50,8 @@ def note_shape(draft: Draft, shape: Element, anchor: Anchor) -> None:
     is_large = anchor.down.length >= _THINNEST and anchor.across.length >= _NARROWEST
     if is_in_front and is_large and colours.is_black_rectangle(shape):
         draft.covers.append(Cover(anchor, draft.block, []))
+    if draft.home.watcher and (watched := draft.home.watcher.cover(shape, anchor)):
+        draft.covers.append(Cover(watched, draft.block, [], shape))
 
 
 def follow(draft: Draft, placed: Placed) -> None:
@@ -86,10 +90,13 @@ def suspect(draft: Draft) -> None:
     for _, group in groupby(draft.covers, lambda cover: cover.block):
         own = list(group)
         page = _Page(draft, own[0])
-        for anchor in dict.fromkeys(cover.anchor for cover in own):
-            covered |= {each.id: each for each in page.under(anchor)}
+        for anchor in dict.fromkeys(cover.anchor for cover in own if cover.shape is None):
+            covered |= {each.id: each for each in page.under(anchor) or ()}
+        for cover in own:
+            if cover.shape is not None and draft.home.watcher:
+                draft.home.watcher.covered(cover.shape, page.under(cover.anchor))
     for paragraph in covered.values():
-        whole(draft, paragraph, "under a black shape", is_bar=True)
+        whole(draft, paragraph, UNDER_A_SHAPE, is_bar=True)
 
 
 class _Page:
@@ -107,15 +114,18 @@ class _Page:
         if own := self._placed.get(str(cover.block)):
             self._lay_out(own)
 
-    def under(self, anchor: Anchor) -> Iterator[Paragraph]:
+    def under(self, anchor: Anchor) -> list[Paragraph] | None:
+        """None, if its place among the lines cannot be told."""
         left, top = self._left(anchor.across), self._top(anchor.down)
         if left is None or top is None:
-            return
+            return None
+        found = []
         for text in self._texts:
             high = min(text.bottom, top + anchor.down.length) - max(text.top, top)
             wide = min(text.right, left + anchor.across.length) - max(text.left, left)
             if high >= _COVERED * text.size and wide >= _LETTER * text.size:
-                yield text.paragraph
+                found.append(text.paragraph)
+        return found
 
     def _left(self, across: Axis) -> float | None:
         outside = 0 if across.origin in ("column", "margin", "character") else self._margin

@@ -62,10 +62,14 @@ def unlink(draft: Draft, block: int, link: Link, runs: Sequence[Run]) -> None:
             run.link = None
 
 
+def paths_in(alt: str) -> list[str]:
+    start = alt[:_LONGEST_ALT]
+    return re.findall(_PATH, start) if ":" in start or "/" in start or "\\" in start else []
+
+
 def without_paths(draft: Draft, alt: str) -> str:
     """Older versions of Word described a picture by the path of its file."""
-    start, rest = alt[:_LONGEST_ALT], alt[_LONGEST_ALT:]
-    paths = re.findall(_PATH, start) if ":" in start or "/" in start or "\\" in start else ()
+    start, rest, paths = alt[:_LONGEST_ALT], alt[_LONGEST_ALT:], paths_in(alt)
     for path in paths:
         record(draft, draft.block, "a path in alt text", path)
     if not paths or draft.profile.concealed:

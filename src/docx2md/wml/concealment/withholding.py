@@ -62,6 +62,8 @@ def _trim(host: Paragraph, taken: set[int]) -> None:
 
 
 def _settle(draft: Draft, suspect: Suspect, host: Paragraph | None) -> None:
+    if draft.home.watcher:
+        draft.home.watcher.concealed(suspect)
     inner = (each.text for story in suspect.stories for each in attached_too(story.blocks))
     text = "\n".join(filter(None, ["".join(map(words_of, suspect.runs)), *inner]))
     has_picture = any(isinstance(run.item, Picture) for run in suspect.runs)

@@ -1,0 +1,1 @@
+"""A copy that is safe to release, and the proof of that."""
