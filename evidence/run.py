@@ -22,6 +22,7 @@ PARTS = (
     "word",
     "structure",
     "publishing",
+    "releasing",
     "fidelity",
     "storage",
     "robustness",
@@ -45,6 +46,7 @@ def main():
         **dict.fromkeys(("refusals.py", "scaling.py"), ()),
         **dict.fromkeys(("word.py", "stages.py", "publishing.py"), ("--corpus", options.word)),
         "concealed.py": ("--corpus", options.corpus, options.word, options.structure),
+        "releasing.py": ("--corpus", options.word, contracts),
         "structure.py": ("--corpus", options.structure),
         "speed.py": ("--corpus", options.corpus, "--real", options.word),
     }

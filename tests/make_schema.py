@@ -11,6 +11,7 @@ from docx2md.audit import audits as audit
 from docx2md.chunk import chunks
 from docx2md.compare import BrokenReference
 from docx2md.observe import selectors
+from docx2md.scrub import receipts
 
 TARGET = Path(__file__).parents[1] / "src/docx2md/schema.json"
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
@@ -111,6 +112,11 @@ def schema():
     records = {
         "docx2md.observation/1": envelope | {"allOf": by_selector},
         audit.SCHEMA: describe(audit.Audit, definitions),
+        receipts.SCHEMA: record(
+            source=reference("source"),
+            copy=reference("source"),
+            **dict.fromkeys(["removed", "kept"], describe(list[receipts.Tally], definitions)),
+        ),
         chunks.SCHEMA: describe(chunks.Chunk, definitions),
         "docx2md.report/1": record(
             ["left_out", "pictures_left_out", "concealed_characters", "lacks_headings", "diagrams"],

@@ -164,6 +164,8 @@ class Resource(_InStory):
     sha256: str | None
     alt: str
     used: list[Place]
+    name: str | None
+    """That of an attached file."""
 
 
 class Match(_InBlock):

@@ -1,5 +1,6 @@
 """What lies beside the text: in other parts, in settings and properties, and between members."""
 
+import re
 from collections.abc import Iterator
 
 from docx2md.cover.records import ENCRYPTED
@@ -77,7 +78,7 @@ def embedded_objects(subject: Subject) -> Iterator[Sighting]:
     yield from (
         each
         for each in subject.swept("embedded_objects")
-        if "unknown" in each.words or "import" in each.words
+        if re.search("unknown|imported", each.place)
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from docx2md.errors import Error, ResourceLimit
 from docx2md.hiding.properties import Property, properties
 from docx2md.hiding.steps import swept
 from docx2md.hiding.sweep import Sighting, Sweep
@@ -57,8 +58,10 @@ class Subject:
         )
         try:
             return swept(reading, frozenset({"tracked_changes", "comments"}), makes_copy=False)
-        except DECLINES as fault:
-            self.whole.package.do_without(self.reader.main_part.name, fault)
+        except (*DECLINES, RecursionError) as error:
+            fault = error if isinstance(error, Error) else ResourceLimit("it nests too deeply")
+            if not self.reading.package.faults():  # Else the audit has that to say already.
+                self.whole.package.do_without(self.reader.main_part.name, fault)
             return None
 
     def swept(self, kind: str) -> list[Sighting]:

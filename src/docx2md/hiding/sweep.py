@@ -123,9 +123,9 @@ class Sweep:
         self.found.setdefault(kind, []).append(Sighting(self._place(at), words, amount))
         return kind not in self.keep
 
-    def refers(self, kind: str, at: Element | str, what: str) -> None:
-        """Leave something to a person. `what` must not quote the document."""
-        self.undecided.setdefault(kind, []).append(Sighting(self._place(at), what))
+    def refers(self, kind: str, at: Element | str, what: str, words: str = "") -> None:
+        """Leave something to a person. Only `words` may quote the document."""
+        self.undecided.setdefault(kind, []).append(Sighting(f"{self._place(at)}; {what}", words))
 
     def alias(self, name: str) -> str:
         """What stands for a name wherever it is used."""

@@ -43,6 +43,7 @@ tab table tables tag tap target tbl term terminator text textbox the theme tif t
 toa toc top triangle true type typewriter underline unique unnumbered unresolved upper user
 variable verbatim vertical visited warning water watermark web white with wmf word wordart xml zip
 見出し
+bibliographies watermarks
 """
 _COMMON_WORDS = frozenset(_COMMON.split())
 

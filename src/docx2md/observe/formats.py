@@ -21,7 +21,13 @@ def from_document(query: Query, found: Sequence[Any], name: str) -> Iterator[byt
     """The formats that need more than the items hold."""
     if name == "markdown":
         return iter([_markdown(query, found).encode()])
-    return _bytes(query, _only(query.selector, found, name), decoded=name == "decoded")
+    only = _only(query.selector, found, name)
+    if name == "file":
+        from docx2md.wml.objects.compound import attached_file
+
+        query.reading.log.limits.check("part_bytes", only.size or 0, str(only.part))
+        return iter([attached_file(b"".join(_bytes(query, only, decoded=True)))])
+    return _bytes(query, only, decoded=name == "decoded")
 
 
 def from_items(selector: str, found: Sequence[Any], name: str, tables: str) -> Iterator[bytes]:

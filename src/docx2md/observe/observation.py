@@ -71,12 +71,12 @@ class Observation(Generic[T]):
     def render(self, format: str = "json") -> Iterator[bytes]:
         """What `docx2md observe --format` prints, in pieces.
 
-        For `markdown`, `raw` and `decoded`, the document must still be open.
+        For `markdown`, `raw`, `decoded` and `file`, the document must still be open.
         """
         selectors.check_format(self.selector["kind"], format)
         if format == "json":
             return iter([self.to_json().encode()])
-        if format not in ("markdown", "raw", "decoded"):
+        if format not in ("markdown", "raw", "decoded", "file"):
             tables = self.profile["options"]["tables"]
             return formats.from_items(self.selector["kind"], self.items, format, tables)
         if self._tie.render is None:

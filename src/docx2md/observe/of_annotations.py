@@ -147,12 +147,16 @@ def _resource(
     query: Query, number: int, places: Sequence[tuple[model.Story, Use]]
 ) -> items.Resource:
     story, use = places[0]
-    media_type = size = sha256 = None
+    media_type = size = sha256 = name = None
     if use.part:
         package, member = query.reading.resource(use.part)
         media_type, size = package.media_type(member.name), member.size
         with suppress(*PART_FAULTS):
             sha256 = package.sha256(member)
+            if use.kind == "object" and size <= package.log.limits.part_bytes:
+                from docx2md.wml.objects.compound import packaged_name
+
+                name = packaged_name(package.read(member)) or member.name.rpartition("/")[2]
     return items.Resource(
         story=story.id,
         origin=query.origin(use.part or story.part),
@@ -163,6 +167,7 @@ def _resource(
         media_type=media_type,
         size=size,
         sha256=sha256,
+        name=name,
         alt=next((each.alt for _, each in places if each.alt), ""),
         used=[query.place(where, str(each.block)) for where, each in places],
     )

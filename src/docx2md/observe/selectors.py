@@ -60,7 +60,11 @@ SELECTORS = {
     "cell": Selector(of_tables.cell, "text", "TABLE:ROW:COLUMN"),
     "link": Selector(of_text.link, "text target", story="shown"),
     "resource": Selector(
-        of_annotations.resource, "number kind part url alt", "N", formats=_BYTES, options=()
+        of_annotations.resource,
+        "number kind part url alt",
+        "N",
+        formats=(*_BYTES, "file"),
+        options=(),
     ),
     "find": Selector(
         of_text.find,
@@ -80,7 +84,7 @@ SELECTORS = {
     "member": Selector(of_package.member, "ordinal size name", "ORDINAL", None, _BYTES, ()),
     "cover": Selector(of_package.cover, "start end kind", story=None, options=()),
 }
-FORMATS = (*_ALWAYS, "markdown", "csv", "raw", "decoded")
+FORMATS = (*_ALWAYS, "markdown", "csv", "raw", "decoded", "file")
 
 
 def selector_named(name: str) -> Selector:

@@ -62,7 +62,8 @@ def make(given: Reading, tracked: str, kinds: Iterable[str]) -> tuple[bytes, Rec
 
 def _refer(sweep: Sweep) -> None:
     if asked := {kind: found for kind, found in sweep.undecided.items() if kind not in sweep.keep}:
-        places = [f"{_place(sweep, each)}: {each.words}" for own in asked.values() for each in own]
+        every = (each for own in asked.values() for each in own)
+        places = [f"{each.place.rpartition('; ')[2]} in {_place(sweep, each)}" for each in every]
         places = [*dict.fromkeys(places)]
         more = f"; and {len(places) - _MOST_NAMED} more" if places[_MOST_NAMED:] else ""
         flags = " ".join(f"--keep {kind}" for kind in asked)
@@ -78,7 +79,7 @@ def _tally(sweep: Sweep, kind: str, found: list[Sighting]) -> Tally | None:
 
 def _place(sweep: Sweep, found: Sighting) -> str:
     """A part's or a property's own name may be the secret, and so may a clause's label."""
-    place = found.place.partition(" (")[0].partition(",")[0]
+    place = re.split(r" \(|[,;]", found.place)[0]
     if not place or sweep.words.lacks(re.sub(r"(?<=block )\d+|(?<=:)\d+", "", place)):
         return "the package"
     path = re.search(r" \((.*)\)", found.place)

@@ -33,6 +33,8 @@ def prove(source: Reading, copy: Reading, keep: frozenset[str]) -> Subject:
         left = [
             k for k, row in KINDS.items() if row.fails and k not in keep and sightings(subject, k)
         ]
+        if subject.sweep is None:
+            raise Unsafe("no copy was written, since not all of it could be examined")
         is_same = _shown(source) == _shown(copy)
     except DECLINES as fault:
         raise Unsafe(

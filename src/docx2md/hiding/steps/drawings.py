@@ -73,7 +73,8 @@ def _stale(sweep: Sweep, branch: Element, chosen: Element, part: Part) -> str:
 def hidden_shapes(sweep: Sweep) -> None:
     for shape in sweep.elements(*_SHAPES):
         if places.is_switched_off(shape) and edits.is_attached(shape):
-            text = edits.text_in([shape]).strip()
+            described = (each.get("descr") or each.get("alt") for each in shape.iter())
+            text = edits.text_in([shape]).strip() or next(filter(None, described), "")
             is_empty = not (text or _ids(shape) or any(e.get("string") for e in shape.iter()))
             if is_empty or sweep.takes(
                 "unseen_content", shape, f"in a hidden shape: {text or 'a picture'}"
@@ -89,7 +90,8 @@ def covering_shapes(sweep: Sweep) -> None:
     found |= {each: "a shape over a picture" for each in groups if covering.in_group(each)}
     for shape, what in found.items():
         if edits.is_attached(shape):
-            sweep.refers("covering_shapes", shape, what)
+            under = dict.fromkeys(each.text for each in sweep.trace.covers.get(shape) or ())
+            sweep.refers("covering_shapes", shape, what, " ".join(under))
 
 
 def objects(sweep: Sweep) -> None:

@@ -29,7 +29,7 @@ _INERT = re.compile(
     r"""[-+\d\s.,%]*(?:[eE]-?\d+)?(?:pt|in|cm|mm|pc|pi|px|fd?|emu)?   # a measure
     | \#?(?:[0-9A-Fa-f]{2}){1,4} | [0-9A-Fa-f]{20} | \{?[-0-9A-Fa-f]{36}\}?
     | [a-z][A-Za-z]*(?:\d{1,3}(?:[A-Z][A-Za-z]*)?)? | [A-Z]{1,2}\d{0,3}   # a schema's name
-    | [a-z]{1,3}(?:-[A-Za-z0-9]{2,4}){1,2}                                # a language""",
+    | [a-z]{1,3}(?:-[A-Za-z0-9]{2,4}){1,2}(?:_tradnl)? | double-struck | sans-serif""",
     re.VERBOSE,
 )
 _FORMULA = re.compile(r"(?:[^A-Za-z]|[a-z]{1,12}(?:[A-Z][a-z]+)*(?![A-Za-z])|[A-Z](?![A-Za-z]))*+")
@@ -91,6 +91,12 @@ def _unless_telling(kind: str | None, instead: str | None = None) -> _Rule:
 
 def _formula(sweep: Sweep, element: Element, text: str) -> str | None:
     return text if _FORMULA.fullmatch(text) else _usual(sweep, element, text)
+
+
+def _like(pattern: str) -> _Rule:
+    return lambda sweep, element, text: (
+        text if re.fullmatch(pattern, text) else _usual(sweep, element, text)
+    )
 
 
 def _colour(sweep: Sweep, element: Element, text: str) -> str | None:
@@ -212,7 +218,7 @@ _RULES = {
     ),
     **_rules(
         _formula,
-        "offset offset2 origin fmla gd@name pos@x pos@y pt@x pt@y method mods script wrapcoords",
+        "offset offset2 origin fmla gd@name pos@x pos@y pt@x pt@y method mods wrapcoords",
     ),
     **_rules(
         _formula, "xrange yrange radiusrange limo dashstyle viewpoint lightposition lightposition2"
@@ -238,7 +244,10 @@ _RULES = {
     **_rules(_unless_telling("unseen_content", ""), "default@val"),
     **_rules(_unless_telling(None, "Name"), "name phldrT title@val desc@val"),
     **_rules(_keep, "docVar@name docVar@val"),
-    **_rules(_usual, "compatSetting@name"),
+    "compatSetting@name": _like("[a-z]+(?:[A-Z][a-z]*+|20[0-9][0-9])+"),
+    "script": _like("[A-Z][a-z]{3}"),
+    "format@val": _like("UPPERCASE|LOWERCASE|(FIRST|TITLE) [A-Z]+|[0#,.%$() ;-]+"),
+    **_rules(_like("[A-Z][a-z]+"), "noLineBreaksBefore@lang noLineBreaksAfter@lang"),
     **_rules(_drop, "gfxdata textId anchorId editId durableId docId equationxml"),
     **_rules(_drop, "PreserveAttributes PreserveElements ProcessContent MustUnderstand"),
     "style": _style,

@@ -19,12 +19,12 @@ _STYLE_IDS = tuple(
 )
 
 
-def _says_more(sweep: Sweep, name: str) -> bool:
+def says_more(sweep: Sweep, name: str) -> bool:
     return not _WORDS_OWN.fullmatch(name) and sweep.words.lacks(name)
 
 
 def _aliased(sweep: Sweep, name: str, *, in_any_case: bool = True) -> str:
-    if "descriptive_properties" in sweep.keep or not _says_more(sweep, name):
+    if "descriptive_properties" in sweep.keep or not says_more(sweep, name):
         return name
     return sweep.alias(name.casefold() if in_any_case else f"#{name}")
 
@@ -32,7 +32,7 @@ def _aliased(sweep: Sweep, name: str, *, in_any_case: bool = True) -> str:
 def in_code(sweep: Sweep, at: Element, word: str) -> str:
     """For a word of a field's code, which may or may not name something."""
     name = word.strip()
-    if not _says_more(sweep, name):
+    if not says_more(sweep, name):
         return word
     if not sweep.has_alias(name.casefold()) and not _MADE_UP.fullmatch(name):
         sweep.takes("descriptive_properties", at, f"in a field: {name}")
@@ -54,7 +54,7 @@ def names(sweep: Sweep) -> None:
         is_made_up = tag != "name" and name[0] in "_hi" and _MADE_UP.fullmatch(name)
         if (
             is_name
-            and _says_more(sweep, name)
+            and says_more(sweep, name)
             and not (is_made_up or sweep.has_alias(name.casefold()))
         ):
             owner = "a bookmark" if tag != "name" else f"a {local_name(element.getparent())}"  # type: ignore[arg-type]
@@ -71,7 +71,8 @@ def labels(sweep: Sweep) -> None:
     """The words of a list's level that no paragraph has."""
     for element in sweep.elements(W + "lvlText"):
         text = element.get(VAL, "")
-        words = re.sub(r"%\d", " ", text)
+        pieces = re.split(r"%\d", text)
+        words = " ".join(each for each in pieces if not sweep.words.has_phrase(each))
         if sweep.words.lacks(words) and sweep.takes(
             "unseen_content", element, f"an unused label: {text}"
         ):

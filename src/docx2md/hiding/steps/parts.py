@@ -37,6 +37,7 @@ _NOT_SHOWN = {
     **dict.fromkeys(("video", "audio", "media", "recipientData", "webextension", "tags"), ""),
 }
 _NAMED = {"thumbnail": "a thumbnail", "image": "an unused picture", "hyperlink": "an unused link"}
+_DATA = re.compile(r"(?i)customXml/item(Props)?\d*\.xml")  # Another row reads these.
 _OPTIONAL = ("link", "href", "pict", "relid")
 """Attributes without which their element still shows."""
 
@@ -52,7 +53,7 @@ def unused(sweep: Sweep) -> None:
     """First of all, so that what later steps leave unused is not reported twice."""
     reached = {names.part_key(part.name) for part in sweep.top.reached()}
     reached |= {names.part_key(names.relationships_name(part.name)) for part in sweep.top.reached()}
-    for member in sweep.package.members:
+    for member in (each for each in sweep.package.members if not _DATA.fullmatch(each.name)):
         if (
             member.size
             and member.name != CONTENT_TYPES

@@ -4,6 +4,7 @@ from lxml import etree
 
 from docx2md.hiding import edits
 from docx2md.hiding.properties import DESCRIPTIVE, ROLES, is_label
+from docx2md.hiding.steps.names import says_more
 from docx2md.hiding.sweep import Sweep
 from docx2md.model.blocks import paragraphs
 from docx2md.opc.editing import Part
@@ -14,7 +15,7 @@ _BUILT_IN = ("core-properties", "extended-properties", "extendedProperties")
 _CUSTOM = ("custom-properties", "customProperties")
 _SAYS_NOTHING = (
     *("created", "modified", "lastPrinted", "revision", "language", "Application", "AppVersion"),
-    "HeadingPairs",
+    *("HeadingPairs", "PresentationFormat"),
 )
 _LISTS = {"HLinks": "a list of links", "TitlesOfParts": "a list of titles"}
 
@@ -56,7 +57,7 @@ def _stays(sweep: Sweep, part: Part, element: Element, *, is_custom: bool) -> bo
     values = [
         str(each) for each in element.itertext() if not str(each).strip().lstrip("-").isdigit()
     ]
-    values = [each for each in values if sweep.words.lacks(each) and each.lstrip("#") not in known]
+    values = [each for each in values if says_more(sweep, each) and each.lstrip("#") not in known]
     if values and name not in _SAYS_NOTHING:
         return not sweep.takes(
             "unseen_content", part.name, f"{_LISTS.get(name, name)}: {' '.join(values)}"

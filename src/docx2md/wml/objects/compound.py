@@ -3,6 +3,7 @@
 import hashlib
 import io
 import ntpath
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,7 @@ from w3lib.encoding import html_to_unicode
 from docx2md.errors import UnsupportedFeature
 
 SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_NATIVE = "\x01Ole10Native"
 _BOOKKEEPING = ("\x01CompObj", "\x02OlePres", "\x03")
 
 
@@ -57,6 +59,21 @@ def content_sha256(data: bytes) -> str:
 
 def packaged_name(data: bytes) -> str | None:
     """What a file that was dropped into a document is called."""
-    native = stream(data, "\x01Ole10Native")
+    native = stream(data, _NATIVE)
     label = html_to_unicode(None, native[6:266].partition(b"\0")[0])[1] if native else ""
     return ntpath.basename(label) or None  # Some programs put the whole path there.
+
+
+def attached_file(data: bytes) -> bytes:
+    """The file within an object. One with no wrapper of a known kind is the file itself."""
+    if (native := stream(data, _NATIVE)) is None:
+        return stream(data, "CONTENTS", "Package", "package_stream") or data
+    # A size, a flag, its name, its path and a flag. Then a path and the file, each after its size.
+    packed = re.match(rb"(?s).{4}\x02\0[^\0]*\0[^\0]*\0.{4}", native)
+    if packed is None:  # As Paint stores a bitmap.
+        return native[4 : 4 + int.from_bytes(native[:4], "little")]
+    at = packed.end() + 4 + int.from_bytes(native[packed.end() : packed.end() + 4], "little")
+    size = int.from_bytes(native[at : at + 4], "little")
+    if at + 4 + size > len(native):
+        raise UnsupportedFeature("the file in this object is cut short; try --format decoded")
+    return native[at + 4 : at + 4 + size]
