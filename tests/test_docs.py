@@ -25,6 +25,7 @@ PAGES = [ROOT / "README.md", ROOT / "SECURITY.md"]
 PAGES += [
     page for folder in ("docs", "adr", "evidence") for page in sorted(ROOT.glob(f"{folder}/*.md"))
 ]
+RUN = "observations", "audit", "readable", "from-miku", "publishing", "release", "review"
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES if page.parent.name == "docs")
 
 
@@ -48,7 +49,7 @@ def shell(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/observations.md", "docs/audit.md", "docs/readable.md", "docs/from-miku.md"],
+    ["README.md", *(f"docs/{name}.md" for name in RUN)],
 )
 def test_the_commands_run(shell, page):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
@@ -79,7 +80,13 @@ def test_the_jq_recipes(shell):
 
 def test_the_langchain_recipe(shell):
     exec(blocks("docs/recipes.md", "python")[0], names := {})
-    assert names["documents"][2].metadata["section"] == "2 Dues > 2.1 Berths"
+    assert "Quay: East" in names["documents"][1].page_content
+
+
+def test_the_recipe_for_a_cache_embeds_nothing_twice(shell):
+    for expected in (True, False):
+        exec(blocks("docs/recipes.md", "python")[1], names := {})
+        assert bool(names["new"]) is expected and names["vectors"]
 
 
 def test_the_markitdown_recipe(shell):

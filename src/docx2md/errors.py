@@ -1,6 +1,9 @@
 """Every way that docx2md declines, each with the exit code that the command gives it."""
 
+import os
 from typing import ClassVar
+
+_MAX_PATH = 248  # That of a folder. A file's is 260.
 
 
 class Error(Exception):
@@ -97,4 +100,7 @@ class InvalidPackageStructure(Error):
 
 def io_error(action: str, error: OSError, path: str | None) -> Io:
     """An operating system's refusal as ours: "cannot ACTION: its reason"."""
-    return Io(f"cannot {action}: {error.strerror or str(error) or type(error).__name__}", path)
+    reason = error.strerror or str(error) or type(error).__name__
+    if os.name == "nt" and len(os.path.abspath(str(error.filename or ""))) >= _MAX_PATH:
+        reason += "; Windows needs long paths switched on for a path this long"
+    return Io(f"cannot {action}: {reason}", path)

@@ -155,7 +155,10 @@ def test_the_page_puts_the_serious_first_and_groups_what_is_alike(messy):
         for each in page.find_class("concern")
     }
     assert list(listed.items()) == [
-        ("Files that could not be examined", {"cut.docx", "really rtf.docx", "notes.odt", "box.zip"}),
+        (
+            "Files that could not be examined",
+            {"cut.docx", "really rtf.docx", "notes.odt", "box.zip"},
+        ),
         ("References to other files", {"t.docx"}),
         ("Exact duplicates", {"a.docx", os.path.join("copy", "a.docx")}),
         ("The same text", {"a.docx", "resaved.docx"}),

@@ -120,9 +120,9 @@ def test_a_damaged_import_is_a_fault_of_its_part():
         (
             "c.html",
             '<p hidden>a</p><img src="https://example.org/">',
-            ["hidden_text", "external_references"],
+            ["hidden_text", "embedded_objects", "external_references"],
         ),
-        ("c.docx", docx(p(), extra={"word/vbaProject.bin": b""}), ["macros"]),
+        ("c.docx", docx(p(), extra={"word/vbaProject.bin": b""}), ["macros", "embedded_objects"]),
     ],
     ids=["html", "docx"],
 )

@@ -30,7 +30,12 @@ class Named(NamedTuple):
 
 
 def is_folder(id: str) -> bool:
-    return id.endswith("/")
+    return id.endswith(("/", "\\"))
+
+
+def with_slashes(id: str) -> str:
+    """As the store spells a path that Windows, or its shell's completion, wrote."""
+    return id.replace("\\", "/").removeprefix("./") if "\\" in id else id
 
 
 def _by_hash(store: Database, id: str, lost: Sequence[Damage]) -> Named:
@@ -51,7 +56,7 @@ def _by_path(
 
 
 def _attempts(store: Database, id: str, lost: Sequence[Damage]) -> Iterable[Named]:
-    if is_folder(id):
+    if id.endswith("/"):
         yield _folder(catalogue.read(store).entries, lost, id)
         return
     is_hash, numbered = re.fullmatch("[0-9a-fA-F]{1,64}", id), _NUMBERED.fullmatch(id)
@@ -70,7 +75,8 @@ def find(store: Database, id: str, lost: Sequence[Damage] = ()) -> Named:
     """`lost` are documents that have no entry any more, and can be named all the same."""
     numbered = _NUMBERED.fullmatch(id)
     with store.reading():
-        for named in _attempts(store, id, lost):
+        spellings = dict.fromkeys([id, with_slashes(id)])
+        for named in (each for own in spellings for each in _attempts(store, own, lost)):
             if named.entries or named.lost or id == "/":
                 return named
         if numbered and (others := catalogue.versions(store, numbered[1])):
@@ -111,7 +117,7 @@ def concerning(log: list[Event], given: Sequence[str]) -> list[Event]:
     """The events of what the ids name, or once named: the log outlives a removal."""
     found: set[int] = set()
     for id in given:
-        own = (_is_about(event, id) for event in log)
+        own = (_is_about(event, id) or _is_about(event, with_slashes(id)) for event in log)
         if not (numbers := {at for at, is_own in enumerate(own) if is_own}) and id != "/":
             raise NotFound(f"no event is about {id!r}; end a folder's name with /")
         found |= numbers

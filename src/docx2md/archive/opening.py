@@ -53,7 +53,7 @@ def as_tree(
     """What lies under `folder`, by paths from there: its entries, listings and losses."""
     with Database(store_path) as store:
         entries, losses = latest(store, recorded(folder))
-    depth = 0 if folder == "/" else folder.count("/")
+    depth = 0 if folder == "/" else ids.with_slashes(folder).count("/")
     found, listings = {}, defaultdict[str, set[tuple[str, Kind]]](set)
     for entry in entries:
         names = native(entry.path).split("/")[depth:]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import chain, count
 
 from docx2md.archive import fixity
 from docx2md.archive.contents import Stored
@@ -12,6 +13,7 @@ from docx2md.archive.paths import native, own_files
 from docx2md.archive.results import Damage, Entry, Outcome, declined, skipped, succeeded
 from docx2md.errors import IntegrityMismatch, InvalidContainer, Io, Usage
 from docx2md.storage import files, owned, places, urls
+from docx2md.storage.names import usable
 
 _DEEPEST = 500  # The standard library makes and deletes folders by recursion.
 
@@ -22,9 +24,11 @@ def restore(store: Database, ids: Sequence[str], folder: str, overwrite: bool) -
     done: set[tuple[int, int] | None] = set()
     places.make_folder(folder := urls.plain(folder))
     files.try_writing(folder, is_folder=True)
+    renamed = {} if places.is_remote(folder) else _renamed([entry.path for entry in entries])
     for entry in entries:
         try:
-            yield _restore(store, entry, folder, overwrite, done)
+            path = renamed.get(entry.path, entry.path)
+            yield _restore(store, entry, path, folder, overwrite, done)
         except IntegrityMismatch as error:
             yield fixity.unmendable(Damage(error.message, entry.path, entry.sha256, entry.length))
         except (InvalidContainer, Io, Usage) as error:
@@ -55,8 +59,25 @@ def _chosen(named: Sequence[Named]) -> list[Entry]:
     return list(chosen.values())
 
 
+def _renamed(paths: list[str]) -> dict[str, str]:
+    """For each path that this machine cannot write, one that no other of them has."""
+    taken, found = {path.casefold() for path in paths}, {}
+    for path in paths:
+        if (wish := "/".join(map(usable, path.split("/")))) != path:
+            stem, extension = os.path.splitext(wish)
+            numbered = (f"{stem}~{number}{extension}" for number in count(2))
+            found[path] = next(p for p in chain([wish], numbered) if p.casefold() not in taken)
+            taken.add(found[path].casefold())
+    return found
+
+
 def _restore(
-    store: Database, entry: Entry, folder: str, overwrite: bool, done: set[tuple[int, int] | None]
+    store: Database,
+    entry: Entry,
+    path: str,
+    folder: str,
+    overwrite: bool,
+    done: set[tuple[int, int] | None],
 ) -> Outcome:
     """`done` has the files of this run. A disk that ignores case gives two paths one of them."""
     if {"", ".", ".."} & set(names := native(entry.path).split("/")):
@@ -64,7 +85,7 @@ def _restore(
     if places.is_remote(folder):
         target = places.join(folder, "/".join(names))
     else:
-        target = _on_the_disk(store, folder, entry.path)
+        target = _on_the_disk(store, folder, path)
     if (present := owned.sha256(target)) not in (None, entry.sha256):
         if (own := files.identity(target)) and own in done and os.stat(target).st_nlink == 1:
             said = "this disk takes its name for that of a file just restored; use another folder"
@@ -74,14 +95,14 @@ def _restore(
     if present != entry.sha256:
         write(store, entry, target)
     done.add(files.identity(target))
-    return (
-        skipped(entry, "already there") if present == entry.sha256 else succeeded(entry, "restored")
-    )
+    said = "" if path == entry.path else f" as {path}"
+    if present == entry.sha256:
+        return skipped(entry, f"already there{said}")
+    return succeeded(entry, f"restored{said}")
 
 
 def _on_the_disk(store: Database, folder: str, path: str) -> str:
-    forbidden = '\0\\:*?"<>|' if os.name == "nt" else "\0"
-    if any(mark in path for mark in forbidden):
+    if "\0" in path:
         raise Io("cannot write: no file can have this name here; use `materialize --out`", path)
     target = os.path.join(folder, *native(path).split("/"))
     inside = os.path.join(os.path.realpath(folder), "")

@@ -38,7 +38,7 @@ class Finder:
         self.passed_over = 0
 
     def is_folder(self, source: str) -> bool:
-        return source.endswith("/") if self._archive else is_folder(source)
+        return source.endswith(("/", "\\")) if self._archive else is_folder(source)
 
     def find(
         self,
@@ -121,7 +121,7 @@ class Finder:
 
 
 def _last_name(id: str) -> str:
-    return re.sub(r"(\.\w+)(@\d+)$", r"\2\1", os.path.basename(id.rstrip("/"))).strip(".")
+    return re.sub(r"(\.\w+)(@\d+)$", r"\2\1", os.path.basename(id.rstrip("/\\"))).strip(".")
 
 
 def _is_a_documents(path: str) -> bool:

@@ -12,6 +12,7 @@ from docx2md.document import DESCRIPTOR_SUFFIX
 from docx2md.errors import io_error
 from docx2md.lazy import lazy
 from docx2md.storage import files, places
+from docx2md.storage.names import usable
 
 
 class Rule(NamedTuple):
@@ -43,6 +44,8 @@ class Namer:
 
     def __init__(self, root: str, rule: Rule, is_sure: Callable[[str], bool] = bool) -> None:
         self._root = root
+        # A name from a store or a URL may be one that this disk cannot have.
+        self._usable: Callable[[str], str] = str if places.is_remote(root) else usable
         self._rule = rule
         self._is_sure = is_sure
 
@@ -50,11 +53,12 @@ class Namer:
         """An output name for each of `names`. Those at the indices `folders` are folders."""
         if self._rule.is_folder and any(at in folders for at in range(len(names))):
             files = self.name([n for at, n in enumerate(names) if at not in folders], ())
-            own = self._numbered([n for at, n in enumerate(names) if at in folders])
+            own = self._numbered([self._usable(n) for at, n in enumerate(names) if at in folders])
             return (next(own if at in folders else files) for at in range(len(names)))
 
         def usual() -> Iterator[str]:
-            return (n if at in folders else self._rule.usual(n) for at, n in enumerate(names))
+            named = (n if at in folders else self._rule.usual(n) for at, n in enumerate(names))
+            return map(self._usable, named)
 
         # Clashes are rare, so a wide folder's outputs are seldom all held at once.
         hashes = sorted(hash(_folded(output)) for output in chain([FOLDER], usual()))
@@ -70,7 +74,7 @@ class Namer:
             before, uses = outputs.copy(), Counter(map(self._key, outputs))
             for at, document in documents.items():
                 if uses[self._key(outputs[at])] > 1:
-                    outputs[at] = self._rule.distinct(document)
+                    outputs[at] = self._usable(self._rule.distinct(document))
         return outputs
 
     def _numbered(self, outputs: list[str]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from docx2md.cli import console
+from docx2md.cli import console, helping
 from docx2md.errors import Error, ResourceLimit, Usage, io_error
 from docx2md.version import VERSION
 
@@ -24,6 +24,7 @@ COMMANDS = {
     "encode": "Pack one file as a self-checking .docxcover descriptor.",
     "archive": "Keep, verify, replicate and search files in a store.",
     "capabilities": "List selectors, formats, profiles, limits and exit codes as JSON.",
+    "completion": "Print a script that completes commands in your shell.",
 }
 # What a shell reports for SIGINT, SIGPIPE and SIGTERM.
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
@@ -37,7 +38,7 @@ def main() -> NoReturn:
             code = _dispatch(sys.argv[1:])
             console.flush()
         except typer.TyperException as error:
-            raise Usage(f"{error.format_message().rstrip('.')}; see --help") from error
+            raise Usage(helping.advice(error)) from error
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -82,10 +83,16 @@ def _command(arguments: list[str]) -> tuple[str, list[str]]:
         return first, arguments[1:]
     if first.startswith("-") or any(mark in first for mark in (".", "/", os.sep)):
         return "convert", arguments
+    if os.path.isdir(first):
+        return "convert", arguments
+    import difflib
+
     from docx2md.observe.selectors import SELECTORS
 
     if first in SELECTORS and arguments[1:]:
         raise Usage(f"no command {first!r}; try `docx2md observe FILE {first}`")
+    for near in difflib.get_close_matches(first, COMMANDS, 1, 0.75):
+        raise Usage(f"no command {first!r}; did you mean `docx2md {near}`?")
     raise Usage(
         f"no command {first!r}; choose from {', '.join(COMMANDS)}, "
         f"or write ./{first} to convert a file of that name"
@@ -95,9 +102,10 @@ def _command(arguments: list[str]) -> tuple[str, list[str]]:
 def _help() -> str:
     listed = "".join(f"  {name:<14}{summary}\n" for name, summary in COMMANDS.items())
     return (
-        "Turn Word files into Markdown, cite and compare them, and keep them byte for byte.\n\n"
+        "Turn Word files into Markdown, review and release them, and keep them byte for byte.\n\n"
         "Usage: docx2md FILE.docx [OPTIONS]    short for `convert`\n"
         "       docx2md COMMAND [ARGUMENTS]\n"
         "       docx2md --version\n\n"
+        "Start with: docx2md FILE.docx --profile readable\n\n"
         f"Commands:\n{listed}\nRun `docx2md COMMAND --help` for a command's options.\n"
     )

@@ -54,7 +54,13 @@ def _flag(name: str, option: Option) -> inspect.Parameter:
 
 def reading(
     profile: Annotated[
-        str, typer.Option(metavar="NAME", help=f"{', '.join(PROFILES)}. The next flags adjust it.")
+        str,
+        typer.Option(
+            metavar="|".join(PROFILES),
+            help="default goes by the document's styles. readable also finds headings and lists by "
+            "their look, and suits a site or a model. full adds all that is usually left out.",
+            show_default=False,
+        ),
     ],
     style_map: Annotated[
         str | None,

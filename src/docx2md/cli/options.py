@@ -3,10 +3,11 @@
 import dataclasses
 import os
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from docx2md.cli.helping import Command
 from docx2md.errors import Usage
 from docx2md.limits import Limits
 
@@ -47,8 +48,13 @@ Limit = Annotated[
 ]
 
 
+class _App(typer.Typer):
+    def command(self, *arguments: Any, **options: Any) -> Any:
+        return super().command(*arguments, cls=Command, **options)
+
+
 def new_app() -> typer.Typer:
-    return typer.Typer(
+    return _App(
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,

@@ -3,6 +3,7 @@
 One file is a batch of one, which is done in this process unless a flag calls for a worker.
 """
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ T = TypeVar("T")
 
 # Elements with no text are traced by --debug and listed by `audit`; a warning for each is noise.
 _UNSAID = ("unsupported_element",)
+_COMMANDS = {"converted": "convert", "scrubbed": "scrub"}
 _MOST_WARNINGS = 10
 
 
@@ -134,11 +136,21 @@ class Run:
     def only(self, job: Job) -> Iterator[Result[Any]]:
         """Follow a job that has one output, and so takes one file."""
         if self.is_many:
-            raise Usage(
-                "a folder or several sources give many files; "
-                "name a folder to write in with --out-dir DIR, or one source and --out FILE"
-            )
+            raise Usage(self._with_an_output())
         return self.follow(self.batch.each(DocumentTask(self.batch.opener, job), self.sources))
+
+    def _with_an_output(self) -> str:
+        """The command that was probably meant."""
+        command, (first, *rest) = _COMMANDS.get(self._verb, "COMMAND"), map(_typed, self.sources)
+        last = self.sources[-1]
+        is_output = not os.path.isdir(last) and not (
+            documents.has_word_name(last) and os.path.exists(last)
+        )
+        if len(rest) == 1 and is_output and not self._finder.is_folder(self.sources[0]):
+            return f"an output needs --out; try `docx2md {command} {first} --out {rest[0]}`"
+        sources = " ".join([first, *rest]) if len(rest) < 3 else "SOURCE..."
+        said = "a folder or several sources give many files"
+        return f"{said}; try `docx2md {command} {sources} --out-dir DIR`"
 
     def __exit__(self, *failure: Any) -> None:
         if isinstance(failure[1], BrokenPipeError):  # The report would take it for its own.
@@ -166,6 +178,10 @@ class Run:
             console.message(f"note: {subject}: no headings are declared; try --profile readable")
         if self.is_many or self._keeps:
             console.conclude(self._tally, self._verb, self.batch.passed_over)
+
+
+def _typed(word: str) -> str:
+    return f'"{word}"' if " " in word else word
 
 
 def warnings_of(result: Result[Any]) -> Iterator[object]:

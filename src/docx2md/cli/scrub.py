@@ -53,7 +53,8 @@ def scrub(
     options.choice("--format", format, ("text", "json", "jsonl"))
     options.check_outputs(out, out_dir, sources)
     if out_dir is None and out in (None, "-"):
-        raise Usage("name the copy with --out FILE, or a folder for copies with --out-dir DIR")
+        said = f"`docx2md scrub {sources[0]} --out {sources[1] if sources[1:] else 'FILE'}`"
+        raise Usage(f"name the copy, as in {said}; or a folder for copies with --out-dir DIR")
     how: dict[str, Any] = {
         "tracked": side,
         "keep": checked(side, keep or ()),

@@ -112,7 +112,9 @@ def link_prefix(folder: str, relative_to: str) -> str:
     try:
         path = os.path.relpath(folder, relative_to or os.curdir)
     except ValueError:  # Another drive.
-        path = os.sep + os.path.abspath(folder)
+        from pathlib import Path
+
+        return Path(folder).absolute().as_uri().rstrip("/") + "/"
     return "" if path == os.curdir else quote(os.fsencode(path.replace(os.sep, "/"))) + "/"
 
 

@@ -20,6 +20,7 @@ from docx2md.errors import IntegrityMismatch, Io, Usage, io_error
 from docx2md.profile import canonical_hash
 from docx2md.reading.formats import Format, identify
 from docx2md.storage import files, owned, places, urls
+from docx2md.storage.names import usable
 from docx2md.version import VERSION
 
 # Not 1.0, which wants "%" in a manifest as "%25": the Library of Congress's validator, which most
@@ -146,9 +147,7 @@ def _claim(wish: str, taken: dict[str, str | None], *, is_folder: bool) -> str:
 
 
 def _portable(name: str) -> str:
-    if os.name == "nt":
-        name = re.sub('[:*?"<>|]', "_", name)
-    portable = _MISREAD.sub("_", terminal.one_line(name))
+    portable = usable(_MISREAD.sub("_", terminal.one_line(name)))
     # Spelling out can outgrow the 255 bytes that a name may have.
     return portable.encode()[-240:].decode(errors="ignore") if portable != name else name
 
