@@ -1,9 +1,24 @@
 """An attribute that is worked out when it is first used."""
 
+import re
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 _T = TypeVar("_T")
+
+
+def pattern(text: str, flags: int = 0) -> re.Pattern[str]:
+    """Compiled when it is first used. To compile them all took a tenth of a command's time."""
+    return cast(re.Pattern[str], _Pattern(text, flags))
+
+
+class _Pattern:
+    def __init__(self, *source: Any) -> None:
+        self._source = source
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, found := getattr(re.compile(*self._source), name))
+        return found
 
 
 class lazy(Generic[_T]):

@@ -1,5 +1,6 @@
 """The command line. Each command is a module with a typer `app`, imported only when it is run."""
 
+import gc
 import importlib
 import os
 import signal
@@ -53,6 +54,7 @@ def main() -> NoReturn:
     except BrokenPipeError:
         code = _PIPE_CLOSED
     console.abandon_output()
+    gc.freeze()  # Else Python walks every object once more as it exits.
     sys.exit(code)
 
 

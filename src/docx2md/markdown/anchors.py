@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from urllib.parse import unquote
 
+from docx2md.lazy import pattern
 from docx2md.markdown.portable import escapes_of
 from docx2md.model.blocks import Link, Paragraph, paragraphs
 from docx2md.model.selection import Selection
@@ -13,10 +14,13 @@ from docx2md.reading.layers import Reading
 from docx2md.structure.nodes import ParagraphNode, paragraphs_in, title
 
 _LONGEST = 200  # Word allows 40. Every link repeats the name, so it needs a bound.
+_NO_LETTER = pattern(r"[^\w -]")
 _WORDS, _OPENING = 6, 40  # Of a paragraph that is no heading, those that name its anchor.
 
 
 def anchor_name(bookmark: str) -> str:
+    if bookmark.isascii() and bookmark.isidentifier():  # As nearly all are.
+        return bookmark.lower()[:_LONGEST]
     kept = (
         c if c in "_.:" or unicodedata.category(c)[0] in "LMN" else "-"
         for c in bookmark.strip().lower()[:_LONGEST]
@@ -31,8 +35,12 @@ def bookmark_key(name: str) -> str:
 
 def slug(text: str) -> str:
     """As GitHub names a heading, but bounded, and with no hyphen doubled or at an end."""
-    kept = (c for c in text.lower()[:_LONGEST] if c in "-_ " or unicodedata.category(c)[0] in "LMN")
-    return "-".join("".join(kept).replace("-", " ").split())
+    kept = _NO_LETTER.sub(_if_a_mark, text.lower()[:_LONGEST])
+    return "-".join(kept.replace("-", " ").split())
+
+
+def _if_a_mark(character: re.Match[str]) -> str:
+    return character[0] if unicodedata.category(character[0])[0] == "M" else ""
 
 
 class Unique:
@@ -97,9 +105,10 @@ class Anchors:
         """One anchor for all the bookmarks of a paragraph, and of the empty ones before it."""
         unique, groups = Unique(), list[list[ParagraphNode]]([[]])
         for node in nodes:
-            is_rest = node.line and node.line.role.kind == "continuation" and groups[1:]
-            groups[-2 if is_rest else -1].append(node)
-            groups += [[]] if node.text.strip() else []
+            if node.level or node.block.bookmarks or groups[-1]:
+                is_rest = node.line and node.line.role.kind == "continuation" and groups[1:]
+                groups[-2 if is_rest and groups[-2][-1].level else -1].append(node)
+                groups += [[]] if groups[-1] and node.text.strip() else []
         # A renderer names every heading, so each keeps its name whether or not it is linked to.
         names = {n: unique(slug(title(n)) or "section") for g in groups for n in g if n.level}
         for group in groups:

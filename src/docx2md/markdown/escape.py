@@ -5,25 +5,26 @@ from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from docx2md.lazy import pattern
 from docx2md.model.blocks import Equation, words_of
 from docx2md.structure.nodes import ParagraphNode
 
 CONTROLS = "\x7f-\x9f\ufeff"
 """A terminal may obey these and a parser may drop them, so they are written as references."""
 
-CONTROL = re.compile(f"[{CONTROLS}]")
+CONTROL = pattern(f"[{CONTROLS}]")
 
-_SPECIAL = re.compile(rf"[\\*_`~$<&\[\]{CONTROLS}]")
+_SPECIAL = pattern(rf"[\\*_`~$<&\[\]{CONTROLS}]")
 
-_HAZARDS = re.compile(
+_HAZARDS = pattern(
     rf"""\\(?=[!-/:-@\[-`{{-~\n{CONTROLS}]|\Z)
     | (?<![ ])\* | \*(?![ ]) | [~`$\[\]{CONTROLS}]
     | (?<!\w)_++(?![ ])
     | <(?![ ]) | &(?=[\#\w]\w{{1,32}};) | (?<=\])\(""",
     re.VERBOSE,
 )
-_BALANCED = re.compile(r"(?:[^][]++|\[[^][]*+\])*+")
-_BLOCK_START = re.compile(
+_BALANCED = pattern(r"(?:[^][]++|\[[^][]*+\])*+")
+_BLOCK_START = pattern(
     r"""\#{1,6}(?:[ ]|$) | > | [-+*](?:[ ]|$) | ``` | ~~~
     | [-=_*][-=_* ]*$                                # a rule, or a heading's underline
     | [|:-][|: -]*$                                  # the delimiter row of a table
@@ -31,17 +32,17 @@ _BLOCK_START = re.compile(
     | (?P<number>[0-9]{1,9})[.)](?:[ ]|$)""",
     re.VERBOSE,
 )
-_AUTOLINK = re.compile(r"(?i:(?:(?<=http)|(?<=https)|(?<=ftp))://|www\.)[^ <]*")
-_AFTER_AUTOLINK = re.compile(r"[*~]*[.,]?(?:[ <]|$)")
+_AUTOLINK = pattern(r"(?i:(?:(?<=http)|(?<=https)|(?<=ftp))://|www\.)[^ <]*")
+_AFTER_AUTOLINK = pattern(r"[*~]*[.,]?(?:[ <]|$)")
 
-_PLAIN_ADDRESS = re.compile(r"https?://[A-Za-z0-9/.:?=#%+,@~_&-]+")
-_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_PLAIN_ADDRESS = pattern(r"https?://[A-Za-z0-9/.:?=#%+,@~_&-]+")
+_SCHEME = pattern(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript", "data")
 # Four times what Word allows. An address is repeated for each use, so it needs a bound.
 LONGEST_ADDRESS = 8192
 
 
-_ALTERED_MATH = re.compile(r"\\[^A-Za-z ]|[*~`]|(?<![A-Za-z0-9])_|\]\(|\[\^|&#?\w+;|<\S|://|www\.")
+_ALTERED_MATH = pattern(r"\\[^A-Za-z ]|[*~`]|(?<![A-Za-z0-9])_|\]\(|\[\^|&#?\w+;|<\S|://|www\.")
 
 
 class Escapes(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from docx2md.lazy import pattern
 from docx2md.markdown import grids, markers
 from docx2md.markdown.emphasis import TAGS, closing
 from docx2md.markdown.inline import InlineWriter
@@ -20,8 +21,8 @@ from docx2md.structure.nodes import (
     paragraphs_in,
 )
 
-_BLOCK_TAG = re.compile(r"<(?:table|thead|tbody|tr|td|th|p|ul|ol|li|blockquote)\b")
-_SPACES = re.compile(r"[ \t]+")
+_BLOCK_TAG = pattern(r"<(?:table|thead|tbody|tr|td|th|p|ul|ol|li|blockquote)\b")
+_SPACES = pattern(r"[ \t]+")
 
 
 def write(inline: InlineWriter, table: TableNode) -> str:

@@ -99,11 +99,12 @@ class InlineWriter:
 
     def line(self, node: ParagraphNode, label: str = "", *, guard: bool) -> str:
         """The paragraph after its `label`, or nothing. `guard` it if it starts a block."""
-        if not (label or node.level or node.code) and (plain := self._plain_text(node)) is not None:
+        runs = node.runs if self.dialect.page_numbers else self.runs(node)
+        if not (label or node.level or node.code) and (plain := _plain_text(runs)) is not None:
             line = self._text(plain.strip(), in_link=False)
             if not ("://" in line or "www." in line or "~" in line):
                 return self.escapes.guard_start(line) if guard else line
-        pieces = self._pieces(node)
+        pieces = self._pieces(node, runs)
         if not pieces:
             return ""
         if label and any("".join(texts).strip() for _, _, texts in pieces):
@@ -122,26 +123,19 @@ class InlineWriter:
         line = "".join(tokens)
         return self.escapes.guard_start(line) if guard and texts[:1] == [0] else line
 
-    def _plain_text(self, node: ParagraphNode) -> str | None:
-        """Most paragraphs have no mark, link or item, and need no pieces."""
-        text = ""
-        for run in node.runs if self.dialect.page_numbers else self.runs(node):
-            if run.marks or run.link or run.item:
-                return None
-            text += run.text
-        return text
-
     def label(self, text: str, *, guard: bool) -> str:
         """A label with nothing after it."""
         return self.line(of_runs([Run(text)]), guard=guard)
 
     def runs(self, node: ParagraphNode) -> list[Run]:
         """Those that the dialect writes."""
+        if not node.level and _is_bare(node):
+            return node.runs
         runs = self.kept(node)
         if node.level and not self.dialect.breaks_in_headings and "\n" in node.text:
             runs = [replace(run, text=run.text.replace("\n", " ")) for run in runs]
-        is_prose = not (self.dialect.underline or node.code or node.is_entry)
-        return blanks.drawn(runs, node.block) if is_prose else runs
+        is_as_typed = self.dialect.underline or node.code or node.is_entry
+        return runs if is_as_typed else blanks.drawn(runs, node.block)
 
     def kept(self, node: ParagraphNode) -> list[Run]:
         """Its runs, less a page number that the dialect leaves out."""
@@ -157,13 +151,13 @@ class InlineWriter:
             return layers
         return tuple(review.change_tag(run, each) if each in _TRACKED else each for each in layers)
 
-    def _pieces(self, node: ParagraphNode) -> list[_Piece]:
+    def _pieces(self, node: ParagraphNode, runs: list[Run]) -> list[_Piece]:
         underline, without = self.dialect.underline, node.implied if node.level else PLAIN
         added = frozenset({"code"}) if node.code else PLAIN
         pieces: list[_Piece] = []
         last_kind, last_layers, texts = "", None, [""]
         like: Run | None = None  # Word splits runs where nothing changes; most continue this one.
-        for run in node.runs if self.dialect.page_numbers else self.runs(node):
+        for run in runs:
             text, item = run.text, run.item
             if like and run.marks is like.marks and run.link is like.link and not item:
                 texts.append(text)
@@ -296,6 +290,24 @@ class InlineWriter:
                 line.math(core, display=kind == "display")
             gap, kept = whole[len(whole.rstrip()) :], len(layers)
         return line.finish()
+
+
+def _plain_text(runs: list[Run]) -> str | None:
+    """Most paragraphs have no mark, link or item, and need no pieces."""
+    text = ""
+    for run in runs:
+        if run.marks or run.link or run.item:
+            return None
+        text += run.text
+    return text
+
+
+def _is_bare(node: ParagraphNode) -> bool:
+    """Most paragraphs have no tab or underline, and so no page number or blank."""
+    for run in node.runs:  # noqa: SIM110 - a generator takes twice as long
+        if "\t" in run.text or "underline" in run.marks:
+            return False
+    return True
 
 
 def _is_change(layer: str) -> bool:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Container, Iterable
 from urllib.parse import quote
 
+from docx2md.lazy import pattern
 from docx2md.markdown import escape as classic
 from docx2md.markdown.escape import CONTROLS, Escapes
 from docx2md.model.blocks import Equation, words_of
@@ -16,21 +17,21 @@ from docx2md.profile import Dialect
 from docx2md.structure.nodes import ParagraphNode
 
 _BACKSLASHED = frozenset("\\`*_{}[]>#+-.!")
-_SPECIAL = re.compile(rf"[\\*_`~$<&\[\]{{}}^=+{CONTROLS}]|:[a-z0-9_+-]+:")
-_HAZARDS = re.compile(
+_SPECIAL = pattern(rf"[\\*_`~$<&\[\]{{}}^=+{CONTROLS}]|:[a-z0-9_+-]+:")
+_HAZARDS = pattern(
     rf"""[\\*`{{}}<~$^\[\]{CONTROLS}] | (?<![^\W_])_ | _(?![^\W_]) | =(?==) | \+(?=\+\w)
     | &(?=[\#\w]) | (?<=\])\( | :(?=[a-z_+-][a-z0-9_+-]*:) | :(?=1(?:00|234):)""",
     re.VERBOSE,
 )
 _ONLY_IN_PAIRS = {"~": "~", "$": "$", "^": "^", "=": "==", "+": "++"}
-_BLOCK_START = re.compile(
+_BLOCK_START = pattern(
     r"""[#>:|] | [-+](?:[ ]|$) | [-=][-=|: ]*$ | --- | !!! | \?\?\? | === | /// | (?:im|ex)port\b
     | \[(?:[ xX]|TOC)\](?:[ ]|$) | \[(?:[^][\\]|\\.)*+\]:
     | (?P<number>\d{1,9})[.)](?:[ ]|$)""",
     re.VERBOSE,
 )
-_METADATA = re.compile(r"\A([A-Za-z0-9_-]+):")
-_IN_HTML = re.compile(
+_METADATA = pattern(r"\A([A-Za-z0-9_-]+):")
+_IN_HTML = pattern(
     rf"""[\\*`{{}}<>~$^\[\]|&"{CONTROLS}] | (?<![^\W_])_ | _(?![^\W_]) | =(?==) | \+(?=\+)
     | :(?=//|[a-z0-9_+-]+:) | (?<=www)\.""",
     re.VERBOSE,

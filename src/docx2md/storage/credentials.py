@@ -3,13 +3,15 @@
 import re
 import zlib
 
+from docx2md.lazy import pattern
+
 _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]{1,30}"
-_URL = re.compile(rf"(?s)((?:\w+::)*)({_SCHEME})://(?:([^/]*)@)?(.*)")
-_IN_PROSE = re.compile(rf"(?<![A-Za-z0-9+.-]){_SCHEME}://[^\s\"]*[^\s\"':,]")
-_HARMLESS = re.compile(
+_URL = pattern(rf"(?s)((?:\w+::)*)({_SCHEME})://(?:([^/]*)@)?(.*)")
+_IN_PROSE = pattern(rf"(?<![A-Za-z0-9+.-]){_SCHEME}://[^\s\"]*[^\s\"':,]")
+_HARMLESS = pattern(
     r"(?i)(id|v|version|versionid|rev|file|name|format|export|download|dl|raw|query)="
 )
-_CHANGING = re.compile(
+_CHANGING = pattern(
     r"(?i)x-(amz|goog)-|(s[veptri]|spr|sip|srt|ss|sk(oid|tid|[tesv]))="
     r"|[^=]*(sig|token|(api|access).?key|key.?pair|auth\b|expir|policy|secret|passw|credential)"
 )

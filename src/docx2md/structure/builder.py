@@ -1,9 +1,9 @@
 """From a story's lines to its nodes, in one pass."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from docx2md.lazy import pattern
 from docx2md.model.blocks import Block, Cell, ListItem, Paragraph, Run, Story, Table
 from docx2md.profile import Profile, is_shown, rules_of
 from docx2md.structure import declared, figures, nesting
@@ -23,7 +23,7 @@ from docx2md.structure.nodes import (
 )
 from docx2md.structure.thresholds import DIAGRAM
 
-_SUSPENDS = re.compile(r"(and|or|to|und|oder|en|of)\s")  # As in `short- and long-term`.
+_SUSPENDS = pattern(r"(and|or|to|und|oder|en|of)\s")  # As in `short- and long-term`.
 _EMPHASES = frozenset({"bold", "italic", "underline"})
 _NOT_IN_A_LABEL = frozenset({"inserted", "deleted", "strike", "superscript"})
 """A list's marker could not show these."""

@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
+from docx2md.lazy import pattern
 from docx2md.model.blocks import Paragraph, Run
 
-_STYLE = re.compile(r"toc ?([1-9])|table of figures", re.IGNORECASE)
-_PAGE = re.compile(r"(?<=\t)\s*(?:(?:[A-Z]-)?\d{1,4}|[ivxlc]{1,7})\s*$")
+_STYLE = pattern(r"toc ?([1-9])|table of figures", re.IGNORECASE)
+_PAGE = pattern(r"(?<=\t)\s*(?:(?:[A-Z]-)?\d{1,4}|[ivxlc]{1,7})\s*$")
 
 
 def entry_level(paragraph: Paragraph) -> int | None:

@@ -1,15 +1,15 @@
 """Tables, pictures and diagrams, and the captions that belong to them."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from docx2md.lazy import pattern
 from docx2md.model.blocks import Picture, Run, Story, Unread
 from docx2md.structure import thresholds as t
 from docx2md.structure.lines import width
 from docx2md.structure.nodes import Node, ParagraphNode, TableNode, is_seen
 
-_NUMBERED = re.compile(
+_NUMBERED = pattern(
     r"(?i)\s*(?:(?P<table>tab(?:le|lea?u|elle|el+a|la|\.)|таблица|表|표|جدول)"
     r"|fig(?:ur[ae]|\.)?|abb(?:ildung|\.)|chart|diagram|image|рис(?:унок|\.)|rys(?:unek|\.)|図|图|그림|شكل)"
     r"\s?[A-Z]?[-.]?\d+(?:[-.–‑]\d+)*(?P<rest>.?.?)"

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from docx2md.lazy import pattern
 from docx2md.model.blocks import Block, Font, Marks, Paragraph, Run, Table, paragraphs
 from docx2md.structure import thresholds as t
 from docx2md.structure.labels.syntax import Label
@@ -15,12 +16,12 @@ from docx2md.structure.roles import Role
 
 OPENS_CODE, CLOSES_CODE = "\uec03", "\uec02"
 
-_FIXED_WIDTH = re.compile(
+_FIXED_WIDTH = pattern(
     r"courier|consol|menlo|monaco|\bmono(?:space\w*)?\b|\bcode\b|typewriter|fixedsys|letter gothic",
     re.IGNORECASE,
 )
-_WIDE = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
-_LETTER = re.compile(r"[^\W\d_]")
+_WIDE = pattern("[\u2e80-\u9fff\uac00-\ud7af]")
+_LETTER = pattern(r"[^\W\d_]")
 _EMPHASES = frozenset({"bold", "italic", "underline"})
 
 
@@ -66,8 +67,8 @@ class Line:
 
     @property
     def paragraph(self) -> Paragraph:
-        assert isinstance(self.block, Paragraph)
-        return self.block
+        """Its block, for a line that is known to be no table."""
+        return self.block  # type: ignore[return-value]
 
     @property
     def words(self) -> str:
@@ -163,7 +164,7 @@ def _sample(found: Sequence[Paragraph]) -> list[tuple[Paragraph, str]]:
 def with_spans(runs: list[Run]) -> list[Run]:
     """Within a line of prose, runs in a fixed-width font are marked as code."""
     for run in runs:
-        if _is_fixed(run) and any(map(str.isalnum, run.text)):
+        if run.font and is_fixed_width(run.font.name) and any(map(str.isalnum, run.text)):
             return [replace(r, marks=r.marks | {"code"}) if _is_fixed(r) else r for r in runs]
     return runs
 

@@ -25,7 +25,8 @@ class ByLevel:
 
     def place(self, line: Line, node: Node) -> None:
         items = self._items
-        if (kind := _quoted(line)) != (self._quotation and self._quotation.admonition):
+        kind = _quoted(line) if line.role.kind == "quotation" else None
+        if kind != (self._quotation and self._quotation.admonition):
             self._quotation = None if kind is None else Quotation(self._outer, kind)
             items.clear()
         node.parent = self._quotation or self._outer

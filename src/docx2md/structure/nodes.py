@@ -170,7 +170,11 @@ def descend(nodes: Iterable[Node], *, attached: bool = True) -> Iterator[Node]:
 
 
 def paragraphs_in(nodes: Iterable[Node]) -> Iterator[ParagraphNode]:
-    return (node for node in descend(nodes) if isinstance(node, ParagraphNode))
+    for node in nodes:
+        if isinstance(node, ParagraphNode):
+            yield node
+        else:
+            yield from paragraphs_in([n for row in node.rows for cell in row for n in cell.nodes])
 
 
 def shows(runs: Iterable[Run]) -> bool:

@@ -50,9 +50,14 @@ def _has_keys(table: TableNode) -> bool:
 
 def alignment(cells: Iterable[CellNode]) -> str:
     """`center` or `right` if all their words are so aligned, and otherwise nothing."""
-    worded = (node for cell in cells for node in paragraphs_in(cell.nodes) if node.text.strip())
-    found = {node.block.layout.alignment for node in worded}
-    return _ALIGNMENTS.get(found.pop(), "") if len(found) == 1 else ""
+    found = ""
+    for node in paragraphs_in(node for cell in cells for node in cell.nodes):
+        if node.runs and node.text.strip():
+            own = _ALIGNMENTS.get(node.block.layout.alignment)
+            if not own or found not in ("", own):
+                return ""
+            found = own
+    return found
 
 
 def with_tabbed(nodes: Iterable[Node]) -> Iterator[Node]:

@@ -54,8 +54,8 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         self._table = dict(table)
         self._rules = rules
         self._mapped = styles.mapped(definition)
-        self.detailed: dict[Layout, Layout] = {}
-        """Each layout with the style's own tab stops and spacing."""
+        self.detailed: dict[object, Layout] = {}
+        """By a layout and a paragraph's own spacing, the same with its tab stops and spaces."""
         self._layouts: dict[Placement, Layout] = {}
         self.plain, self.own_layout = self[()], self.layout(())
         self.style = self.style_with(None)

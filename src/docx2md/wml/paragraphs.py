@@ -217,9 +217,14 @@ class BlockReader:
     def _in_detail(
         self, layout: Layout, element: Element, settings: dict[str, Element], look: ParagraphFormat
     ) -> Layout:
-        tabs, spacing, frame = (settings.get(name) for name in ("tabs", "spacing", "framePr"))
-        is_usual = tabs is None and spacing is None and frame is None
-        if is_usual and (found := look.detailed.get(layout)):
+        tabs, spacing, frame = (
+            settings.get("tabs"),
+            settings.get("spacing"),
+            settings.get("framePr"),
+        )
+        key = layout, () if spacing is None else tuple(spacing.items())
+        is_usual = tabs is None and frame is None
+        if is_usual and (found := look.detailed.get(key)):
             return found
         around = self.draft.scope.document.styles.spacing | look.definition.spacing
         around |= properties.spacing(spacing)
@@ -234,7 +239,7 @@ class BlockReader:
             has_space_after=after > _HAIR,
             frame=None if ends_page else properties.frame(frame),
         )
-        return look.detailed.setdefault(layout, found) if is_usual else found
+        return look.detailed.setdefault(key, found) if is_usual else found
 
     def _is_hidden(self, settings: dict[str, Element], look: ParagraphFormat) -> bool:
         """Whether the paragraph's mark and all that it holds are, so that it only counts."""

@@ -4,10 +4,11 @@ Unicode 7.0 took in all of Wingdings and Webdings, so nearly every glyph has a c
 common ones (ticks, boxes, bullets) the table has an older look-alike that more fonts can draw.
 """
 
-import re
 from functools import lru_cache
 
-PRIVATE = re.compile("[\uf020-\uf0ff]")
+from docx2md.lazy import pattern
+
+PRIVATE = pattern("[\uf020-\uf0ff]")
 
 # The character for each code from 0x20 up, as hexadecimal code points. `a-b` is a range, and 0 is
 # a code with no character (`0*n` is n of them). `a^` is four arrows, which the fonts order left,
@@ -83,9 +84,7 @@ _FONTS = {
 }
 # WordPerfect's other fonts also draw something else for each letter. We lack their tables, so their
 # codes become private-use characters, which are reported.
-_UNKNOWN = re.compile(
-    r"wp ?(math|greek|multinational|iconic|box|cyrillic|hebrew|arabic|japan|phon)"
-)
+_UNKNOWN = pattern(r"wp ?(math|greek|multinational|iconic|box|cyrillic|hebrew|arabic|japan|phon)")
 _ALIASES = {
     "wptypographicsymbols": "wp typographicsymbols",
     "symbolmt": "symbol",

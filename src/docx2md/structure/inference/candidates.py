@@ -128,7 +128,8 @@ def over_a_list(flow: Flow) -> Decisions:
 
 def first_line(flow: Flow) -> Decisions:
     """A title in bold, which only a line break parts from its text, if the author does so again."""
-    found = [line for line in flow.worded if line.role.kind == "prose" and _has_bold_title(line)]
+    broken = (line for line in flow.worded if "\n" in line.text and line.role.kind == "prose")
+    found = [*filter(_has_bold_title, broken)]
     return ((line, Role("heading", is_first_line=True)) for line in (found if found[1:] else ()))
 
 

@@ -11,7 +11,6 @@ from docx2md.structure.lines import Line
 from docx2md.structure.roles import Role
 
 _PAGE = re.compile(r"(?:\t|\.\.\.|…|\s\s)\s*(?:\d{1,4}(?:[-–]\d{1,4})?|[ivxl]{1,6})$")
-_NOT_A_LETTER = re.compile(r"[\W\d_]+")
 _MOST_NAMESAKES = 50  # That are tried for one entry, so that the cost stays linear.
 
 
@@ -60,7 +59,9 @@ def _key(line: Line) -> str:
     """What an entry and its heading share: their letters, without a label or page number."""
     if len(line.text) > t.LONGEST_TITLE:
         return ""
-    return _NOT_A_LETTER.sub("", _PAGE.sub("", line.words or line.text)).casefold()
+    text = line.words or line.text
+    page = _PAGE.search(text, max(len(text) - 16, 0)) if text[-1] in "ivxl" else None
+    return "".join(filter(str.isalpha, text[: page.start()] if page else text)).casefold()
 
 
 def _has_page(line: Line) -> bool:

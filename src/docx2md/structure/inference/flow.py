@@ -52,7 +52,8 @@ class Flow:
 
     @property
     def candidates(self) -> Iterator[Line]:
-        return (line for line in self.worded if line.is_candidate)
+        headings = (line for line in self.worded if line.role.kind == "heading")
+        return (line for line in headings if not line.role.level)
 
 
 def _is_all_fixed(runs: Sequence[Run]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from docx2md.lazy import pattern
 from docx2md.model.annotations import Concealed
 from docx2md.model.blocks import Link, Run
 from docx2md.wml.draft import Draft
@@ -20,7 +21,7 @@ _MASK = rf"""(?ix) [\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\
     | \A\s* \(b\)\s*\(\d\)\S* \s*\Z
     | \A\W* x{{3}} (?:\W+x+)* \W*\Z
     | [█▇▆] | [■▓●]{{2,}} | (?<![\dx])x{{4,}} | (?<![a-z])x{{3}}(?=@)"""
-_BLANK = re.compile(r"(?i)\*\*\*|###|___|\[(name|e-?mail|address|\.\.\.|…)\]")
+_BLANK = pattern(r"(?i)\*\*\*|###|___|\[(name|e-?mail|address|\.\.\.|…)\]")
 """These mask a person's address, but may be the words of a link to a page."""
 _PATH = r"""(?x)
     (?: (?<![^\W_])[A-Za-z]:(?:\\|/(?!/)) | \\\\[\w.$-]+\\ | \b(?:file|smb|afp|nfs):/ | %\w+%\\

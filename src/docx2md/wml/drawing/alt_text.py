@@ -1,6 +1,6 @@
 """The notice that Word adds to the alt text which it writes itself."""
 
-import re
+from docx2md.lazy import pattern
 
 _NOTICES = (
     r"Description (?:automatically )?generated(?: with (?:very )?\w+ confidence)?",
@@ -16,7 +16,7 @@ _NOTICES = (
     r"Автоматически созданное описание",
     r"自動的に生成された説明|描述已自动生成|자동 생성된 설명",
 )
-_AT_THE_END = re.compile(rf"\n\s*(?:{'|'.join(_NOTICES)})[^\n]{{0,40}}\s*\Z")
+_AT_THE_END = pattern(rf"\n\s*(?:{'|'.join(_NOTICES)})[^\n]{{0,40}}\s*\Z")
 _LONGEST = 200  # Characters of a notice and the space around it.
 
 

@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from docx2md.lazy import pattern
 from docx2md.model.blocks import Link
 
-_TOKEN = re.compile(r"""["“]((?:\\.|[^"”\\])*+\\?)["”]?|\\(\S)|([^\s"“]+)""", re.DOTALL)
-_NAME = re.compile(r"\s*(=|\w*)")
+_TOKEN = pattern(r"""["“]((?:\\.|[^"”\\])*+\\?)["”]?|\\(\S)|([^\s"“]+)""", re.DOTALL)
+_NAME = pattern(r"\s*(=|\w*)")
 _GENERAL_SWITCHES = "*#@"
 _SWITCHES_WITH_ARGUMENT = {
     "HYPERLINK": "lot",
