@@ -74,12 +74,54 @@ def form(data, code="FORMTEXT", result=None):
     )
 
 
-def shape(fill, geometry="rect", more=""):
+def shape(fill, geometry="rect", more="", words=""):
     return (
         f'<w:r><w:drawing><wp:anchor behindDoc="0"><wp:positionH relativeFrom="column"><wp:posOffset>0</wp:posOffset></wp:positionH>'
         '<wp:positionV relativeFrom="paragraph"><wp:posOffset>0</wp:posOffset></wp:positionV><wp:extent cx="900000" cy="180000"/>'
         f'<wp:wrapNone/><wp:docPr id="9" name="Shape 9"{more}/><a:graphic><a:graphicData><wps:wsp><wps:spPr><a:prstGeom prst="{geometry}"/>{fill}'
-        "</wps:spPr></wps:wsp></a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"
+        f"</wps:spPr>{words and boxed(words)}</wps:wsp></a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"
+    )
+
+
+def boxed(content):
+    return f"<wps:txbx><w:txbxContent>{p(content)}</w:txbxContent></wps:txbx>"
+
+
+def member(fill, words=""):
+    place = '<a:xfrm><a:off x="0" y="0"/><a:ext cx="900000" cy="180000"/></a:xfrm><a:prstGeom prst="rect"/>'
+    return f"<wps:wsp><wps:spPr>{place}{fill}</wps:spPr>{words and boxed(words)}</wps:wsp>"
+
+
+def inline(content):
+    return f"<w:r><w:drawing><wp:inline><a:graphic><a:graphicData>{content}</a:graphicData></a:graphic></wp:inline></w:drawing></w:r>"
+
+
+def with_blip(inside):
+    return picture().replace(
+        '<a:blip r:embed="image"/>', f'<a:blip r:embed="image">{inside}</a:blip>'
+    )
+
+
+def svg(content):
+    others = with_picture()
+    others["rels"].append(("svg", "image", "media/image2.svg"))
+    others["extra"]["word/media/image2.svg"] = (
+        f'<svg xmlns="http://www.w3.org/2000/svg">{content}</svg>'
+    )
+    drawn = f'<s:svgBlip xmlns:s="{MICROSOFT}/drawing/2016/SVG/main" r:embed="svg"/>'
+    return p(with_blip(f'<a:extLst><a:ext uri="a">{drawn}</a:ext></a:extLst>')), others
+
+
+def mailed(token, content):
+    return p(content), {"rels": [("l", "hyperlink", f"mailto:{token}@a.example")]}
+
+
+def named_chart(axis="", before=""):
+    names = "<c:cat><c:strRef><c:strCache><c:pt idx='0'><c:v>Xylophone</c:v></c:pt></c:strCache></c:strRef></c:cat>"
+    content = f"<c:chart><c:plotArea><c:barChart><c:ser>{names}</c:ser></c:barChart>{axis}</c:plotArea></c:chart>"
+    extra = {"word/chart1.xml": part("c:chartSpace", content)}
+    return docx(
+        p(before + inline('<c:chart r:id="c"/>')), rels=[("c", "chart", "chart1.xml")], extra=extra
     )
 
 
@@ -124,7 +166,7 @@ PLACES = {
     "comment": ("comments", lambda t: (p(r("a") + '<w:r><w:commentReference w:id="1"/></w:r>'), {"comments": f'<w:comment w:id="1">{p(t)}</w:comment>'})),
     "unused note": ("unseen_content", lambda t: (p(), {"footnotes": f'<w:footnote w:id="1">{p(t)}</w:footnote>'})),
     "unused header": ("unseen_content", lambda t: header(p(t), "even")),
-    "unused label": ("unseen_content", lambda t: (item("a"), {"numbering": num(1, lvl(0) + lvl(1, text=f"{t} %2"))})),
+    "unused label": ("unseen_content", lambda t: (item("a"), {"numbering": num(1, lvl(0) + lvl(8, text=f"{t} %9"))})),
     "hidden VML": ("unseen_content", lambda t: (p(vml(f"<v:textbox><w:txbxContent>{p(t)}</w:txbxContent></v:textbox>", 'style="visibility:hidden"')), {})),
     "second copy": ("unseen_content", lambda t: (p(t.join(text_box(p("quay")).rsplit("quay", 1))), {})),
     "other branch": ("unseen_content", lambda t: (p(field(f'IF 1 = 1 "Open" "{t}"', r("Open"))), {})),
@@ -141,6 +183,13 @@ PLACES = {
     "text in properties": ("unseen_content", lambda t: (p(r("a", f"<w:t>{t}</w:t>")), {})),
     "stray part": ("unseen_content", lambda t: (p(), {"extra": {"word/old.txt": t}})),
     "chart": ("unseen_content", chart),
+    "SVG's layer": ("unseen_content", lambda t: svg(f'<g style="display:none"><text>{t}</text></g>')),
+    "separator": ("unseen_content", lambda t: (p(), {"footnotes": f'<w:footnote w:type="separator" w:id="-1">{p(t)}</w:footnote>'})),
+    "alt text of a bar": ("unseen_content", lambda t: (p(shape("<a:noFill/>", more=f' descr="Text Box: {t}"', words=r(t, BLACK))), {})),
+    "link behind an exemption": ("masked_links", lambda t: mailed(t, f'<w:hyperlink r:id="l">{r("s.40(2)")}</w:hyperlink>')),
+    "link behind a stop": ("masked_links", lambda t: mailed(t, f'<w:hyperlink r:id="l">{r(".")}</w:hyperlink>')),
+    "link of a box": ("masked_links", lambda t: mailed(t, shape("<a:noFill/>", words="[REDACTED]").replace('9"/>', '9"><a:hlinkClick r:id="l"/></wp:docPr>'))),
+    "VML's source": ("local_paths", lambda t: (p(vml(f'<v:imagedata r:id="image" o:href="file:///C:/{t}/a.png"/>')), with_picture())),
     "picture's author": ("picture_metadata", lambda t: (p(picture()), with_picture(noted(t)))),
     "picture's part": ("local_paths", lambda t: (p(picture()), with_picture(name=f"media/{t}.png"))),
     "path as alt text": ("local_paths", lambda t: (p(picture(alt=f"C:\\{t}\\a.png")), with_picture())),
@@ -311,18 +360,27 @@ def test_an_attached_file_comes_out_of_its_wrapper():
         (docx(p(shape(SOLID("000000")) + r("Xylophone"))), "covering_shapes"),
         (docx(p(shape(SOLID("FFFFFF"), "ellipse") + r("Xylophone"))), "covering_shapes"),
         (docx(p(shape(SOLID("FF0000")) + picture()), **with_picture()), "covering_shapes"),
+        (docx(p(shape(SOLID("FFFFFF"), words="Exempt in law") + picture()).replace("180000", "400000"), **with_picture()), "covering_shapes"),
+        (docx(p(shape("<a:noFill/>", words="Xylophone") + shape(SOLID("000000")).replace('behindDoc="0"', 'relativeHeight="9"'))), "covering_shapes"),
+        (docx(p(inline(f'<wpg:wgp>{member("<a:noFill/>", "Xylophone")}{member(SOLID("000000"))}</wpg:wgp>'))), "covering_shapes"),
+        (named_chart(before=shape(SOLID("000000"))), "covering_shapes"),
+        (docx(p('<w:r><w:pict><v:line from="0,7pt" to="99pt,7pt" strokeweight="14pt" style="position:absolute"/></w:pict></w:r>' + r("Xylophone"))), "covering_shapes"),
+        (named_chart('<c:catAx><c:delete val="1"/></c:catAx>'), "embedded_objects"),
+        (docx(p(with_blip('<a:alphaModFix amt="0"/>')), **with_picture()), "embedded_objects"),
+        (docx(p(field(f"<w:r><w:rPr>{BLACK}</w:rPr><w:instrText>MACROBUTTON NoMacro Xylophone</w:instrText></w:r>"))), "concealed_text"),
         (docx(p(picture()), **with_picture(b"PK Xylophone")), "embedded_objects"),
         (
             docx(p(picture()), rels=[("image", "image", "https://a.example/a.png")]),
             "external_references",
         ),
     ],
-    ids=["attached", "black", "white", "on a picture", "no picture", "linked"],
-)
+    ids=["attached", "black", "white", "on a picture", "labelled", "on a box", "in a group", "on a chart", "line", "no axis", "clear", "button", "no picture", "linked"],
+)  # fmt: skip
 def test_what_only_a_person_can_judge_gets_no_copy_unless_it_is_kept(source, kind, tmp_path):
     (tmp_path / "a.docx").write_bytes(source)
     done = run("scrub", "a.docx", "--out", "b.docx", cwd=tmp_path)
-    assert done.returncode == 1 and f"--keep {kind}" in done.stderr and "block 1" in done.stderr
+    assert done.returncode == 1 and f"--keep {kind}" in done.stderr
+    assert "block 1" in done.stderr or "chart1.xml" in done.stderr
     assert "Xylo" not in done.stderr and [each.name for each in tmp_path.iterdir()] == ["a.docx"]
     done = run("scrub", "a.docx", "--out", "b.docx", "--keep", kind, "--quiet", cwd=tmp_path)
     assert done.returncode == 0 and kind in done.stderr
@@ -393,8 +451,70 @@ def test_a_folder_is_mirrored_and_nothing_of_the_users_is_replaced(tmp_path):
 
 def test_the_audit_fails_for_a_document_that_it_could_not_examine(tmp_path):
     (tmp_path / "a.docx").write_bytes(docx(p(SEEN)))
-    (tmp_path / "notes.txt").write_text("Plain words.")
+    (tmp_path / "empty.txt").write_text("")
     assert run("audit", tmp_path, "--all-files", "--fail").returncode == 0
     (tmp_path / "more.zip").write_bytes(zipped({"b.docx": docx(p(SEEN))}))
+    (tmp_path / "notes.pdf").write_text("%PDF-1.4")
     done = run("audit", tmp_path, "--all-files", "--fail")
-    assert done.returncode == 1 and "not_examined in 1 file" in done.stderr
+    assert done.returncode == 1 and "not_examined in 2 files" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "secret"),
+    [
+        (p(bookmark("Mark_White", r("Mark White", BLACK)).replace('id="Mark_White', 'id="1')), b"White"),
+        (p("Mary Jones met John Smith.") + p(r("Mary Smith", BLACK) + field('XE "Mary Smith"')), b"Mary Smith"),
+        (p(form('<w:textInput><w:default w:val="185,000"/></w:textInput>', result=r("a"))), b"185,000"),
+        (p(field("= 185,000*0.15", r("27750"))), b"185,000"),
+        (p(control('<w:tag w:val="4471902"/>')), b"4471902"),
+        (p(f"<m:oMath><m:r><w:rPr>{BLACK}</w:rPr><m:t>xyz</m:t></m:r></m:oMath>"), b"xyz"),
+    ],
+)  # fmt: skip
+def test_a_secret_may_be_a_number_or_be_made_of_ordinary_words(body, secret, tmp_path):
+    assert secret not in inflated(scrubbed(docx(p(SEEN) + body), tmp_path)[0])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "=SUM(ABOVE)",
+        "PAGE \\* ArabicDash",
+        'DATE \\@ "tt.MM.jjjj"',
+        'STYLEREF "Überschrift 1"',
+        'INDEX \\z "1033"',
+    ],
+)
+def test_an_innocent_field_keeps_its_code(code, tmp_path):
+    copy, receipt = scrubbed(docx(p(SEEN) + p(field(code, r("12")))), tmp_path)
+    assert code.encode() in inflated(copy) and not receipt.removed
+
+
+def test_rejecting_changes_does_not_lift_a_bar(tmp_path):
+    source = docx(p(r("Xylophone", f'{BLACK}<w:rPrChange w:author="A"><w:rPr/></w:rPrChange>')))
+    with pytest.raises(docx2md.Unsafe, match="would reveal"):
+        scrubbed(source, tmp_path, tracked="original")
+
+
+def test_keeping_a_shape_does_not_keep_the_white_text_beside_it(tmp_path):
+    source = docx(p(shape(SOLID("000000")) + r("Open ") + r("Xylophone", WHITE)))
+    assert b"Xylophone" not in inflated(scrubbed(source, tmp_path, keep=["covering_shapes"])[0])
+
+
+def test_a_diagram_whose_drawing_is_stale_goes_to_a_person(tmp_path):
+    words = "<a:p><a:r><a:t>{}</a:t></a:r></a:p>".format
+    data = f'<dgm:ptLst><dgm:pt modelId="1"><dgm:t>{words("Quay")}</dgm:t></dgm:pt></dgm:ptLst><dgm:extLst relId="drawn"/>'
+    rels = [
+        ("data", "diagramData", "data1.xml"),
+        ("drawn", f"{MICROSOFT}/2007/relationships/diagramDrawing", "drawing1.xml"),
+    ]
+
+    def source(drawn):
+        extra = {
+            "word/data1.xml": part("dgm:dataModel", data),
+            "word/drawing1.xml": part("a:txBody", words(drawn)),
+        }
+        return docx(p(inline('<dgm:relIds r:dm="data"/>')), rels=rels, extra=extra)
+
+    assert not docx2md.open(source("Quay")).audit().failures()
+    with pytest.raises(docx2md.Unsafe, match="a diagram with words"):
+        scrubbed(source("Xylophone"), tmp_path)

@@ -36,6 +36,10 @@ def has_wrong_extension(audit: Audit) -> bool:
     )
 
 
+def may_hold_anything(audit: Audit) -> bool:
+    return audit.format.name not in (*_BY_PRODUCTS, "empty") or needs_examining(audit)
+
+
 def needs_examining(audit: Audit) -> bool:
     """Whether it is a document, or may hold some."""
     name = audit.format.name

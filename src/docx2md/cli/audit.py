@@ -9,7 +9,7 @@ import typer
 from docx2md.audit.audits import Audit
 from docx2md.audit.findings import kinds_of
 from docx2md.audit.reports import REPORTS, Scope
-from docx2md.audit.wording import needs_examining
+from docx2md.audit.wording import may_hold_anything
 from docx2md.batch import Result
 from docx2md.cli import console, flags, options
 from docx2md.cli.run import Run
@@ -55,7 +55,7 @@ def audit(
 
     def judged(audits: Iterable[Audit]) -> Iterator[Audit]:
         for each in audits:
-            if fail and (each.examined or needs_examining(each) or not run.is_many):
+            if fail and (may_hold_anything(each) or not run.is_many):
                 failures.update(each.failures(kinds))
             yield each
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from docx2md.opc.xml import Element
-from docx2md.wml.vocabulary import MC, A, M, W
+from docx2md.wml.vocabulary import MC, A, M, W, child, value
 
 TEXTS = (W + "t", W + "delText", M + "t", A + "t")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -38,6 +38,13 @@ def unwrap(element: Element, *but: str) -> None:
 def is_attached(element: Element) -> bool:
     *_, top = element, *element.iterancestors()
     return top is element.getroottree().getroot()
+
+
+def is_veiled(settings: Element | None) -> bool:
+    """Whether a run's own properties hide it, or put it on black."""
+    fills = value(child(settings, W + "highlight")), value(child(settings, W + "shd"), W + "fill")
+    is_hidden = (flag := child(settings, W + "vanish")) is not None and value(flag) in (None, "1")
+    return is_hidden or not {"black", "000000"}.isdisjoint(fills)
 
 
 def new(beside: Element, name: str, **attributes: str) -> Element:

@@ -73,12 +73,12 @@ def people(subject: Subject) -> Iterator[Sighting]:
 
 
 def embedded_objects(subject: Subject) -> Iterator[Sighting]:
-    """Also whatever else is shown, and is of a kind that cannot be examined."""
+    """Also whatever else is shown, and cannot be examined or may hold more than it shows."""
     yield from parts(OBJECT_KINDS, b"/embeddings/", subject)
     yield from (
         each
         for each in subject.swept("embedded_objects")
-        if re.search("unknown|imported", each.place)
+        if not re.search("; an (attached|object)", each.place)  # Those are among the parts.
     )
 
 

@@ -1,7 +1,7 @@
 """A working copy of a package, from which steps take out what no reader sees.
 
-Each step notes what it takes. So `audit` is a sweep whose copy is thrown away, and can miss
-nothing that `scrub` would remove.
+Each step notes what it takes. So `audit` is a sweep whose copy is thrown away, and the two
+agree. What programs write for themselves, such as ids and print settings, goes without a note.
 """
 
 from collections.abc import Iterator
@@ -96,7 +96,8 @@ class Sweep:
         )
         self._parts: dict[Element, Part] = {}
         self.selection = stories.selection(self.reader)
-        self.words = Vocabulary(self.trace.shown(self.selection.stories))
+        concealed = ("".join(run.text for run in each.runs) for each, _ in self.trace.concealments)
+        self.words = Vocabulary(self.trace.shown(self.selection.stories), concealed)
 
     def parts(self, *kinds: str) -> Iterator[Part]:
         """Those that are edited and still in the copy; or of those, the ones of these kinds."""

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import pairwise
 
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")
-_FORMAT = re.compile(r"d+|m+|y+|h+|s+|x+|[dmyhs]{4,}")  # A date's picture.
+_FORMAT = re.compile(r"(.)\1+|[dmyhs]{4,}")  # A date's picture, in any language.
+_GROUPED = re.compile(r"(?<![\d.])\d{1,3}(?:[ ,.\u00a0-]\d{3})+(?!\d)")
 _SHORTEST, _STEM, _LONGEST_COUNT = 3, 5, 3
 
 # Programs name things with these: styles, shapes, parts, fields and their switches, and prompts.
@@ -42,8 +44,9 @@ strong style styleref styles sub subheading subject subsection subtitle subtle s
 tab table tables tag tap target tbl term terminator text textbox the theme tif tiff time tip title
 toa toc top triangle true type typewriter underline unique unnumbered unresolved upper user
 variable verbatim vertical visited warning water watermark web white with wmf word wordart xml zip
-見出し
-bibliographies watermarks
+above abs average bibliographies cap count dash int legal max min mod product round sum watermarks
+webp başlık címsor kop nadpis nagłówek otsikko overskrift rubrik titolo titre título überschrift
+заголовок 見出し 标题 標題 제목
 """
 _COMMON_WORDS = frozenset(_COMMON.split())
 
@@ -52,16 +55,29 @@ def _words(text: str) -> Iterable[str]:
     return map(str.casefold, _WORD.findall(_HUMP.sub(" ", text)))
 
 
+def _marks(text: str) -> set[str | tuple[str, str]]:
+    """What a text is known by: its unusual words, and its pairs of words."""
+    words = [each for each in _words(text) if each[1:] and not each.isdigit()]
+    return {*pairwise(words), *(each for each in words if each not in _COMMON_WORDS)}
+
+
 class Vocabulary:
-    def __init__(self, shown: Iterable[str]) -> None:
+    def __init__(self, shown: Iterable[str], concealed: Iterable[str]) -> None:
         whole = " ".join(shown)
         self._text = " ".join(whole.casefold().split())
         self._known = {*_words(whole), *_WORD.findall(self._text)}
         self._sorted = sorted(self._known)
+        self._secrets = {each for text in concealed for each in _marks(text)}
+        self._secrets -= _marks(whole) if self._secrets else set()
+
+    def repeats(self, text: str) -> bool:
+        """Whether it has concealed words. `Mark White` is made of two that programs give."""
+        return bool(self._secrets) and not self._secrets.isdisjoint(_marks(text))
 
     def lacks(self, text: str) -> bool:
         """Whether it has a word that is neither on the pages nor one that programs give."""
-        return not all(map(self._has, _words(text)))
+        has_numbers = all(map(self.has_phrase, _GROUPED.findall(text)))
+        return not (has_numbers and all(map(self._has, _words(text)))) or self.repeats(text)
 
     def has_phrase(self, text: str) -> bool:
         return " ".join(text.casefold().split()) in self._text

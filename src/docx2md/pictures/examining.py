@@ -53,6 +53,8 @@ def examine(data: bytes) -> Facts | None:
 
 
 def _records(image: Image.Image, data: bytes) -> Iterator[str]:
+    if image.format == "TIFF" and getattr(image, "n_frames", 1) > 1:
+        yield "further pages"
     chunks = {kind for kind, _ in metadata.png_chunks(data)} if image.format == "PNG" else None
     if chunks and not chunks & {b"tEXt", b"zTXt", b"iTXt", b"eXIf"}:
         return  # Pillow would decode it all, to look for these after the pixels.

@@ -90,6 +90,8 @@ def write(
     data: bytes, receipt: Receipt, target: str, mode: int | None, *, overwrite: bool
 ) -> Receipt:
     """An earlier copy is replaced, unless it has been saved by another program since."""
+    if target.lower().endswith(".docx") and any(each.kind == "macros" for each in receipt.kept):
+        raise Usage("Word opens a copy with macros only if its name ends in .docm", target)
     present = None if overwrite else owned.content(target)
     if present and not writer.is_ours(present):
         raise owned.refusal(target, was_ours=False)

@@ -118,15 +118,19 @@ def _fill(shape: Element) -> Colour:
     return found if not changes or is_still_black else UNKNOWN
 
 
+def is_black(shape: Element) -> bool:
+    return are_alike(_fill(shape), BLACK)
+
+
 def is_black_rectangle(drawing: Element) -> bool:
     """Given an anchor or a VML shape. A shape in a group or on a canvas is part of a diagram."""
     if str(drawing.tag).startswith(V):
         is_box = (
             local_name(drawing) in ("rect", "roundrect") or drawing.get("type") == "#_x0000_t202"
         )
-        return is_box and are_alike(_fill(drawing), BLACK)
+        return is_box and is_black(drawing)
     data = child(child(drawing, A + "graphic"), A + "graphicData")
     if data is None or len(data) != 1 or local_name(data[0]) != "wsp":
         return False
     form = value(next(data.iter(A + "prstGeom"), None), "prst")
-    return form in _RECTANGLES and are_alike(_fill(data[0]), BLACK)
+    return form in _RECTANGLES and is_black(data[0])

@@ -41,6 +41,8 @@ STEPS: tuple[Callable[[Sweep], None], ...] = (
     drawings.covering_shapes,
     drawings.objects,
     drawings.charts,
+    drawings.diagrams,
+    pictures.unused_bullets,
     parts.prune,
     links.hyperlinks,
     names.names,

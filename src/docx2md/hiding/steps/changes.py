@@ -33,6 +33,11 @@ def tracked_changes(sweep: Sweep) -> None:
         if part.kind not in STORIES:  # The reader lists those of the stories.
             for change in part.root.iter(*_FORMATS):
                 sweep.takes("tracked_changes", part.name, f"format by {change.get(W + 'author')}")
+        for change in part.root.iter(W + "rPrChange") if sweep.tracked == "original" else ():
+            if edits.is_veiled(change.getparent()) and not edits.is_veiled(
+                child(change, W + "rPr")
+            ):
+                sweep.refers("concealed_text", change, "words that rejecting a change would reveal")
         if "tracked_changes" not in sweep.keep:
             _resolve(part.root, is_undone=sweep.tracked == "original")
 
@@ -50,7 +55,7 @@ def _resolve(root: Element, *, is_undone: bool) -> None:
     edits.remove_all(root, *_RANGES)
     for text in root.iter(W + "delText", W + "delInstrText"):
         text.tag = W + ("t" if text.tag == W + "delText" else "instrText")
-    for paragraph in joining:
+    for paragraph in reversed(joining):  # So that each run is moved once.
         _join(paragraph)
 
 
@@ -98,8 +103,9 @@ def _join(paragraph: Element) -> None:
     while following is not None and following.tag == W + "sdt":
         following = next(following.iter(W + "p", W + "tbl"), None)
     if following is not None and following.tag == W + "p":
-        at = int(child(following, W + "pPr") is not None)
-        following[at:at] = content
+        settings = child(following, W + "pPr")
+        for each in reversed(content):
+            following.insert(0, each) if settings is None else settings.addnext(each)
         edits.remove(paragraph)
     elif next(paragraph.iter(W + "r", M + "r"), None) is None:
         edits.unwrap(

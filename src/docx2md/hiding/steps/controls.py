@@ -54,7 +54,7 @@ def _keep_choice(sweep: Sweep, choices: Element, shown: str) -> None:
         "unseen_content", choices, _unchosen(telling, W + "displayText")
     ):
         return
-    choices[:] = [each for each in choices if each not in others][:1]
+    choices[:] = [each for each in choices if text(each).strip() == shown][:1]
     for item in choices:
         if sweep.words.lacks(stored := item.get(W + "value", "")):
             sweep.takes("unseen_content", choices, f"the value behind a choice: {stored}")

@@ -7,7 +7,7 @@ from docx2md.hiding.sweep import STORIES, Sweep
 from docx2md.opc.editing import Part
 from docx2md.opc.xml import Element, local_name
 from docx2md.wml.concealment import places
-from docx2md.wml.vocabulary import MC, OFFICE, WP, A, C, R, V, W, child, chosen_branch
+from docx2md.wml.vocabulary import MC, OFFICE, WP, A, C, R, V, W, child, chosen_branch, value
 
 _SHAPES = (
     WP + "anchor",
@@ -62,10 +62,10 @@ def _stale(sweep: Sweep, branch: Element, chosen: Element, part: Part) -> str:
     for paragraph in branch.iter(W + "p"):
         if "".join((text := edits.text_in([paragraph])).split()) not in current:
             return text
-    known = {" ".join(value.split()) for each in chosen.iter() for value in each.values()}
+    known = {" ".join(text.split()) for each in chosen.iter() for text in each.values()}
     for each in branch.iter():
         for said in (each.get(key, "") for key in ("alt", "string", OFFICE + "title")):
-            if sweep.words.lacks(said) and not any(said.split()[-1] in value for value in known):
+            if sweep.words.lacks(said) and not any(said.split()[-1] in text for text in known):
                 return said
     return "another picture or address" if targets(branch) - targets(chosen) else ""
 
@@ -125,6 +125,8 @@ def _as_picture(owner: Element) -> None:
 def charts(sweep: Sweep) -> None:
     """A chart caches the values that it shows, and so can do without its workbook."""
     for part in sweep.parts("chart", "chartEx"):
+        if _hides_categories(part.root):
+            sweep.refers("embedded_objects", part.name, "a chart whose names are switched off")
         for element in list(part.root.iter("{*}*")):
             name = local_name(element)
             if name == "externalData":
@@ -136,8 +138,42 @@ def charts(sweep: Sweep) -> None:
                 ):
                     edits.remove(element)
             elif name in ("f", "nf") and not {"unseen_content", "embedded_objects"} <= sweep.keep:
+                if book := re.search(r"\[.*\.xl.*\]", element.text or ""):
+                    sweep.takes("local_paths", part.name, book[0])
                 cells = _CELLS.search(element.text or "")
                 element.text = f"Sheet1!{cells[1] if cells else '$A$1'}"
+
+
+def _hides_categories(chart: Element) -> bool:
+    axes = [value(child(each, C + "delete"), "val") for each in chart.iter(C + "catAx")]
+    is_labelled = any(value(each, "val") == "1" for each in chart.iter(C + "showCatName"))
+    names = (each.text or "" for cat in chart.iter(C + "cat") for each in cat.iter(C + "v"))
+    has_table = next(chart.iter(C + "dTable"), None) is not None
+    return (
+        set(axes) == {"1"}
+        and not (is_labelled or has_table)
+        and any(map(str.isalpha, "".join(names)))
+    )
+
+
+def diagrams(sweep: Sweep) -> None:
+    """A diagram is stored as data and as a drawing. Programs differ in which they show."""
+    data, drawn = (
+        {
+            word
+            for part in sweep.parts(kind)
+            for each in part.root.iter(A + "p")
+            for word in edits.text_in([each]).split()
+        }
+        for kind in ("diagramData", "diagramDrawing")
+    )
+    if drawn and (differing := data ^ drawn):
+        sweep.refers(
+            "embedded_objects",
+            "the package",
+            "a diagram with words that it does not draw",
+            " ".join(sorted(differing)),
+        )
 
 
 def _workbook(sweep: Sweep, chart: Part, element: Element) -> None:

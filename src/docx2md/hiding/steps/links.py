@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from docx2md.hiding import edits
 from docx2md.hiding.sweep import Sweep
 from docx2md.model.blocks import Link
+from docx2md.opc.editing import Part
 from docx2md.opc.xml import Element
 from docx2md.wml.concealment import masks
-from docx2md.wml.vocabulary import R, V, W
+from docx2md.wml.vocabulary import OFFICE, A, R, V, W
 
 WEB = re.compile(r"(?i)\s*(https?:|mailto:|tel:|ftp:|www\.)")
 _NO_FILE = re.compile(r"(?i)\s*(?!file:|smb:)[a-z][a-z0-9+.-]+:")
+_NOBODY = re.compile(r"(?i)[^\w?]*|\[[^@\d]*\]|(s|sec|section|reg|exempt\w*)\b\D{0,20}\d.*")
+"""What is left where a person's address was: a stop, a note in brackets, or an exemption."""
 _PICTURES = (W + "drawing", W + "pict", W + "object", W + "sym")
 
 
@@ -30,7 +33,17 @@ def stays(sweep: Sweep, at: Element, link: Link, content: Sequence[Element]) -> 
     text = "".join("?" if each.tag in _PICTURES else edits.text_in([each]) for each in shown)
     if not text:
         return not sweep.takes("unseen_content", at, f"a link with no words: {link.target}")
-    return not (masks.is_masked(text, link) and sweep.takes("masked_links", at, link.target))
+    return not (_is_masked(sweep, text, link) and sweep.takes("masked_links", at, link.target))
+
+
+def _is_masked(sweep: Sweep, text: str, link: Link) -> bool:
+    is_personal = link.target.lower().startswith(("mailto:", "tel:"))
+    is_blank = is_personal and _NOBODY.fullmatch(text.strip())
+    return (
+        bool(is_blank)
+        or masks.is_masked(text, link)
+        or (is_personal and sweep.words.repeats(link.target))
+    )
 
 
 def hyperlinks(sweep: Sweep) -> None:
@@ -52,11 +65,30 @@ def hyperlinks(sweep: Sweep) -> None:
             if not all(stays(sweep, own[0], Link(target, False), each) for each in tried):
                 for element in own:
                     edits.unwrap(element)
-        _of_shapes(sweep, part.root)
+        _of_shapes(sweep, part)
 
 
-def _of_shapes(sweep: Sweep, root: Element) -> None:
-    for shape in root.iter(V + "*"):
-        address = shape.get("href", "")
-        if address and not WEB.match(address) and not keeps_address(sweep, shape, address):
-            del shape.attrib["href"]
+def _of_shapes(sweep: Sweep, part: Part) -> None:
+    def is_masked(shape: Element | None, address: str) -> bool:
+        text = "" if shape is None else edits.text_in([shape]).strip()
+        return bool(text) and _is_masked(sweep, text, Link(address, False))
+
+    for shape in part.root.iter(V + "*"):
+        for key in ("href", OFFICE + "href"):
+            if not (address := shape.get(key)):
+                continue
+            if WEB.match(address):
+                goes = is_masked(shape, address) and sweep.takes("masked_links", shape, address)
+            else:
+                goes = not keeps_address(sweep, shape, address)
+            if goes:
+                del shape.attrib[key]
+    for click in list(part.root.iter(A + "hlinkClick")):
+        link, about = part.links.get(click.get(R + "id", "")), click.getparent()
+        address = link.relationship.target if link else ""
+        if (
+            about is not None
+            and is_masked(about.getparent(), address)
+            and sweep.takes("masked_links", click, address)
+        ):
+            edits.remove(click)

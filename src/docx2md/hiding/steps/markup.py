@@ -127,6 +127,8 @@ def _alt_text(sweep: Sweep, element: Element, text: str) -> str | None:
     )
     if is_alone and whole is not None and whole.get("descr") not in (None, "", text):
         return _unless_telling("unseen_content")(sweep, element, text)  # A stale copy.
+    if sweep.words.repeats(text):  # Word describes a text box by its words.
+        return _unless_telling("unseen_content")(sweep, element, text)
     paths = masks.paths_in(text)
     if not paths and _FILE.search(text) and sweep.words.lacks(text):
         paths = [text] if _FILE.search(text[-6:]) else [w for w in text.split() if _FILE.search(w)]
@@ -175,6 +177,13 @@ def _style(sweep: Sweep, element: Element, text: str) -> str:
     return ";".join(kept)
 
 
+def _default(sweep: Sweep, element: Element, text: str) -> str | None:
+    """That of a form's field. A box or a list has a number."""
+    if getattr(element.getparent(), "tag", None) != W + "textInput":
+        return _usual(sweep, element, text)
+    return _unless_telling("unseen_content", "")(sweep, element, text)
+
+
 def _person(sweep: Sweep, element: Element, text: str) -> str | None:
     if "people" in sweep.keep:
         return text
@@ -201,9 +210,7 @@ _RULES = {
     **_rules(
         _keep, "bookmarkStart@name pStyle@val rStyle@val tblStyle@val basedOn@val next@val link@val"
     ),
-    **_rules(
-        _keep, "styleLink@val numStyleLink@val clickAndTypeStyle@val defaultTableStyle@val href"
-    ),
+    **_rules(_keep, "styleLink@val numStyleLink@val clickAndTypeStyle@val defaultTableStyle@val"),
     # The page needs these.
     **_rules(
         _keep, "ascii hAnsi rFonts@eastAsia rFonts@cs typeface font font@name mathFont@val string"
@@ -240,8 +247,10 @@ _RULES = {
         _if_embedded, "ProgID progId ObjectID DrawAspect OLEObject@Type control@name UpdateMode"
     ),
     **_rules(_unless_telling("local_paths"), "title src althref"),
-    **_rules(_unless_telling("unseen_content"), "tooltip tgtFrame target macro textlink"),
-    **_rules(_unless_telling("unseen_content", ""), "default@val"),
+    **_rules(
+        _unless_telling("unseen_content"), "tooltip tgtFrame target macro textlink docLocation"
+    ),
+    "default@val": _default,
     **_rules(_unless_telling(None, "Name"), "name phldrT title@val desc@val"),
     **_rules(_keep, "docVar@name docVar@val"),
     "compatSetting@name": _like("[a-z]+(?:[A-Z][a-z]*+|20[0-9][0-9])+"),
@@ -300,7 +309,7 @@ def _rule(tag: str, key: str) -> _Rule:
         return _foreign
     if name.startswith("rsid"):
         return _drop
-    if key.startswith(R) or name in ("relid", "relId"):
+    if key.startswith(R) or name in ("relid", "relId", "href"):
         return _keep
     if tag.startswith(V) and name.lower() == "id":
         return _shape_id
@@ -325,7 +334,7 @@ def _is_unwanted(sweep: Sweep, element: Element) -> bool:
     if is_foreign and parent is not None and parent.tag == A + "graphicData":
         sweep.refers("embedded_objects", element, "a drawing of an unknown kind")
         return False
-    values = (v for each in element.iter() for v in each.values() if is_foreign or not v.isdigit())
+    values = (v for each in element.iter() for k, v in each.items() if is_foreign or k != W + "id")
     said = " ".join([*element.itertext(), *values])
     if "customooxmlschemas.google.com" in tag_of(element) or not sweep.words.lacks(said):
         return is_foreign or name in ("permStart", "mailMerge")

@@ -138,9 +138,9 @@ def _stays(sweep: Sweep, element: Element, key: str, link: Link | None) -> bool:
             return True
         has_own = any(element.get(each) and each != key for each in (R + "embed", R + "id"))
         if kind == "subDocument" or (kind == "image" and not has_own):
-            sweep.refers(
-                "external_references", element, "a picture or document that lies outside the file"
-            )
+            # If that kind is kept, it is the path that stops it.
+            cause = "local_paths" if "external_references" in sweep.keep else "external_references"
+            sweep.refers(cause, element, "a picture or document that lies outside the file")
         return False
     if kind in _NOT_SHOWN:
         return not sweep.takes("unseen_content", element, _NOT_SHOWN[kind] or kind)

@@ -1,5 +1,7 @@
 """Pictures: each is cut to what is shown, and loses what records a place, a person or a device."""
 
+import re
+
 from docx2md.errors import InvalidXmlStructure, UnsupportedFeature
 from docx2md.hiding import edits
 from docx2md.hiding.sweep import Sweep
@@ -9,8 +11,11 @@ from docx2md.opc.editing import Part
 from docx2md.opc.xml import Element
 from docx2md.pictures import examining, shown
 from docx2md.wml.drawing import framing
-from docx2md.wml.vocabulary import OFFICE, SVG, A, R, V, child, integer
+from docx2md.wml.vocabulary import OFFICE, SVG, WP, A, R, V, W, child, integer, value
 
+_IN_SVG = re.compile(
+    rb"""<(\w+:)?(title|desc|image)\b|display\W{1,3}none|visibility\W{1,3}hidden|["']file:"""
+)
 _KEYS = (R + "embed", R + "id", R + "pict", OFFICE + "relid", R + "blip")
 
 
@@ -26,6 +31,8 @@ def pictures(sweep: Sweep) -> None:
                 link = part.links.get(element.get(key, ""))
                 if not (link and link.kind == "image" and link.part and edits.is_attached(element)):
                     continue
+                if _is_withheld(sweep, element, link.part):
+                    continue
                 frame = _framing(sweep, element)
                 if (link.part, frame) not in made:
                     made[link.part, frame] = _cleaned(sweep, element, link.part, frame)
@@ -33,6 +40,30 @@ def pictures(sweep: Sweep) -> None:
                     element.set(key, part.link(link.relationship.type, picture))
                     if frame.cropped:
                         _uncrop(element, frame)
+
+
+def unused_bullets(sweep: Sweep) -> None:
+    used = {value(each) for each in sweep.elements(W + "lvlPicBulletId")}
+    for bullet in sweep.elements(W + "numPicBullet", kinds=("numbering",)):
+        if bullet.get(W + "numPicBulletId") not in used:
+            edits.remove(bullet)
+
+
+def _is_withheld(sweep: Sweep, at: Element, picture: Part) -> bool:
+    if at.tag == SVG + "svgBlip":  # The page can do with the bitmap that stands beside it.
+        is_telling = _IN_SVG.search(picture.data)
+        if is_telling and sweep.takes("unseen_content", at, "an SVG's title, layer or inner file"):
+            edits.remove(at)
+            return True
+        return False
+    size = child(next(at.iterancestors(WP + "inline", WP + "anchor"), None), WP + "extent")
+    if (
+        "0" in (value(size, "cx"), value(size, "cy"))
+        or value(child(at, A + "alphaModFix"), "amt") == "0"
+        or value(child(at, A + "lum"), "bright") in ("100000", "-100000")
+    ):
+        sweep.refers("embedded_objects", at, "a picture that cannot be seen")
+    return False
 
 
 def _framing(sweep: Sweep, element: Element) -> Framing:

@@ -76,8 +76,7 @@ def unread(sweep: Sweep) -> None:
     for element in sweep.elements(*_SHOWING, kinds=STORIES):
         if element in sweep.trace.read or not edits.is_attached(element):
             continue
-        note = next(element.iterancestors(W + "footnote", W + "endnote"), None)
-        if value(note, W + "type") not in (None, "normal") or _is_in_unread_branch(element):
+        if _is_in_separator(element) or _is_in_unread_branch(element):
             continue
         cell = child(next(element.iterancestors(W + "tc"), None), W + "tcPr")
         is_covered = any(child(cell, W + name) is not None for name in ("vMerge", "hMerge"))
@@ -89,6 +88,17 @@ def unread(sweep: Sweep) -> None:
             (len(text) or 1) if is_covered else 1,
         ):
             edits.remove(element)
+
+
+def _is_in_separator(element: Element) -> bool:
+    note = next(element.iterancestors(W + "footnote", W + "endnote"), None)
+    if note is None or value(note, W + "type") in (None, "normal"):
+        return False
+    has_notes = any(
+        value(each, W + "type") in (None, "normal") for each in note.getroottree().getroot()
+    )
+    is_shown = has_notes or element.tag not in edits.TEXTS
+    return is_shown and not edits.is_veiled(child(element.getparent(), W + "rPr"))
 
 
 def _is_in_unread_branch(element: Element) -> bool:
@@ -158,4 +168,8 @@ def _white_on_black(run: Element) -> None:
     settings.append(edits.new(run, "shd", val="clear", color="auto", fill="000000"))
     if old is not None:
         run.remove(old)
-    run.insert(int(child(run, M + "rPr") is not None), settings)
+    run.insert(0, settings)
+    if run.tag == M + "r":  # As words, and not as a product of eight variables.
+        edits.remove_all(run, M + "rPr")
+        run.insert(0, plain := run.makeelement(M + "rPr"))
+        plain.append(run.makeelement(M + "nor"))

@@ -95,7 +95,8 @@ def suspect(draft: Draft) -> None:
         for cover in own:
             if cover.shape is not None and draft.home.watcher:
                 draft.home.watcher.covered(cover.shape, page.under(cover.anchor))
-    for paragraph in covered.values():
+    # A watcher leaves these to a person, and has to see what else is concealed in them.
+    for paragraph in () if draft.home.watcher else covered.values():
         whole(draft, paragraph, UNDER_A_SHAPE, is_bar=True)
 
 

@@ -81,7 +81,9 @@ def vml_size(shape: Element | None) -> tuple[float, float]:
     """In EMUs. Within a group a shape is measured in the group's own units, and this gives 0."""
     is_alone = shape is not None and value(shape.getparent(), "coordsize") is None
     style = vml_style(shape) if shape is not None and is_alone else {}
-    return _points(style.get("width")) * EMU_PER_POINT, _points(style.get("height")) * EMU_PER_POINT
+    return vml_points(style.get("width")) * EMU_PER_POINT, vml_points(
+        style.get("height")
+    ) * EMU_PER_POINT
 
 
 def _vml_axis(
@@ -91,14 +93,14 @@ def _vml_axis(
     alignment = style.get(f"mso-position-{direction}", "absolute")
     is_placed = alignment == "absolute"
     start = _start(style, edge) if is_placed and f"mso-{edge}-percent" not in style else None
-    return Axis(origins.get(origin, origin), start, _points(style.get(length)), alignment)
+    return Axis(origins.get(origin, origin), start, vml_points(style.get(length)), alignment)
 
 
 def _start(style: dict[str, str], edge: str) -> float:
-    return _points(style.get(f"margin-{edge}")) + _points(style.get(edge))
+    return vml_points(style.get(f"margin-{edge}")) + vml_points(style.get(edge))
 
 
-def _points(length: str | None) -> float:
+def vml_points(length: str | None) -> float:
     match = _LENGTH.fullmatch(length or "")
     return float(match[1]) * _POINTS[match[2]] if match else 0.0
 
