@@ -9,9 +9,10 @@ from pathlib import Path
 
 import bagit
 import pytest
+from PIL import Image
 
 import docx2md
-from build_docx import EXAMPLE, ROOT, run, zipped
+from build_docx import EXAMPLE, ROOT, docx, p, picture, run, zipped
 from docx2md.extras import EXTRAS
 from docx2md.storage.names import for_windows
 
@@ -24,6 +25,12 @@ from docx2md.storage.names import for_windows
         (["a.docx", "--readable"], "`--profile readable`"),
         (["audit", "a.docx", "--html"], "`--format html`"),
         (["scrub", "a.docx", "b.docx"], "`docx2md scrub a.docx --out b.docx`"),
+        (["a.docx", "audit"], "`docx2md audit a.docx`"),
+        (["observe", "a.docx", "comments"], "`comment`"),
+        (["observe", "outline", "a.docx"], "the file comes first"),
+        (["observe", "a.docx", "definition", "free", "port"], "in quotes"),
+        (["diff", "a.docx", "a.docx", "--out", "redline.docx"], "--out redline.html"),
+        (["a.docx", "--out", "a.pdf"], "--out a.md"),
         (["scurb", "a.docx"], "`docx2md scrub`"),
     ],
 )
@@ -137,3 +144,29 @@ def test_a_link_to_another_drive_is_a_file_url():
     from docx2md.storage.places import link_prefix
 
     assert link_prefix("D:\\my pictures", "C:\\site") == "file:///D:/my%20pictures/"
+
+
+def test_a_review_reads_as_lines_of_a_diff():
+    done = run("observe", EXAMPLE, "review", "--format", "text")
+    assert (
+        "replaced by Example Editor, 2024-05-01T09:00:00Z: [-thirty-]{+twelve+}\n  in: "
+        in done.stdout
+    )
+
+
+def test_a_folder_that_is_named_as_it_was_added_gets_its_id(tmp_path):
+    (tmp_path / "2020/deals").mkdir(parents=True)
+    shutil.copy(EXAMPLE, tmp_path / "2020/deals")
+    run("archive", "add", "s.db", "2020/deals", cwd=tmp_path)
+    done = run("archive", "restore", "s.db", "2020/deals", "--out-dir", "r", cwd=tmp_path)
+    assert "for the folder, write deals/" in done.stderr
+
+
+def test_a_page_for_a_site_says_which_picture_no_browser_shows(tmp_path):
+    Image.new("RGB", (4, 4)).save(tmp_path / "a.tiff")
+    extra = {"word/a.tiff": (tmp_path / "a.tiff").read_bytes()}
+    (tmp_path / "a.docx").write_bytes(
+        docx(p(picture()), rels=[("image", "image", "a.tiff")], extra=extra)
+    )
+    done = run("a.docx", "--profile", "readable", "--assets-dir", "pictures", cwd=tmp_path)
+    assert "--web-images" in done.stderr

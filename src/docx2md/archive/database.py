@@ -369,7 +369,10 @@ def _refuse_at_a_glance(path: str) -> None:
     except ValueError as error:  # A NUL in the name.
         raise Io(f"cannot read the store: {error}", path) from error
     if not os.path.isfile(path):
-        raise Io("cannot read the store: a store is one file, and this is not a file", path)
+        raise Io(
+            "cannot read the store: a store is one file, and this is not a file; the store is named first",
+            path,
+        )
     if not size:
         raise InvalidContainer("this is not a docx2md archive: the file is empty", path)
     # A writer at work can make this fail, so only a clear answer counts.

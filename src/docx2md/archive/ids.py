@@ -82,6 +82,11 @@ def find(store: Database, id: str, lost: Sequence[Damage] = ()) -> Named:
         if numbered and (others := catalogue.versions(store, numbered[1])):
             said = f"{numbered[1]} has no version {numbered[2]}; its latest is {others[-1].version}"
             raise NotFound(said, store.path)
+        last = with_slashes(id).rstrip("/").rpartition("/")[2]  # `add` records a folder by this.
+        if last and catalogue.has_folder(store, last):
+            raise NotFound(
+                f"no document is called {id!r}; for the folder, write {last}/", store.path
+            )
     if is_folder(id):
         raise NotFound(f"no document lies under {id!r}; see `archive list`", store.path)
     advice = "see `archive list`, and end a folder's name with /"

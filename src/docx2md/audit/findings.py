@@ -78,6 +78,7 @@ def kinds_of(given: Iterable[str]) -> frozenset[str]:
     kinds = frozenset(
         given.split(",") if isinstance(given, str) else (k for e in given for k in e.split(","))
     )
+    kinds = frozenset("_".join(each.split()) for each in kinds)  # As a report spells them.
     for kind in sorted(kinds - KINDS.keys()):
         raise Usage(f"no finding {kind!r} to keep; choose from {', '.join(KINDS)}")
     return kinds

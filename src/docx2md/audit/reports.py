@@ -102,6 +102,8 @@ def _details(audit: Audit) -> Iterator[str]:
     for finding in audit.findings:
         places = [place[:100] for place in finding.where[:_SHOWN_PLACES]]
         places += ["… (--format json has more)"] * (len(finding.where) > _SHOWN_PLACES)
+        if finding.ordinary:
+            places.append("(ordinary web links are counted here, but are no cause for concern)")
         yield f"{spaced(finding.kind):<22} {finding.count:>7,}  {places[0]}"
         yield from (f"{'':<32}{place}" for place in places[1:])
 

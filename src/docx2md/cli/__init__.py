@@ -83,6 +83,12 @@ def _command(arguments: list[str]) -> tuple[str, list[str]]:
         return arguments[1], [*arguments[2:], first]
     if first in COMMANDS:
         return first, arguments[1:]
+    if (
+        os.path.isfile(first)
+        and (second := "".join(arguments[1:2])) in COMMANDS
+        and not os.path.exists(second)
+    ):
+        raise Usage(f"the command comes first; try `docx2md {second} {first}`")
     if first.startswith("-") or any(mark in first for mark in (".", "/", os.sep)):
         return "convert", arguments
     if os.path.isdir(first):

@@ -70,7 +70,7 @@ def audit(
             f"{k} in {console.counted(n, 'file')}" if run.is_many else k
             for k, n in failures.items()
         )
-        console.message(f"not safe to release: {', '.join(counted)}")
+        console.message(f"not safe to release: {', '.join(counted)}; --keep KIND accepts a finding")
     return 1 if failures else run.exit_code
 
 

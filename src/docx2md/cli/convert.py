@@ -58,6 +58,7 @@ def convert(
 ) -> int:
     """Write documents as GitHub-flavoured Markdown."""
     options.check_outputs(out, out_dir, sources)
+    options.check_is_text(out, "md")
     if split is not None and out_dir is None:
         raise Usage(
             "--split writes a folder of pages; name a folder to put it in with --out-dir DIR"

@@ -78,7 +78,10 @@ def advice(error: typer.TyperException) -> str:
     for parameter in parameters if word else ():
         if word in choices(parameter):
             return f"there is no flag --{word}; write `{parameter.opts[0]} {word}`"
-    return f"{error.format_message().rstrip('.')}; see --help"
+    said = error.format_message().rstrip(".")
+    return (
+        f"{said}; " + "put several words in quotes, or " * ("extra argument" in said) + "see --help"
+    )
 
 
 def choices(parameter: Any) -> list[str]:

@@ -68,8 +68,16 @@ def choice(flag: str, value: str, choices: Collection[str]) -> str:
     return value
 
 
+def check_is_text(out: str | None, instead: str) -> None:
+    """Under such a name the result would not open, and might replace a document."""
+    stem, suffix = os.path.splitext(out or "")
+    if suffix.lower() in (".docx", ".doc", ".pdf"):
+        raise Usage(f"this command writes no {suffix} file; try --out {stem}.{instead}")
+
+
 def format_for(given: str | None, out: str | None, choices: Collection[str], usual: str) -> str:
     """That of `--format`, or else the one that the name of `--out` asks for."""
+    check_is_text(out, "html")
     suffix = os.path.splitext(out or "")[1][1:].lower()
     suffix = {"md": "markdown", "htm": "html", "txt": "text"}.get(suffix, suffix)
     return choice("--format", given or (suffix if suffix in choices else usual), choices)

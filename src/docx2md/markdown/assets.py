@@ -89,7 +89,11 @@ class Assets:
     def _for_the_web(
         self, picture: Picture, data: bytes, extension: str, framing: Framing
     ) -> bytes | None:
-        if not (self._for_web and extension in (*_METAFILES, "tiff")):
+        if extension not in (*_METAFILES, "tiff"):
+            return None
+        if not self._for_web:
+            if self._reading.profile.dialect != "classic":  # The others are for a site.
+                self._warn("undrawn_picture", picture, "no browser shows it without --web-images")
             return None
         from docx2md.pictures import drawn, shown
 

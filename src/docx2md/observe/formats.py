@@ -183,9 +183,27 @@ def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str
         yield terminal.lines(f"{item.label or ''} {item.text}".strip())
     elif isinstance(item, items.Heading):
         yield "  " * (item.level - 1) + _columns([f"{item.label or ''} {item.text}"])
+    elif isinstance(item, items.Edit):
+        yield from (indent + _columns([line]) for indent, line in _edit(item))
     else:
         replies = item.replies if isinstance(item, items.Comment) else []
         yield from (_columns([_value(i, name) for name in columns]) for i in (item, *replies))
+
+
+def _edit(edit: items.Edit) -> Iterator[tuple[str, str]]:
+    """The words are marked as a diff marks them."""
+    if edit.kind == "comment":
+        said = edit.after + f" (on “{edit.before}”)" * bool(edit.before)
+    elif edit.kind in ("moved", "formatted"):
+        said = edit.after or edit.before
+    else:
+        said = f"[-{edit.before}-]" * bool(edit.before) + f"{{+{edit.after}+}}" * bool(edit.after)
+    by = ", ".join(filter(None, [edit.author, edit.date])) or "no name"
+    kind = "resolved comment" if edit.resolved else edit.kind
+    yield "", f"[{edit.path or edit.story}] {kind} by {by}: {said}"
+    yield from (("  ", f"reply by {each.author}: {each.text}") for each in edit.replies)
+    if edit.context not in ("", edit.before.strip(), edit.after.strip()):
+        yield "  ", f"in: {edit.context}"
 
 
 def _branches(nodes: Sequence[items.TreeNode], depth: int) -> Iterator[str]:

@@ -93,7 +93,11 @@ def selector_named(name: str) -> Selector:
             "a DOCX file has no pages until it is laid out; ask for a heading or section instead"
         )
     if name not in SELECTORS:
-        raise Usage(f"no selector {name!r}; choose from {', '.join(SELECTORS)}")
+        near = [f"did you mean `{each}`?" for each in SELECTORS if name == f"{each}s"]
+        near += ["the file comes first, and then the selector"] * ("." in name)
+        raise Usage(
+            f"no selector {name!r}; {near[0] if near else 'choose from ' + ', '.join(SELECTORS)}"
+        )
     return SELECTORS[name]
 
 
