@@ -33,7 +33,7 @@ def test_what_could_not_be_read_is_counted_and_named(holding):
         assert said == [("in/b", "declined"), ("in/c", "ok"), ("in/d", "declined")]
     done = run("archive", "search", archive.path, "body", "--unread")
     assert "in/b: this is a PDF" in done.stderr
-    assert "2 could not be searched (1 in another format, 1 damaged); 1 read in part" in done.stderr
+    assert "2 could not be (1 in another format, 1 damaged); 1 read in part" in done.stderr
 
 
 def test_a_failure_that_may_pass_is_tried_again(holding):

@@ -96,7 +96,7 @@ def test_a_folder_is_an_id_for_every_command(archive, tmp_path):
     assert [entry.path for entry in archive.entries("/")] == ["letters2/d.docx"]
     with pytest.raises(Usage, match="is a folder"):
         archive.open("letters2/")
-    with pytest.raises(NotFound, match="end a folder's name with /"):
+    with pytest.raises(NotFound, match="write letters2/"):
         archive.remove("letters2")
 
 

@@ -15,6 +15,7 @@ import pytest
 
 from build_docx import PNG, docx, p, picture
 from docx2md import Batch
+from docx2md.batch.linking import Neighbours
 from docx2md.batch.mirroring import Converting
 from docx2md.batch.tasks import DocumentTask
 from docx2md.markdown.page import Page
@@ -133,5 +134,11 @@ class Treacherous(DocumentTask):
 
 
 def treacherous(out_dir):
-    job = Converting(opener := Batch()._opener, out_dir, Page(), False)
+    job = Converting(
+        opener := Batch()._opener,
+        out_dir,
+        Page(),
+        False,
+        Neighbours([], out_dir, False, None, False),
+    )
     return Treacherous(opener, job, tidier=job.tidy)

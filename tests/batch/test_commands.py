@@ -10,7 +10,7 @@ import sys
 import pytest
 from batch.runs import folder, lines, numbered, posix, started, texts, tree, verdicts
 
-from build_docx import run
+from build_docx import EXAMPLE, run
 from docx2md import Archive, Batch
 
 CUT = b"PK\x03\x04 and no more"
@@ -151,7 +151,7 @@ def python(code, *arguments):
         ("s3fs", ["audit", "s3://bucket/a.docx", "s3://bucket/b.docx"], '"s3fs>='),
         ("distributed", ["audit", "a", "--scheduler", "127.0.0.1:1"], "the cluster extra"),
         ("mcp", ["mcp", "."], 'pip install "mcp>='),
-        ("metafile_render", ["a.docx", "--assets-dir", "a", "--web-images"], "the images extra"),
+        ("metafile_render", [EXAMPLE, "--assets-dir", "a", "--web-images"], "the images extra"),
         ("tokenizers", ["chunk", "a", "--max-tokens", "9", "--tokenizer", "t"], "tokenizers extra"),
     ],
 )

@@ -8,6 +8,7 @@ from batch.runs import ILLUSTRATED, folder, statuses, texts, tree
 from build_docx import docx, p, parts, picture, zipped
 from docx2md import Batch, Limits
 from docx2md.batch import documents, mirroring
+from docx2md.batch.linking import Neighbours
 from docx2md.batch.tasks import DocumentTask
 from docx2md.markdown.page import Page
 from docx2md.storage import files
@@ -56,7 +57,16 @@ def test_changed_options_are_noticed(again, tmp_path):
 
 def test_another_version_is_noticed(tmp_path, monkeypatch):
     opener = Batch()._opener
-    task = DocumentTask(opener, mirroring.Converting(opener, str(tmp_path / "out"), Page(), False))
+    task = DocumentTask(
+        opener,
+        mirroring.Converting(
+            opener,
+            out := str(tmp_path / "out"),
+            Page(),
+            False,
+            Neighbours([], out, False, None, False),
+        ),
+    )
     (item,) = documents.Finder(None, False).find([str(folder(tmp_path / "in", {"a.docx": "A"}))])
     assert statuses([task.run(item), task.run(item)]) == ["ok", "skipped"]
     monkeypatch.setattr(mirroring, "VERSION", "99")

@@ -145,9 +145,13 @@ def test_a_picture_is_cropped_if_more_is_stored_than_shown(edges, said):
 
 def test_the_page_puts_the_serious_first_and_groups_what_is_alike(messy):
     template = ("t", "attachedTemplate", "file:///C:/Users/clerk/a.dotx")
+    link = f'<w:hyperlink r:id="{WEB[0]}">{r("x")}</w:hyperlink>'
     write_tree(
         messy,
-        {"links.docx": docx(p("x"), rels=[WEB]), "t.docx": docx(p("y"), rels=[WEB, template])},
+        {
+            "links.docx": docx(p(link), rels=[WEB]),
+            "t.docx": docx(p(link + r("y")), rels=[WEB, template]),
+        },
     )
     page = html.fromstring(run("audit", messy, "--all-files", "--format", "html").stdout)
     listed = {
@@ -159,6 +163,7 @@ def test_the_page_puts_the_serious_first_and_groups_what_is_alike(messy):
             "Files that could not be examined",
             {"cut.docx", "really rtf.docx", "notes.odt", "box.zip"},
         ),
+        ("Content that Word never shows", {"t.docx"}),
         ("References to other files", {"t.docx"}),
         ("Exact duplicates", {"a.docx", os.path.join("copy", "a.docx")}),
         ("The same text", {"a.docx", "resaved.docx"}),

@@ -75,7 +75,7 @@ def test_a_missing_extra_is_named(tmp_path):
     code = "import sys; sys.modules['msoffcrypto'] = None; import docx2md.cli as c; c.main()"
     command = [sys.executable, "-c", code, "a.docx", "--password-file", "key"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
-    assert done.returncode == 2 and "`passwords` extra" in done.stderr
+    assert done.returncode == 2 and "the passwords extra" in done.stderr
 
 
 def flat(image=base64.b64encode(PNG).decode()):  # noqa: B008

@@ -370,7 +370,7 @@ def _refuse_at_a_glance(path: str) -> None:
         raise Io(f"cannot read the store: {error}", path) from error
     if not os.path.isfile(path):
         raise Io(
-            "cannot read the store: a store is one file, and this is not a file; the store is named first",
+            "cannot read the store: this is not a file; a store is one, and comes first",
             path,
         )
     if not size:

@@ -78,7 +78,7 @@ class Printer:
         """Say what a search could not look at."""
         errors = [outcome.error for outcome in hits.unread if outcome.error]
         kinds = Counter(_WHY.get(type(e).__name__, "damaged") for e in errors).most_common()
-        said = f"{console.counted(hits.searched, 'file')} searched; {len(errors)} could not be searched"
+        said = f"{console.counted(hits.searched, 'file')} searched; {len(errors)} could not be"
         said += f" ({', '.join(f'{count} {why}' for why, count in kinds)})" * bool(kinds)
         said += f"; {len(hits.unread) - len(errors)} read in part" * (
             len(hits.unread) > len(errors)

@@ -7,6 +7,7 @@ agree. What programs write for themselves, such as ids and print settings, goes 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from docx2md.errors import InvalidPackageStructure
 from docx2md.hiding.covering import Covering
 from docx2md.hiding.tracing import Trace, TracingReader
 from docx2md.hiding.words import Vocabulary
@@ -73,7 +74,8 @@ class Sweep:
         self.package = Package(own.contents, own.log.apart(), False, None)
         self.top = editing.opened(self.package)
         main = self.top.related("officeDocument")
-        assert main is not None
+        if main is None:  # It was salvaged, and found by its name.
+            raise InvalidPackageStructure("no relationship leads to the main part")
         self.main = main
         self.withheld: set[Element] = set()
         """What was concealed. A field whose result was must not work it out again."""

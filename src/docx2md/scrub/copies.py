@@ -69,9 +69,8 @@ def _refer(sweep: Sweep) -> None:
         flags = " ".join(f"--keep {kind}" for kind in asked)
         named = "; ".join(places[:_MOST_NAMED]) + more
         said = f"no copy was written, since a person has to look at {named}"
-        raise Unsafe(
-            f"{said}. `docx2md audit` shows the words there. Change that in Word, or pass {flags} to leave it in the copy"
-        )
+        advice = f"Change that in Word, or pass {flags} to leave it in the copy"
+        raise Unsafe(f"{said}. `docx2md audit` shows the words there. {advice}")
 
 
 def _tally(sweep: Sweep, kind: str, found: list[Sighting]) -> Tally | None:
