@@ -57,17 +57,11 @@ def test_changed_options_are_noticed(again, tmp_path):
 
 def test_another_version_is_noticed(tmp_path, monkeypatch):
     opener = Batch()._opener
-    task = DocumentTask(
-        opener,
-        mirroring.Converting(
-            opener,
-            out := str(tmp_path / "out"),
-            Page(),
-            False,
-            Neighbours([], out, False, None, False),
-        ),
-    )
+    out = str(tmp_path / "out")
+    job = mirroring.Converting(opener, out, Page(), False, Neighbours([], out, False, None, False))
+    task = DocumentTask(opener, job)
     (item,) = documents.Finder(None, False).find([str(folder(tmp_path / "in", {"a.docx": "A"}))])
+    item = item._replace(output="a.md")
     assert statuses([task.run(item), task.run(item)]) == ["ok", "skipped"]
     monkeypatch.setattr(mirroring, "VERSION", "99")
     assert task.run(item).status == "ok"
