@@ -48,6 +48,9 @@ _NAMED_BEFORE = re.compile(
     r"(?:[\w,;)]\s\(?(?!This|THIS)[A-Z][\w.-]*[\w.]|(?:U\.?S\.?C|C\.?F\.?R|Code|Act|Regs?)\.?,?|\],)\s$"
     r"|[法令》」』법]\s?$"
 )
+_NUMERAL = re.compile(r"[\d(第제]|[A-Z](?![a-z])")
+"""Each citation has one, and it is found many times faster than the words are."""
+_LONGEST_WORD = 60  # Characters, with the spaces after it.
 _STEPS_BACK = 3
 
 
@@ -87,7 +90,9 @@ class Mention(NamedTuple):
 
 def mentions(text: str, start: int = 0) -> Iterator[Mention]:
     """One for each member of a list, and each end of a range."""
-    while first := _FIRST.search(text, start):
+    while (number := _NUMERAL.search(text, start)) and (
+        first := _FIRST.search(text, max(start, number.start() - _LONGEST_WORD))
+    ):
         found = [_mention(first, first["word"] or "")]
         start = first.end()
         while first["word"] and (more := _NEXT.match(text, start)) and _belongs(more, found[-1]):
