@@ -40,7 +40,7 @@ def stages(path):
         yield "Inflating, in zlib"
         for member, data in zip(members, parts, strict=True):
             if member.name.endswith((".xml", ".rels")):
-                xml.parse(xml.without(data, b"w:latentStyles"), member.name)
+                xml.parse(data, member.name)
         yield "Building and freeing trees, in libxml2"
 
 

@@ -173,6 +173,8 @@ def _limit(said: str, name: str) -> ResourceLimit | None:
 
 def _refusal(error: etree.XMLSyntaxError, name: str) -> Error:
     said = " ".join(str(error.msg).split())
+    if limit := _limit(said, name):  # First, since libxml2 2.12 calls that a lack of memory.
+        return limit
     if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
         return ResourceLimit(f"there is not enough memory to parse {name}")
-    return _limit(said, name) or InvalidXmlStructure(f"{name} is not well-formed XML: {said}")
+    return InvalidXmlStructure(f"{name} is not well-formed XML: {said}")
