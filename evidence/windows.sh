@@ -36,5 +36,7 @@ uv pip install --quiet --target "$home/python/Lib/site-packages" --python-platfo
     bagit cmarkgfm hypothesis jsonschema markdown psutil pymdown-extensions pytest pytest-timeout \
     pytest-xdist pyyaml xlwt
 
-# Wine needs all three streams to be pipes or files.
+# Wine needs all three streams to be pipes or files. Many tests start Python, which is slow to
+# compile its library each time.
+wine "$home/python/python.exe" -m compileall -qq "Z:$home/python/Lib" </dev/null 2>&1 | cat || true
 wine "$home/python/python.exe" -m pytest -p no:cacheprovider "$@" </dev/null 2>&1 | cat

@@ -162,11 +162,13 @@ def test_a_folder_that_is_named_as_it_was_added_gets_its_id(tmp_path):
     assert "for the folder, write deals/" in done.stderr
 
 
-def test_a_page_for_a_site_says_which_picture_no_browser_shows(tmp_path):
+def test_a_page_for_a_site_has_a_tiff_as_png_and_says_that_no_browser_shows_an_emf(tmp_path):
     Image.new("RGB", (4, 4)).save(tmp_path / "a.tiff")
-    extra = {"word/a.tiff": (tmp_path / "a.tiff").read_bytes()}
-    (tmp_path / "a.docx").write_bytes(
-        docx(p(picture()), rels=[("image", "image", "a.tiff")], extra=extra)
-    )
-    done = run("a.docx", "--profile", "readable", "--assets-dir", "pictures", cwd=tmp_path)
-    assert "--web-images" in done.stderr
+    done = {}
+    for name in ("a.tiff", "a.emf"):
+        extra = {f"word/{name}": (tmp_path / "a.tiff").read_bytes() if "tiff" in name else b"?"}
+        source = docx(p(picture()), rels=[("image", "image", name)], extra=extra)
+        (tmp_path / "a.docx").write_bytes(source)
+        done[name] = run("a.docx", "--profile", "readable", "--assets-dir", "p", cwd=tmp_path)
+    assert ".png" in done["a.tiff"].stdout and not done["a.tiff"].stderr
+    assert "--web-images" in done["a.emf"].stderr

@@ -82,6 +82,7 @@ VML_BOX = f"<v:textbox><w:txbxContent>{p('secret')}</w:txbxContent></v:textbox>"
 VML_BAR = "position:absolute;width:200pt;height:16pt;z-index:1"
 STYLED_BLACK = '<wps:style><a:fillRef idx="1"><a:schemeClr val="dk1"/></a:fillRef></wps:style>'
 TRACKED = '<w:{0} w:id="1" w:author="A">{1}</w:{0}>'.format
+CODE = '<w:r><w:rPr>{}</w:rPr><w:instrText xml:space="preserve">{}</w:instrText></w:r>'.format
 TITLED = {"rels": [], "settings": '<w:docVars><w:docVar w:name="v" w:val="secret"/></w:docVars>'}
 
 NARROW = '<w:tcW w:w="1400" w:type="dxa"/>'
@@ -93,6 +94,9 @@ UNSEEN = {
     "equation": {"body": p(equation(("x", ""), ("secret", WHITE)))},
     "field result": {"body": p(field("AUTHOR", r("secret", WHITE)))},
     "field value": {"body": p(f'<w:fldSimple w:instr="DOCVARIABLE v"><w:r><w:rPr>{WHITE}</w:rPr></w:r></w:fldSimple>'), **TITLED},
+    "button": {"body": p(field(CODE("", "MACROBUTTON No ") + CODE(BLACK, "secret")))},
+    "hidden button": {"body": p(field(CODE("", "MACROBUTTON No ") + CODE("<w:vanish/>", "secret")))},
+    "equation field": {"body": p(field(CODE(WHITE, r"EQ \f(secret,2)")))},
     "insertion": {"body": p(TRACKED("ins", r("secret", WHITE)))},
     "bookmark": {"body": p(bookmark("b", r("secret", BLACK)))},
     "hidden shape": {"body": p(floating(box(), about='hidden="1"'))},
@@ -137,6 +141,7 @@ UNSEEN = {
     "white in an imported document": importing("c.docx", docx(p(r("secret", WHITE)))),
 }  # fmt: skip
 SEEN = {
+    "button whose name is hidden": {"body": p(field(CODE("<w:vanish/>", "MACROBUTTON No ") + CODE("", "secret")))},
     "partly off the page": {"body": p(floating(box(), x=520)) + PAGE},
     "in the margin": {"body": p(floating(box(), x=-260)) + PAGE},
     "moved back onto the page": {"body": p(floating(box(), x=900, wrap="Square")) + PAGE},

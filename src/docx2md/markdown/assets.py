@@ -91,8 +91,9 @@ class Assets:
     ) -> bytes | None:
         if extension not in (*_METAFILES, "tiff"):
             return None
-        if not self._for_web:
-            if self._reading.profile.dialect != "classic":  # The others are for a site.
+        is_for_a_site = self._reading.profile.dialect != "classic"
+        if not (self._for_web or (is_for_a_site and extension == "tiff")):  # That needs no extra.
+            if is_for_a_site:
                 self._warn("undrawn_picture", picture, "no browser shows it without --web-images")
             return None
         from docx2md.pictures import drawn, shown

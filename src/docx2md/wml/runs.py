@@ -172,8 +172,8 @@ class InlineReader:
     def _field_character(self, element: Element, look: RunFormat) -> None:
         self.fields.character(element, look, hidden=bool(self._unseen(look)))
 
-    def _instruction(self, element: Element, _: RunFormat) -> None:
-        self.fields.instruction(element.text or "")
+    def _instruction(self, element: Element, look: RunFormat) -> None:
+        self.fields.instruction(element.text or "", look)
         for stray in element:
             self.draft.unsupported(stray)
 
@@ -181,7 +181,7 @@ class InlineReader:
         look = self._look(child(child(element, _RUN), _RUN_PROPERTIES))
         self.draft.is_unusual |= look.is_unusual
         self.fields.begin(element, look, hidden=bool(self._unseen(look)))
-        self.fields.instruction(element.get(W + "instr", ""), literal=False)
+        self.fields.instruction(element.get(W + "instr", ""), look, literal=False)
         self.fields.separate()
         self.read(element)
         self.fields.end()

@@ -9,6 +9,7 @@ from docx2md.hiding.steps import links, names
 from docx2md.hiding.sweep import STORIES, Sweep
 from docx2md.opc.xml import Element
 from docx2md.wml.fields import field_codes
+from docx2md.wml.fields.values import DRAWN
 from docx2md.wml.vocabulary import M, W, child
 
 _NEEDED = (
@@ -40,7 +41,6 @@ _NEEDED = (
     *("MACROBUTTON", "GOTOBUTTON", "XE", "TC", "TA"),
 )
 _ENTRIES = ("XE", "TC", "TA")
-_DRAWN = ("EQ", "MACROBUTTON", "GOTOBUTTON")  # The page shows their codes.
 _FETCHING = ("INCLUDETEXT", "INCLUDEPICTURE", "LINK", "DDE", "DDEAUTO", "IMPORT", "DATABASE", "RD")
 _CODES = (W + "instrText", W + "delInstrText")
 _PAGE_MARK = W + "lastRenderedPageBreak"
@@ -151,7 +151,7 @@ def _stays(sweep: Sweep, found: _Field, whole: str) -> bool:
     is_hidden = first in sweep.trace.hidden and name not in (*_ENTRIES, "SEQ", "LISTNUM")
     rest = whole.lstrip()[len(name) :]
     runs = (each.getparent() for each in found.instructions)
-    if name in _DRAWN and not is_hidden and any(edits.is_veiled(child(e, W + "rPr")) for e in runs):
+    if name in DRAWN and not is_hidden and any(edits.is_veiled(child(e, W + "rPr")) for e in runs):
         sweep.refers("concealed_text", first, "a field that is blacked out")
     if (
         name in _NEEDED
@@ -163,7 +163,7 @@ def _stays(sweep: Sweep, found: _Field, whole: str) -> bool:
         return True
     is_branching = name == "IF" and not all(map(sweep.words.has_phrase, arguments[-2:]))
     has_data = next(first.iter(W + "fldData"), None) is not None
-    if is_branching or has_data or sweep.words.lacks(rest) or (is_hidden and name in _DRAWN):
+    if is_branching or has_data or sweep.words.lacks(rest) or (is_hidden and name in DRAWN):
         return not sweep.takes("unseen_content", first, f"a field: {whole}")
     return False
 
@@ -179,7 +179,7 @@ def _rewrite(sweep: Sweep, found: _Field, name: str, *, keeps_address: bool) -> 
         is_argument = bool(text) and switch not in ("\\l", "\\o", "\\t", "\\f", "\\*", "\\@", "\\#")
         count += is_argument
         is_address = keeps_address and (switch == "\\l" or (is_argument and count == 1))
-        is_shown = name == "EQ" or (name in _DRAWN and count > 1)
+        is_shown = name == "EQ" or (name in DRAWN and count > 1)
         is_language = switch == "\\z" and text.isdigit() and int(text[:6]) < 1 << 16
         if (
             not text

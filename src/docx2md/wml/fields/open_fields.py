@@ -34,6 +34,8 @@ class _Open:
     hidden: bool
     is_locked: bool
     code: str | None = None
+    ends_hidden: bool = False
+    """Whether the last words of its code are hidden."""
 
 
 class _Piece(NamedTuple):
@@ -63,13 +65,18 @@ class Fields:
         self._open.append(_Open(number, draft.block, *starts, form, look, hidden, is_locked))
         draft.in_fields = self._runs
 
-    def instruction(self, text: str, *, literal: bool = True) -> None:
+    def instruction(self, text: str, look: RunFormat, *, literal: bool = True) -> None:
         if literal:
             self._draft.leave_out("field_code", len(text))
         if self._open:
             run = Run(text, self._draft.tracked, literal=literal)
             self._runs.append(run)
             self._instructions[id(run)] = run
+        if self._open and text.strip():
+            field = self._open[-1]
+            field.ends_hidden = look.hidden and not self._draft.profile.hidden
+            if looks.reason_here(self._draft, look.font):  # So is any value that we take from it.
+                field.look = look
 
     def separate(self) -> None:
         if not self._open or (field := self._open[-1]).code is not None:
@@ -97,6 +104,8 @@ class Fields:
         field, draft = self._open[-1], self._draft
         code = field.code or ""
         name = field_codes.field_name(code)
+        if field.ends_hidden and name in values.DRAWN:
+            field.hidden, code = True, name
         result = "".join([run.text for run in self._runs[field.start :]])
         is_blank = not (result.strip() or any(run.item for run in self._runs[field.start :]))
         if (is_blank and not field.hidden) or name in values.COUNTING:
@@ -104,6 +113,7 @@ class Fields:
             if shown and is_blank and not field.hidden:
                 shown.marks, shown.font, result = field.look.marks, field.look.font, shown.text
                 draft.add(shown)
+                draft.is_unusual |= field.look.is_unusual
                 if result == PENDING:
                     annotations = draft.annotations
                     draft.references.append((shown, annotations, len(annotations.fields)))

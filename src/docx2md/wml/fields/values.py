@@ -124,6 +124,8 @@ _VALUES: dict[str, Callable[[Draft, Instruction, str], str | None]] = {
     **dict.fromkeys(list_numbers.NAMES, lambda draft, field, _: list_numbers.label(draft, field)),
 }
 KNOWN = _VALUES.keys()
+DRAWN = ("EQ", "MACROBUTTON", "GOTOBUTTON")
+"""The page shows their codes."""
 COUNTING = ("SEQ", *list_numbers.NAMES)
 """These move a count even where they store a result, or are hidden."""
 
