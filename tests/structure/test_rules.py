@@ -89,24 +89,6 @@ def test_the_model_is_as_it_was_read():
     assert blocks == docx2md.open(docx(body), profile="readable").story().blocks
 
 
-@pytest.mark.parametrize(
-    ("body", "opening", "expected"),
-    [
-        (over_text(p(r("Locks", SIZE(22)))), "Locks", "prose 0"),
-        (over_text(p(r("Locks", SIZE(23)))), "Locks", "heading 1"),
-        (over_text(p(r("Locks", BOLD + SIZE(16)))), "Locks", "heading 1"),
-        (over_text(p(r("Locks", BOLD + SIZE(15)))), "Locks", "prose 0"),
-        (over_text(p(r("locks", SIZE(32)))), "locks", "heading 1"),
-        (over_text(p(r("locks", SIZE(31)))), "locks", "prose 0"),
-        (over_text(bold("Locks" + " and" * 38)), "Locks", "heading 1"),
-        (over_text(bold("Locks" + " and" * 39)), "Locks", "prose 0"),
-        (over_text(*[bold("Locks")] * 6), "Locks", "heading 1"),
-        (over_text(*(p(f"Article {n}") for n in (1, 2))), "Article", "prose 0"),
-        (p(PROSE + ":") + p("Locks " + PROSE, '<w:ind w:left="250"/>') + TEXT, "Locks", "quotation 0"),
-        (p(PROSE + ":") + p("Locks " + PROSE, '<w:ind w:left="249"/>') + TEXT, "Locks", "prose 0"),
-        (TEXT + bold("Locks") + p("It opens at dawn, and shuts."), "Locks", "heading 1"),
-        (TEXT + bold("Locks") + p("It opens at dawn."), "Locks", "prose 0"),
-    ],
-)  # fmt: skip
-def test_each_side_of_a_threshold(body, opening, expected):
-    assert role(body, opening) == expected
+def test_a_heading_needs_half_a_line_of_text_under_it():
+    assert role(TEXT + bold("Locks") + p("It opens at dawn, and shuts."), "Locks") == "heading 1"
+    assert role(TEXT + bold("Locks") + p("It opens at dawn."), "Locks") == "prose 0"

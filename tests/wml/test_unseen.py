@@ -95,7 +95,6 @@ UNSEEN = {
     "field result": {"body": p(field("AUTHOR", r("secret", WHITE)))},
     "field value": {"body": p(f'<w:fldSimple w:instr="DOCVARIABLE v"><w:r><w:rPr>{WHITE}</w:rPr></w:r></w:fldSimple>'), **TITLED},
     "button": {"body": p(field(CODE("", "MACROBUTTON No ") + CODE(BLACK, "secret")))},
-    "hidden button": {"body": p(field(CODE("", "MACROBUTTON No ") + CODE("<w:vanish/>", "secret")))},
     "equation field": {"body": p(field(CODE(WHITE, r"EQ \f(secret,2)")))},
     "insertion": {"body": p(TRACKED("ins", r("secret", WHITE)))},
     "bookmark": {"body": p(bookmark("b", r("secret", BLACK)))},
@@ -205,6 +204,14 @@ def test_it_is_in_no_view_and_is_accounted_for(name):
         assert ledger.left_out["concealed"] >= len("secret") and not ledger.unaccounted
     assert "secret" in docx2md.to_markdown(data, docx2md.Profile(concealed=True))
     assert "secret" in json.dumps(docx2md.open(data).audit().to_dict()["findings"])
+
+
+def test_a_button_whose_words_are_hidden_is_hidden_text():
+    data = docx(p(field(CODE("", "MACROBUTTON No ") + CODE("<w:vanish/>", "secret"))))
+    assert "secret" not in every_view(data, "default")
+    assert "--hidden" in docx2md.open(data).left_out().values()
+    assert not docx2md.open(data).audit().text.unaccounted
+    assert "secret" in docx2md.to_markdown(data, docx2md.Profile(hidden=True))
 
 
 @pytest.mark.parametrize("name", SEEN)

@@ -105,6 +105,7 @@ class Fields:
         code = field.code or ""
         name = field_codes.field_name(code)
         if field.ends_hidden and name in values.DRAWN:
+            draft.withhold("hidden", len(code))
             field.hidden, code = True, name
         result = "".join([run.text for run in self._runs[field.start :]])
         is_blank = not (result.strip() or any(run.item for run in self._runs[field.start :]))
