@@ -96,9 +96,11 @@ def test_a_damaged_document_leaves_nothing_and_stops_nothing(archive, tmp_path, 
 )
 def test_a_forged_path_stays_in_the_folder(archive, tmp_path, restore, path):
     record_as(archive, "letters/a.docx", path.format(tmp=tmp_path))
-    assert not restore(archive, tmp_path / "out")
+    # On Windows a colon or a NUL is one more character that a name cannot have.
+    is_renamed = os.name == "nt" and restore is by_library and ("{tmp}" in path or "\0" in path)
+    assert restore(archive, tmp_path / "out") == is_renamed
     assert sorted(os.listdir(tmp_path)) == ["2019", "out", "store.db"]
-    assert len(read_tree(tmp_path / "out")) == len(KEPT) - 1
+    assert len(read_tree(tmp_path / "out")) == len(KEPT) - (not is_renamed)
 
 
 @links

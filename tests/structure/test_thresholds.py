@@ -43,7 +43,7 @@ def items(start, indent, left):
 CASES = {
     # A document for a number; a number with which its Markdown has the text; one with which it has not.
     "SHORT_LINE": (lambda n: over_text(p(wide(n, ":")) + p(PROSE, INDENT(720))), 20, 19, "> The"),
-    "SENTENCE": (lambda n: p(wide(n, ".")) + p(r("Dues", SIZE(40))) + TEXT, 29, 30, "title: Dues"),
+    "SENTENCE": (lambda n: p(wide(n, ".")) + p("Dues", STYLED("Title")) + TEXT, 29, 30, "title: Dues"),
     "HALF_LINE": (lambda n: over_text(p(r(wide(n)) + TAB + r("open"), STOP) * 3), 50, 51, "| open"),
     "PLAIN_TITLE": (lambda n: over_text(*[p(r(wide(n), BOLD) + BREAK + r(PROSE))] * 2), 59, 60, "# Locks"),
     "OVER_PROSE": (lambda n: TEXT + "".join(p(f"Article {k}") + p(wide(n, ".")) * 3 for k in (1, 2, 3)), 70, 69, "# Article"),
