@@ -5,8 +5,9 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from docx2md import terminal
 from docx2md.archive import catalogue, events, fixity, ids, restore
@@ -56,7 +57,11 @@ def export(
         log = excerpt.of(survey.log.events, named) | dict(
             enumerate(done, len(survey.log.events) + 1)
         )
-        (_upload_bag if places.is_remote(folder) else _write_bag)(store, folder, names, log, info)
+        fill = partial(_fill, store, names, log, info)
+        if places.is_remote(folder):
+            _upload_bag(folder, fill, canonical_hash([*names.values()]).encode())
+        else:
+            _write_bag(folder, fill)
     except (Io, IntegrityMismatch) as error:
         said = f"the export to {place} failed: {error}"
         if store.writable and store.is_sound():
@@ -67,50 +72,38 @@ def export(
     return [succeeded(entry, _note(entry, name)) for entry, name in names.items()]
 
 
-def _write_bag(
-    store: Database,
-    folder: str,
-    names: dict[Entry, str],
-    log: dict[int, Event],
-    info: Sequence[tuple[str, str]],
-) -> None:
+def _write_bag(folder: str, fill: Callable[[str], None]) -> None:
     """The bag appears whole or not at all: one that silently lacked a document would validate."""
     target = os.path.realpath(folder)
-    partial = f"{target}.partial-{os.urandom(4).hex()}"
+    scratch = f"{target}.partial-{os.urandom(4).hex()}"
     try:
         if os.path.exists(target) and os.listdir(target):
             raise Usage("this folder is not empty; a bag needs one of its own", folder)
-        os.makedirs(os.path.join(partial, "data"))
-        _fill(store, partial, names, log, info)
+        os.makedirs(os.path.join(scratch, "data"))
+        fill(scratch)
         if os.path.exists(target):  # Filled, not replaced: it may be a mount point or the cwd.
-            for name in sorted(os.listdir(partial), key=lambda name: name == "bagit.txt"):
-                shutil.move(os.path.join(partial, name), target)
+            for name in sorted(os.listdir(scratch), key=lambda name: name == "bagit.txt"):
+                shutil.move(os.path.join(scratch, name), target)
         else:
-            os.rename(partial, target)
+            os.rename(scratch, target)
         files.sync_folder(target)
         files.sync_folder(os.path.dirname(target))
     except OSError as error:
         raise io_error("write the bag", error, folder) from error
     finally:
-        shutil.rmtree(partial, ignore_errors=True)
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _upload_bag(
-    store: Database,
-    folder: str,
-    names: dict[Entry, str],
-    log: dict[int, Event],
-    info: Sequence[tuple[str, str]],
-) -> None:
+def _upload_bag(folder: str, fill: Callable[[str], None], plan: bytes) -> None:
     """An object store cannot rename a folder. Until `bagit.txt` is there, it holds no bag."""
-    mark, plan = places.join(folder, _UNFINISHED), canonical_hash([*names.values()]).encode()
+    mark = places.join(folder, _UNFINISHED)
     if urls.is_folder(folder) and any(urls.listing(folder)) and owned.content(mark) != plan:
         raise Usage(
             "this folder is not empty; a bag needs one of its own", urls.without_secrets(folder)
         )
     with files.whole_file(mark) as file:  # So that the same export can be run again.
         file.write(plan)
-    _fill(store, folder, names, log, info)
+    fill(folder)
     with suppress(Io):  # The right to write need not bring the right to delete.
         places.remove(mark)
 
@@ -154,10 +147,10 @@ def _portable(name: str) -> str:
 
 def _fill(
     store: Database,
-    bag: str,
     names: dict[Entry, str],
     log: dict[int, Event],
     given: Sequence[tuple[str, str]],
+    bag: str,
 ) -> None:
     for entry, name in names.items():
         restore.write(store, entry, places.join(bag, native(name)))
