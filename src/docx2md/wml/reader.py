@@ -86,7 +86,6 @@ class Reader:
 
     @lazy
     def styles(self) -> Styles:
-        # The list of styles that Word could offer is half of the part's parsing time.
         return self._once("styles", Reader._read_styles)
 
     def _read_styles(self) -> Styles:
@@ -232,8 +231,10 @@ class Reader:
             else:
                 yield element
         self.package.log.add(StoryPart(self.package.within, member, outside))
-        if self.spans is None:
-            root.clear()  # lxml's parser is in a cycle, and would hold the tree until a collection.
+        # lxml's parser is in a cycle, and would hold the tree until a collection. `root.clear()`
+        # would not free the body, which is still referred to, but slowly redo its namespaces.
+        for element in root if self.spans is None else ():
+            del element[:]
 
     def _begin(self, root: Element) -> None:
         main_part.check_root(tag_of(root), self.main_part)
