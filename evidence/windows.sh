@@ -31,10 +31,7 @@ fi
 # uv can choose packages for another platform, where pip would go by this one's markers.
 uv build --quiet --wheel --clear --out-dir "$home/wheel"
 uv pip install --quiet --target "$home/python/Lib/site-packages" --python-platform windows \
-    --python-version 3.12 --only-binary :all: --reinstall-package docx2md \
-    "$(ls "$home"/wheel/*.whl)[urls,passwords,images,mcp,tokenizers]" \
-    bagit cmarkgfm hypothesis jsonschema markdown psutil pymdown-extensions pytest pytest-timeout \
-    pytest-xdist pyyaml xlwt
+    --python-version 3.12 --reinstall-package docx2md "$(ls "$home"/wheel/*.whl)[test]"
 
 # Wine needs all three streams to be pipes or files. Many tests start Python, which is slow to
 # compile its library each time.

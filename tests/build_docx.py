@@ -72,7 +72,9 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in members.items() if isinstance(members, dict) else members:
-            archive.writestr(zipfile.ZipInfo(name), data, method)
+            info = zipfile.ZipInfo(name)
+            info.create_system = 3  # Unix, so that the bytes are the same on Windows.
+            archive.writestr(info, data, method)
     return buffer.getvalue()
 
 

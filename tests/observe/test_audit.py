@@ -138,7 +138,8 @@ def folder(tmp_path):
     data = docx(
         p(), rels=[("x", "hyperlink", "x:<script>alert(1)</script>\x9b")], extra={HOSTILE: b""}
     )
-    (tmp_path / f"{HOSTILE}.docx").write_bytes(data)
+    name = "=1+&amp;\x9b2J" if os.name == "nt" else HOSTILE  # The worst that it allows.
+    (tmp_path / f"{name}.docx").write_bytes(data)
     shutil.copy(EXAMPLE, tmp_path)
     (tmp_path / "cut.docx").write_bytes(data[:99])
     return tmp_path
@@ -147,7 +148,7 @@ def folder(tmp_path):
 def test_text_and_csv_keep_names_as_text(folder):
     names = sorted(path.name for path in folder.iterdir())
     for shown in (run("audit", *names, cwd=folder), run("audit", names[0], cwd=folder)):
-        assert "\\x1b[2J" in shown.stdout
+        assert ("\\x9b2J" if os.name == "nt" else "\\x1b[2J") in shown.stdout
         assert not {"\x1b", "\x9b"} & set(shown.stdout + shown.stderr)
     rows = list(
         csv.DictReader(io.StringIO(run("audit", *names, "--format=csv", cwd=folder).stdout))
