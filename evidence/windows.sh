@@ -32,6 +32,7 @@ fi
 uv build --quiet --wheel --clear --out-dir "$home/wheel"
 uv pip install --quiet --target "$home/python/Lib/site-packages" --python-platform windows \
     --python-version 3.12 --reinstall-package docx2md "$(ls "$home"/wheel/*.whl)[test]"
+rm -rf "$home"/python/Lib/site-packages/{numpy,markitdown} # Wine 8 aborts in numpy, which the other needs.
 
 # Wine needs all three streams to be pipes or files. Many tests start Python, which is slow to
 # compile its library each time.
