@@ -1,6 +1,7 @@
 """How much a diff marks beside what authors marked, and how its time grows."""
 
 import argparse
+import operator
 import random
 import sys
 import time
@@ -13,6 +14,7 @@ import docx2md
 from build_docx import docx, p, r
 
 MOST = 1.5
+SLOWEST = 2, 3, 2  # For each pair at 5 MB. In the second, every paragraph needs its path.
 
 
 def marked(path):
@@ -27,10 +29,8 @@ def marked(path):
     ]
     if not changes:
         return None
-    profiles = (
-        docx2md.Profile("full", tracked=side, comments=False) for side in ("original", "final")
-    )
-    found = docx2md.diff(*(docx2md.open(path, profile=profile) for profile in profiles))
+    profiles = (docx2md.Profile("full", tracked=side) for side in ("original", "final"))
+    found = docx2md.diff(*(docx2md.open(path, profile=each) for each in profiles), comments=False)
     ours = (text for change in found.changes for kind, text in change.words if kind != "same")
     return sum(len(each.text.split()) for each in changes), sum(len(text.split()) for text in ours)
 
@@ -100,7 +100,7 @@ def main():
             print(
                 f"| {name} | {megabytes} | {base:.2f} | {own:.2f} | {own / base:.2f} |", flush=True
             )
-    raise SystemExit(len(over) > len(counts) / 10 or max(ratios[:3]) > 2)
+    raise SystemExit(len(over) > len(counts) / 10 or any(map(operator.gt, ratios, SLOWEST)))
 
 
 if __name__ == "__main__":

@@ -56,6 +56,7 @@ _NAMED = ("eastern", "named", "attached", "spelled")
 _SPELLED = (
     rf"\s*+(?P<spelled>(?:(?i:the)\s)?([^\W\d_]{{3,24}}+)(?:\s([^\W\d_]{{3,24}}+))?{_ENDS_NAME})\s*"
 )
+_FIRST_WORDS = re.compile(r"\s*(\w*)\W*(\w*)\W*(\w*)")
 _IN_A_HEADING = rf"\s*+(?:(?P<bare>\d{{1,3}})|(?P<named>{_WORD}(?:{_NAME}|[IVXL]{{1,7}})))\s+(?=\D)"
 _PARTS = (
     rf"(.*?)({_DOTTED}|\d+(?:-\d+)+|(?<![^\W\d_])[A-Z][-.]?\d+|\d{{1,9}}[A-Za-z]{{0,2}}|[{HAN}]+"
@@ -102,10 +103,12 @@ def _typed() -> re.Pattern[str]:
 def _spelled(text: str) -> re.Match[str] | None:
     """`Article Fourth`, `First Schedule`, `FOURTH:`, or `THE SCHEDULE` alone on its line."""
     start = text[:60]
-    is_near = any(
-        word in languages.NUMBERS for word in re.split(r"\W", start.casefold(), maxsplit=3)[:3]
-    )
-    if not (match := re.match(_SPELLED, languages.joined(start) if is_near else start)):
+    words = _FIRST_WORDS.match(start.casefold())
+    if words and not languages.NUMBERS.keys().isdisjoint(words.groups()):
+        start = languages.joined(start)
+    elif start != text:  # As most prose does, it has no number, and is not alone.
+        return None
+    if not (match := re.match(_SPELLED, start)):
         return None
     first, second = match[2].casefold(), (match[3] or "").casefold()
     if second:
