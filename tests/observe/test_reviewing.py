@@ -322,3 +322,17 @@ def test_words_that_were_formatted_apart_stay_apart():
     bold = '<w:b/><w:rPrChange w:author="Ann"><w:rPr/></w:rPrChange>'
     body = p(r("fi", bold) + r("rst", bold) + r(" and ") + r("second", bold))
     assert [each.after for each in docx2md.open(docx(body)).observe("review")] == ["first … second"]
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("“Berth” is a place to moor.", ["Berth"]),
+        ("“berth” is spelled so.", []),
+        ("“Berth” was painted there.", []),
+        (f"“B{'e' * 89}” means a place.", [f"B{'e' * 89}"]),
+        (f"“B{'e' * 90}” means a place.", []),
+    ],
+)
+def test_what_is_quoted_is_not_always_a_term(text, terms):
+    assert [each.term for each in opened(text).observe("definition")] == terms

@@ -172,6 +172,19 @@ STATUTE = """
         ("§ 1 Eins\nText.\n§ 2 Zwei\nEnde.\nKiel, den 1. Mai", "§ 2", "Zwei Ende."),
         ("**Anlage Nr. 1**\nEins.\n**Anlage Nr. 2**\nZwei.", "Anlage Nr. 2", "Anlage Nr. 2 Zwei."),
         ("2-4. Four.\n2-5. Five.", "2-5", "Five."),
+        ("1. Pay (1) in thirty (2) days, or (2) never.\n2. Go.", "1(1)", "in thirty (2) days, or"),
+        ("1. Pay (1) now, or (2) never.\n2. Go.", "1(2)", "never."),
+        ("1. Pay one (a) now, or (b) never.\n2. Go.", "1(a)", "now, or"),
+        ("1. Pay:\n(a)\ta;\n(g) g;\n(h) in:\n(i) fish;\n(ii) salt;\n(i) rope;\n(j) tar.\n2. Go.", "1(h)", "in: fish; salt;"),
+        ("1. Pay:\n(a)\ta;\n(g) g;\n(h) h;\n(i) in:\n(i) fish;\n(ii) salt;\n(j) tar.\n2. Go.", "1(i)", "in: fish; salt;"),
+        ("1. Pay:\n(a)\ta;\n(g) g;\n(h) h;\n(i) rope;\n(j) in:\n(i) fish;\n(ii) salt.\n2. Go.", "1(h)", "h;"),
+        ("# 1. Dues\n(1) The Owner pays.\nIt pays in coin.\n(2) Go.\n# 2. Law", "1(1)", "The Owner pays. It pays in coin."),
+        ("1. Pay:\n(a)\tThe Owner pays.\nBoth pay in coin.\n2. Go.", "1(a)", "The Owner pays."),
+        ("1. Pay:\n(1)\tthe Owner.\nBoth pay in coin.\n2. Go.", "1(1)", "the Owner."),
+        ("1. Go.\n**Schedule 1**\n**Schedule 2**\nSigned.\n**Schedule 1**\nOne.\n**Schedule 2**\nTwo.", "Schedule 2", "Schedule 2 Two."),
+        ("1.\tOne.\n1.1 A.\n1.2 B.\n2.1 C.\n2.2 D.", "1", "One. A. B."),
+        ("# 1.1 Dues\nPay.\n# 3.4 Law\nObey.", "3.4", "Law Obey."),
+        (BRITISH, "sub-paragraph (d), paragraph 1.1", "in rope,"),
     ],
     ids=lambda value: value[:24].strip(),
 )  # fmt: skip
@@ -183,7 +196,7 @@ def test_it_gives_its_words(text, citation, expected, profile):
 
 @pytest.mark.parametrize(
     "citation",
-    ["1.1(e)", "1.2(c)", "Schedule 3", "Part C", "Recital 1", "2 of Part A", "1.2 of the Lease", "1.1 to 9", "clauses 1, 2", "footnote 1"],
+    ["1.1(e)", "1.2(c)", "Schedule 3", "Part C", "Recital 1", "2 of Part A", "1.2 of the Lease", "1.1 to 9", "clauses 1, 2", "footnote 1", "clause 2.1, paragraph 2", "clause 3, paragraph 1", "Schedule 2, paragraph 1"],
 )  # fmt: skip
 def test_what_names_nothing_is_refused(citation):
     with pytest.raises(docx2md.NotFound):

@@ -287,3 +287,41 @@ def test_a_roman_series_passes_four_and_nine():
     body = p("1.\tDues:") + "".join(p(f"({each}) a fee") for each in numerals)
     found = docx2md.open(docx(body)).observe("outline")
     assert [entry.path for entry in found][1:] == [f"1({each})" for each in numerals]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        (r("Berths", BOLD + ITALIC), "PART 1 Berths"),
+        (r("Berths"), "PART 1"),
+        (r("Where the boats may lie", BOLD + ITALIC), "PART 1"),
+    ],
+)
+def test_a_part_takes_its_name_from_the_next_line_if_both_are_bold(name, expected):
+    body = sections(p(r("PART 1", BOLD)) + p(name), p(r("PART 2", BOLD)))
+    assert headings(body)[0] == (1, expected)
+
+
+@pytest.mark.parametrize(("line", "count"), [("Berths and Dues.", 1), ("We shut at dusk.", 0)])
+def test_a_lone_bold_line_with_a_stop_is_a_heading_only_in_title_case(line, count):
+    assert len(headings(sections(p(r(line, BOLD))))) == count
+
+
+def test_of_two_dotted_numbers_with_one_look_the_shorter_is_higher():
+    body = sections(
+        *(p(r(line, BOLD)) for line in ("1.1\tBerths", "1.2\tDues", "2\tLaw", "2.1\tFines"))
+    )
+    assert [level for level, _ in headings(body)] == [1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(("blocks", "is_table"), [(2, True), (3, False)])
+def test_one_column_only_frames_its_text_once_a_cell_has_three_paragraphs(blocks, is_table):
+    assert (
+        "|" in md(tbl(["Dues"], [tc(p("Pay.") * blocks)]), "readable").replace("<td>", "|")
+    ) == is_table
+
+
+@pytest.mark.parametrize(("words", "is_inside"), [("Moor.", True), ("", False)])
+def test_a_text_box_lies_in_its_item_if_that_has_words(words, is_inside):
+    body = item(r(words) + text_box(p("Slowly.")), 1)
+    assert ("  Slowly." in md(body, numbering=num(1, lvl(0)))) == is_inside

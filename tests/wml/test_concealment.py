@@ -164,3 +164,9 @@ def test_each_stretch_is_quoted_apart_and_right_to_left_text_has_its_own_size():
     assert [text for _, text in concealed(p(SECRET + r(" met ") + SECRET))] == ["secret"] * 2
     sized = '<w:rtl/><w:sz w:val="{}"/><w:szCs w:val="{}"/>'.format
     assert not concealed(p(r("ميناء", sized(2, 24)))) and concealed(p(r("ميناء", sized(24, 2))))
+
+
+@pytest.mark.parametrize(("spaces", "is_bar"), [(2, False), (3, True)])
+def test_three_black_spaces_are_a_bar(spaces, is_bar):
+    body = p(r("To") + r(" " * spaces, MARKED("black")) + r("from"))
+    assert ("[REDACTED]" in story(body).blocks[0].text) == is_bar

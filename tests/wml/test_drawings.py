@@ -1,10 +1,12 @@
 """Pictures, embedded objects, WordArt, charts and SmartArt."""
 
+import pytest
+
 import docx2md
 from build_docx import MICROSOFT, PNG, docx, p, part, picture
 from docx2md import Picture
 from modelled import read, story, texts
-from rendered import warnings
+from rendered import md, warnings
 
 IMAGE = {"rels": [("image", "image", "a.png")], "extra": {"word/a.png": PNG}}
 
@@ -138,3 +140,20 @@ def test_a_newer_chart_gives_its_data_and_not_the_apology_for_older_programs():
         ["", "Size"],
         ["Stem / Leaf", "4"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("look", "expected"),
+    [
+        ('b="1"', "**a**"),
+        ('i="true"', "*a*"),
+        ('i="0"', "a"),
+        ('baseline="-25000"', "<sub>a</sub>"),
+    ],
+)
+def test_the_marks_of_a_shapes_own_text(look, expected):
+    text = f"<a:p><a:r><a:rPr {look}/><a:t>a</a:t></a:r></a:p>"
+    assert (
+        md(graphic(f"<a:sp><a:txSp><a:txBody>{text}</a:txBody></a:txSp></a:sp>")).strip()
+        == expected
+    )

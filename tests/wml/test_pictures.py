@@ -70,6 +70,36 @@ def test_a_wmf_is_read_in_its_fonts_character_set():
     assert read(wmf((0x2FB, font), (0x12D, bytes(2)), (0x521, text)), "wmf") == ("Порт", [])
 
 
+def plus(kind, data):
+    data += bytes(-len(data) % 4)
+    return record(
+        70, bytes(4) + b"EMF+" + struct.pack("<HHII", kind, 0, 12 + len(data), len(data)) + data
+    )
+
+
+WIDE = "Quay".encode("utf-16-le")
+FOLLOW_THE_PEN = record(22, struct.pack("<I", 1))
+PEN_TO = lambda y: record(27, struct.pack("<ii", 0, y))  # noqa: E731
+
+
+@pytest.mark.parametrize(
+    ("data", "extension", "expected"),
+    [
+        (emf(record(108, struct.pack("<iiII12x", 0, 0, 4, 0x100) + WIDE)), "emf", "Quay"),
+        (emf(record(108, struct.pack("<iiII28x", 0, 0, 4, 0x200) + b"Quay")), "emf", "Quay"),
+        (emf(plus(0x401C, struct.pack("<8xI4f", 4, 0, 0, 30, 10) + WIDE)), "emf", "Quay"),
+        (emf(plus(0x4036, struct.pack("<4xI4xI", 1, 4) + WIDE + bytes(32))), "emf", "Quay"),
+        (emf(FOLLOW_THE_PEN, PEN_TO(0), emf_text("Qu", 9, 9), emf_text("ay", 0, 50), PEN_TO(40), emf_text("B", 9, 9)), "emf", "Quay<br />B"),
+        (emf(emf_text("A", 0, 0), record(35, struct.pack("<6f", 1, 0, 0, 1, 0, 40)), emf_text("B", 6, 0)), "emf", "A<br />B"),
+        (wmf((0xA32, struct.pack("<hhHH", 0, 0, 4, 0) + b"Quay")), "wmf", "Quay"),
+        (wmf((0xA32, struct.pack("<hhHH8x", 0, 0, 4, 2) + b"Quay")), "wmf", "Quay"),
+    ],
+    ids=["small", "small bytes", "string", "driver string", "pen", "moved", "wmf", "opaque wmf"],
+)  # fmt: skip
+def test_each_record_that_draws_or_places_text(data, extension, expected):
+    assert read(data, extension) == (expected, [])
+
+
 def test_what_cannot_be_read_is_said():
     assert read(emf(emf_text("ab", 0, 0, options=0x10))) == ("", ["unread_picture_text"])
     assert read(LINES[:-60]) == ("Sloops pay", ["unread_picture_text"])

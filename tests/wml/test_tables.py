@@ -2,7 +2,7 @@
 
 import pytest
 
-from build_docx import p, r, tbl, tc
+from build_docx import p, r, style, tbl, tc
 from docx2md import Profile
 from modelled import read, story
 from rendered import warnings
@@ -51,3 +51,27 @@ def test_a_tracked_merge(tracked, covered):
 
 def test_a_table_inside_a_paragraph_stands_between_its_halves():
     assert read(p(r("a") + tbl(["b"]) + r("c"))) == [["a"], [[[["b"]]]], ["c"]]
+
+
+@pytest.mark.parametrize(
+    ("region", "look", "expected"),
+    [
+        ("nwCell", "07E0", "a"),
+        ("neCell", "07E0", "c"),
+        ("swCell", "07E0", "j"),
+        ("seCell", "07E0", "l"),
+        ("seCell", "0640", ""),
+        ("band1Horz", "0400", "abcghi"),
+        ("band1Horz", "0460", "def"),
+        ("band2Horz", "0600", ""),
+        ("band2Vert", "0200", "behk"),
+        ("band1Vert", "0380", "behk"),
+    ],
+)
+def test_the_cells_of_each_region_of_a_style(region, look, expected):
+    bold = f'<w:tblStylePr w:type="{region}"><w:rPr><w:b/></w:rPr></w:tblStylePr>'
+    rows = map(list, ("abc", "def", "ghi", "jkl"))
+    body = tbl(*rows, properties=f'<w:tblStyle w:val="T"/><w:tblLook w:val="{look}"/>')
+    (table,) = story(body, styles=style("T", bold, kind="table")).blocks
+    runs = (cell.blocks[0].runs[0] for row in table.rows for cell in row.cells)
+    assert "".join(run.text for run in runs if run.marks) == expected

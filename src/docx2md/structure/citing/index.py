@@ -82,13 +82,7 @@ class Index:
         """The best matches; or with `nth`, that one of all the matches, the best first."""
         if (citation, within) not in self._known:
             found = self._follow(citation.steps, within)
-            is_wider = any(
-                not last.numbers
-                or last.kind == "paragraph"
-                or last.kind not in ("", citation.steps[0].kind)
-                for last in citation.steps[1:][-1:]
-            )
-            if is_wider and not (found or citation.is_ordered):  # As in `para 2, Schedule 1`.
+            if not (found or citation.is_ordered) and _may_widen(citation.steps):
                 found = self._follow(citation.steps[::-1], within)
             is_unlike = {
                 e: e and e.label and parsing.spelling(self.numbers[e].whole) != citation.spelling
@@ -253,6 +247,16 @@ def _arabic(key: Key) -> Key:
     """With a first number that is Roman in digits."""
     values = [value for first, value in values_of(key[0]) if first == "i"] if key else []
     return (str(values[0][0]), *key[1:]) if values else key
+
+
+def _may_widen(steps: Sequence[Step]) -> bool:
+    """As `para 2, Schedule 1` does. `clause 3, paragraph 2` is never clause 2.3."""
+    if len(steps) < 2:
+        return False
+    first, last = steps[0], steps[-1]
+    if last.numbers and last.kind in ("paragraph", "item"):
+        return first.kind in ("", "paragraph", "item") and last.kind == "paragraph"
+    return not last.numbers or last.kind not in ("", first.kind)
 
 
 def _best(found: list[Found]) -> int:

@@ -5,6 +5,7 @@ label needs a neighbour of its own shape with the number before or after, or els
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from docx2md.structure.labels.syntax import Count, Label
 from docx2md.structure.thresholds import DEEPEST, NEAR
@@ -85,6 +86,10 @@ def by_number(label: Label, opened: Sequence[Label]) -> int | None:
             above = opened[depth].numbers
             if above and label.numbers[: len(above)] == above != label.numbers:
                 return depth + 1
+        for depth, (outer, inner) in enumerate(pairwise(opened)):  # `2.1` ends 1, with no 2 too.
+            is_own = inner.numbers[1:] and inner.numbers[:1] == outer.numbers
+            if is_own and label.numbers == (outer.numbers[0] + 1, 1):
+                return depth
     return None
 
 
