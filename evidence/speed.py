@@ -123,7 +123,7 @@ def commands(scratch):
     print("\n| Command | Seconds | Baseline | Its seconds | Ratio |\n|---|---|---|---|---|")
     for work, baseline, (took, floor) in (
         ("Convert one small file", typer, best_of(20, bare, empty)),
-        ("The same with `--out`, which loads typer's parser", typer, best_of(20, flagged, empty)),
+        ("The same with `--out`", typer, best_of(20, flagged, empty)),
         ("`observe FILE heading`", typer, best_of(20, observe, empty)),
         ("The same with `--format`", typer, best_of(20, observe_flagged, empty)),
         ("`materialize` 1 GiB", "`hashlib.sha256` over the file", best_of(3, rebuild, hash_alone)),

@@ -9,8 +9,8 @@ from collections import Counter
 
 from common import COMMAND, copy, docx2md, paths, setting, table, tree
 
-BATCH = 100
-ROUNDS_TO_A_STORE = 4
+BATCH = 200  # Enough for `add` to commit more than once.
+ROUNDS_TO_A_STORE = 2
 FAULTS = ("acknowledged files lost", "files wrong or half there", "failed verifications")
 
 
@@ -54,7 +54,7 @@ with setting(__doc__, kills=60, seed=1) as (arguments, scratch):
         originals |= copy(choose.sample(arguments.files, BATCH), folder)
         for verb, target, other in (("add", store, folder), ("replicate", replica, replica)):
             tally = tallies[verb]
-            said, was_killed = run_and_kill(target, choose.uniform(0, 0.8), verb, store, other)
+            said, was_killed = run_and_kill(target, choose.uniform(0, 1.2), verb, store, other)
             acknowledged[target].update(said)
             tally["kills"] += was_killed
             tally["kills inside a transaction"] += any(scratch.glob(f"{target.name}-journal"))
@@ -66,4 +66,5 @@ with setting(__doc__, kills=60, seed=1) as (arguments, scratch):
         ["", *columns],
         *([f"`{verb}`", *map(tally.get, columns)] for verb, tally in tallies.items()),
     )
-    raise SystemExit(any(tally[fault] for tally in tallies.values() for fault in FAULTS))
+    is_idle = not all(tally["files acknowledged"] for tally in tallies.values())
+    raise SystemExit(is_idle or any(each[fault] for each in tallies.values() for fault in FAULTS))

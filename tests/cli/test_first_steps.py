@@ -172,3 +172,9 @@ def test_a_page_for_a_site_has_a_tiff_as_png_and_says_that_no_browser_shows_an_e
         done[name] = run("a.docx", "--profile", "readable", "--assets-dir", "p", cwd=tmp_path)
     assert ".png" in done["a.tiff"].stdout and not done["a.tiff"].stderr
     assert "--web-images" in done["a.emf"].stderr
+
+
+def test_add_says_when_it_has_made_a_store(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"a")
+    first, again = (run("archive", "add", "s.db", "a.txt", cwd=tmp_path) for _ in range(2))
+    assert "s.db is a new store" in first.stderr and "new store" not in again.stderr

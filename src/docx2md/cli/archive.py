@@ -1,5 +1,6 @@
 """`docx2md archive`: the commands that work on a store."""
 
+import os
 import sys
 from collections import Counter
 from typing import Annotated, Any
@@ -70,12 +71,14 @@ def add(
         documents.refuse_to_replace(given.report, paths, any_name=True)
     how: dict[str, Any] = {"prefix": prefix, "new_version": new_version, "checksums": checksums}
     how |= {"quick": quick, "operator": operator, "note": note}
-    notes = Counter[str | None]()
+    notes, is_new = Counter[str | None](), not os.path.exists(store)
     with Run(given, paths, "kept") as run, Printer(format, given.quiet) as printer:
         results = run.batch.add(store, *run.sources, **how)
         for result in run.follow(results, prints=True, keeps=True):
             printer.acknowledge(result)
             notes[result.note if result.note in (planning.TRUSTED, planning.GONE) else None] += 1
+        if is_new:  # Its name may be a slip.
+            printer.message(f"note: {store} is a new store")
         if count := notes[planning.TRUSTED]:
             printer.message(
                 f"note: {counted(count, 'file')} trusted by size and time, and not read"
