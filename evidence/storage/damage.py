@@ -1,4 +1,4 @@
-"""Damage a store of corpus documents; then list, restore and verify it, and replicate to mend it.
+"""Damage a store of corpus documents; then list, restore and verify it, and replicate to repair it.
 
 The library is called directly, so any exception but a `docx2md.Error` ends the run.
 """
@@ -63,24 +63,24 @@ with setting(__doc__, flips=100, documents=20, seed=1) as (arguments, scratch):
     store, replica = scratch / "store.db", scratch / "replica.db"
     docx2md.Archive(store).add(scratch / "in")
     docx2md.Archive(store).replicate(replica)
-    sound, copied = store.read_bytes(), replica.read_bytes()
+    valid, copied = store.read_bytes(), replica.read_bytes()
     # Nearly all of a store is pieces, so some series aim at SQLite's own bookkeeping.
-    trees = [at for at in range(0, len(sound), 4096) if sound[at] in (2, 5, 10, 13)] + [0]
+    trees = [at for at in range(0, len(valid), 4096) if valid[at] in (2, 5, 10, 13)] + [0]
 
     def flipped(at):
-        return sound[:at] + bytes([sound[at] ^ 1 << choose.randrange(8)]) + sound[at + 1 :]
+        return valid[:at] + bytes([valid[at] ^ 1 << choose.randrange(8)]) + valid[at + 1 :]
 
     def zeroed(at):
-        return sound[:at] + bytes(512) + sound[at + 512 :]
+        return valid[:at] + bytes(512) + valid[at + 512 :]
 
     harms = {
-        "A bit anywhere": lambda: flipped(choose.randrange(len(sound))),
+        "A bit anywhere": lambda: flipped(choose.randrange(len(valid))),
         "A bit in a tree page's header": lambda: flipped(
             choose.choice(trees) + choose.randrange(32)
         ),
-        "A sector anywhere": lambda: zeroed(choose.randrange(0, len(sound), 512)),
+        "A sector anywhere": lambda: zeroed(choose.randrange(0, len(valid), 512)),
         "A tree page's first sector": lambda: zeroed(choose.choice(trees)),
-        "Cut short": lambda: sound[: choose.randrange(4096, len(sound))],
+        "Cut short": lambda: valid[: choose.randrange(4096, len(valid))],
     }
     tallies = {name: Counter() for name in harms}
     for name, harm in harms.items():
@@ -90,7 +90,7 @@ with setting(__doc__, flips=100, documents=20, seed=1) as (arguments, scratch):
             tallies[name].update(trial(store, replica, originals, scratch / "out"))
     outcomes = ("changed nothing", "found, at no cost", "cost documents", "refused until repaired")
     table(
-        [f"{arguments.flips} times each, in {len(sound) / 1e6:.1f} MB", *tallies],
+        [f"{arguments.flips} times each, in {len(valid) / 1e6:.1f} MB", *tallies],
         *([row, *(tally[row] for tally in tallies.values())] for row in (*outcomes, *FAULTS)),
     )
     raise SystemExit(any(tally[fault] for tally in tallies.values() for fault in FAULTS))

@@ -39,7 +39,7 @@ class Io(Error):
 
 
 class InvalidContainer(Error):
-    """Not a sound descriptor or archive."""
+    """Not a valid descriptor or archive."""
 
     exit_code = 4
 

@@ -49,7 +49,7 @@ def test_records_name_their_source(archive):
     assert (hit["source"], hit["story"], hit["snippet"]) == (source, "main", "Dear Ada")
 
 
-def test_damage_is_named_and_mended(archive, letters, tmp_path):
+def test_damage_is_named_and_repaired(archive, letters, tmp_path):
     spoil(archive, PHOTO)
     assert paths(records("verify", archive.path, code=7)) == ["letters/sub/c.docx"]
     records("restore", archive.path, "--out-dir", tmp_path / "out", code=1)

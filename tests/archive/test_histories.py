@@ -21,7 +21,7 @@ from docx2md import Archive
 DRAFTS = {sha256(data): data for data in (noise(n, 2500) for n in range(4))}
 NAMES, DATA = st.sampled_from(["a", "b"]), st.sampled_from(list(DRAFTS.values()))
 PLACES = st.integers(0, 1 << 20)
-sound = precondition(lambda self: self.before is None)
+valid = precondition(lambda self: self.before is None)
 holding = precondition(lambda self: self.before is None and self.model)
 
 
@@ -52,7 +52,7 @@ class Histories(RuleBasedStateMachine):
         os.utime(folder / name, (next(self.clock),) * 2)
         return folder / name
 
-    @sound
+    @valid
     @rule(name=NAMES, data=DATA)
     def add(self, name, data):
         file = self.write(self.folder, name, data)
@@ -71,7 +71,7 @@ class Histories(RuleBasedStateMachine):
         path = sorted(self.model)[place % len(self.model)]
         self.add(path[2:], self.model[path][place // 2 % len(self.model[path])])
 
-    @sound
+    @valid
     @rule(to=st.integers(0, 2))
     def move(self, to):
         self.folder = self.root / str(to) / "d"
@@ -86,7 +86,7 @@ class Histories(RuleBasedStateMachine):
         self.model = {path: held for path, held in self.model.items() if held}
         self.is_replicated = False
 
-    @sound
+    @valid
     @rule(name=NAMES, drafts=st.lists(DATA, min_size=1, max_size=3))
     def merge_another_store(self, name, drafts):
         other = Archive(self.root / f"other{next(self.clock)}")
@@ -94,7 +94,7 @@ class Histories(RuleBasedStateMachine):
             other.add(self.write(self.root / "elsewhere", name, data), prefix="d")
         self.merge(other)
 
-    @sound
+    @valid
     @rule()
     def merge_the_replica(self):
         if self.replica.exists():
@@ -121,7 +121,7 @@ class Histories(RuleBasedStateMachine):
             self.model[path] = after[path]
         self.is_replicated = False
 
-    @sound
+    @valid
     @rule()
     def go_back_to_format_1(self):
         """Whatever writes next has to migrate it."""
@@ -129,7 +129,7 @@ class Histories(RuleBasedStateMachine):
         as_format_1(self.store)
         assert list(self.store.events()) == events
 
-    @sound
+    @valid
     @rule(removals=st.booleans())
     def replicate(self, removals):
         before = versions(Archive(self.replica)) if self.replica.exists() else {}
@@ -173,14 +173,14 @@ class Histories(RuleBasedStateMachine):
             else:
                 donors = {"replica": has_replica and self.replica, "originals": self.originals}
                 outcomes = self.store.repair(donors.get(by) or None)
-            is_sound = self.store.verify() == []
-            assert is_sound or not (
+            is_valid = self.store.verify() == []
+            assert is_valid or not (
                 self.is_replicated and by.startswith("replica") and self.can_vouch()
             )
-            if is_sound and not any("add again" in each.note for each in outcomes):
+            if is_valid and not any("add again" in each.note for each in outcomes):
                 self.before = None
                 return
-            if is_sound and self.is_replicated:
+            if is_valid and self.is_replicated:
                 assert versions(self.store) == self.model
         Path(self.store.path).write_bytes(self.before)
         if by == "replicate" and has_replica:

@@ -1,4 +1,4 @@
-"""A replica has every version and the log, and the two stores mend each other."""
+"""A replica has every version and the log, and the two stores repair each other."""
 
 import os
 from pathlib import Path
@@ -38,7 +38,7 @@ def test_check_lists_differences_and_writes_nothing(archive, replica, letters):
     assert list(replica.events())[-1].operator == "Clerk"
 
 
-def test_each_is_mended_from_the_other(archive, replica):
+def test_each_is_repaired_from_the_other(archive, replica):
     spoil(archive, LOGO)
     spoil(replica, PHOTO)
     overwrite(replica, 0, bytes(512))

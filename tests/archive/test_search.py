@@ -163,7 +163,7 @@ def test_the_index_follows_the_store(archive, letters):
     assert len(archive.search("dear", max_hits=2)) == 2
 
 
-def test_a_document_is_indexed_once_it_is_mended(archive, letters):
+def test_a_document_is_indexed_once_it_is_repaired(archive, letters):
     sql(archive, "DELETE FROM pieces")
     assert paths(archive, "Cy") == []
     archive.repair(letters)

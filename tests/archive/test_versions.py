@@ -65,10 +65,10 @@ def test_merging_an_old_copy_leaves_the_latest_and_brings_nothing_back(archive, 
     assert restored(archive)[NOTES] == b"third"
 
 
-def test_merge_mends_as_add_does(archive, tmp_path):
+def test_merge_repairs_as_add_does(archive, tmp_path):
     other = shutil.copy(archive.path, tmp_path / "other.db")
     sql(archive, "DELETE FROM pieces")
-    assert "mended" in [outcome.note for outcome in archive.merge(other)]
+    assert "repaired" in [outcome.note for outcome in archive.merge(other)]
     assert archive.verify() == []
 
 

@@ -1,4 +1,4 @@
-"""`salvage` reads the sound beginning of a damaged file, and says that it did."""
+"""`salvage` reads the intact beginning of a damaged file, and says that it did."""
 
 import io
 import json

@@ -1,6 +1,6 @@
 """Which path holds which file. Each entry is sealed, and written to two tables.
 
-An entry is true if either copy is sound. With one copy, a damaged latest version would vanish and
+An entry is true if either copy is valid. With one copy, a damaged latest version would vanish and
 the one before it would be restored in its place.
 """
 
@@ -130,7 +130,7 @@ def _key(entry: Entry) -> tuple[object, ...]:
 
 def rewrite(store: Database, entries: list[Entry]) -> None:
     """Make both copies hold `entries`, and nothing else."""
-    store.require_sound()
+    store.require_valid()
     for table in schema.CATALOGUES:
         store.run(f"DELETE FROM {table}")
     for entry in entries:

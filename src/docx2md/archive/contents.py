@@ -79,24 +79,24 @@ def _proved_row(data: bytes) -> tuple[int, bool, bytes]:
 
 
 def keep(store: Database, source: Source) -> bool:
-    """Within a transaction, make the store hold `source`, and prove it. True if that mended any."""
+    """Within a transaction, make the store hold `source`, and prove it. True if that repaired any."""
     is_known = has_cover(store, source.sha256)
     if is_known and not fault(store, source.sha256):
         return _keep_again(store, source.sha256)
-    mended, seen = is_known, set()
+    repaired, seen = is_known, set()
 
     def keep_piece(digest: bytes, data: bytes) -> None:
-        nonlocal mended
+        nonlocal repaired
         if digest not in seen:
             seen.add(digest)
-            mended |= _keep_piece(store, digest, len(data), partial(_encode, data), is_known)[0]
+            repaired |= _keep_piece(store, digest, len(data), partial(_encode, data), is_known)[0]
 
     cover = pack(source, scan(source, _LIMITS).spans, keep_piece)
     _keep_cover(store, source.sha256, cover, is_known)
     if reason := fault(store, source.sha256):
         raise IntegrityMismatch(f"it does not rebuild from what was stored: {reason}", source.path)
     checks.record(store, [source.sha256])
-    return mended
+    return repaired
 
 
 def keep_packed(store: Database, sha256: str, file: Packed, settled: set[bytes]) -> bool:
@@ -104,28 +104,28 @@ def keep_packed(store: Database, sha256: str, file: Packed, settled: set[bytes])
 
     `settled` has the pieces that this transaction has proved, and that are counted no further.
     """
-    is_known = mended = has_cover(store, sha256)
+    is_known = repaired = has_cover(store, sha256)
     if is_known and not fault(store, sha256):
         return _keep_again(store, sha256)
     is_stored = True
     for digest, (size, *row) in file.pieces.items():
         if digest not in settled:
             was_damaged, users = _keep_piece(store, digest, size, row.copy, is_known)
-            mended |= was_damaged
+            repaired |= was_damaged
             is_stored &= _piece(store, "pieces", digest) is not None
             settled |= {digest} if users == _POPULAR else set()
     _keep_cover(store, sha256, file.cover, is_known)
     if not (is_stored and store.value(_COVER, bytes.fromhex(sha256)) == file.cover):
         raise IntegrityMismatch("it does not read back as it was stored")
     checks.record(store, [sha256] if is_known else ())
-    return mended
+    return repaired
 
 
 def _keep_again(store: Database, sha256: str) -> bool:
     """For a file that has just been rebuilt from the store."""
     checks.record(store, [sha256])
     small = {p.sha256 for p in Stored([store], sha256).cover.pieces() if p.size <= _SMALL}
-    return mend_spares(store, (digest for digest in small if _is_popular(store, digest)))
+    return repair_spares(store, (digest for digest in small if _is_popular(store, digest)))
 
 
 def _keep_cover(store: Database, sha256: str, cover: bytes, is_known: bool) -> None:
@@ -137,7 +137,7 @@ def _keep_cover(store: Database, sha256: str, cover: bytes, is_known: bool) -> N
 def _keep_piece(
     store: Database, digest: bytes, size: int, row: Callable[[], Sequence[object]], is_known: bool
 ) -> tuple[bool, int]:
-    """Whether it had to be mended, and its users. A file that `is_known` is counted already."""
+    """Whether it had to be repaired, and its users. A file that `is_known` is counted already."""
     found = store.rows("SELECT CAST(users AS INTEGER) FROM pieces WHERE sha256 = ?", digest)
     before = (found[0][0] or 0) if found else 0
     users = min(before + (not is_known), _POPULAR) if size <= _SMALL else 0
@@ -148,7 +148,7 @@ def _keep_piece(
         store.insert("pieces", digest, users, *row())
     elif users != before:
         store.run("UPDATE pieces SET users = ? WHERE sha256 = ?", users, digest)
-    has_new_spare = users == _POPULAR and mend_spares(store, [digest])
+    has_new_spare = users == _POPULAR and repair_spares(store, [digest])
     return is_damaged or (has_new_spare and before == _POPULAR), users
 
 
@@ -164,9 +164,9 @@ def weakened(store: Database) -> Iterator[bytes]:
             yield digest
 
 
-def mend_spares(store: Database, digests: Iterable[bytes]) -> bool:
+def repair_spares(store: Database, digests: Iterable[bytes]) -> bool:
     """Write either copy of each piece from the other. True if one needed it."""
-    mended = False
+    repaired = False
     for digest in digests:
         first, spare = _piece(store, "pieces", digest), _piece(store, "spares", digest)
         if first and not spare:
@@ -175,8 +175,8 @@ def mend_spares(store: Database, digests: Iterable[bytes]) -> bool:
         elif spare and not first:
             _delete(store, "pieces", digest)
             store.insert("pieces", digest, _POPULAR, *_encode(spare))
-        mended |= first != spare
-    return mended
+        repaired |= first != spare
+    return repaired
 
 
 def has_cover(store: Database, sha256: str) -> bool:
@@ -199,7 +199,7 @@ def sweep(store: Database, catalogued: set[str]) -> bool:
 
     The covers are read afresh, since a reference count with one bad bit would free what is in use.
     """
-    store.require_sound()
+    store.require_valid()
     users: Counter[bytes] = Counter()
     large: set[bytes] = set()
     for sha256 in catalogued | hashes(store):
@@ -209,8 +209,8 @@ def sweep(store: Database, catalogued: set[str]) -> bool:
         large.update(piece.sha256 for piece in cover.pieces() if piece.size > _SMALL)
     spared = {digest for (digest,) in store.rows("SELECT sha256 FROM spares")}
     popular = {digest for digest, count in users.items() if count >= _POPULAR}
-    # A spare that is about to go may be the only sound copy.
-    mend_spares(store, popular | (spared & users.keys()))
+    # A spare that is about to go may be the only valid copy.
+    repair_spares(store, popular | (spared & users.keys()))
     for rowid, digest, counted in store.rows("SELECT rowid, sha256, users FROM pieces"):
         if digest not in users and digest not in large:
             store.run("DELETE FROM pieces WHERE rowid = ?", rowid)
@@ -270,5 +270,5 @@ def _is_popular(store: Database, digest: bytes) -> bool:
 
 def _delete(store: Database, table: str, key: bytes) -> None:
     if store.value(f"SELECT 1 FROM {table} WHERE sha256 = ?", key):
-        store.require_sound()
+        store.require_valid()
         store.run(f"DELETE FROM {table} WHERE sha256 = ?", key)

@@ -61,7 +61,7 @@ class Database:
     def __init__(self, path: str, actor: Actor = NO_ONE) -> None:
         self.path, self.actor = (path := local(path)), actor
         self.cut_short = False
-        self._known_sound = False
+        self._known_valid = False
         _refuse_at_a_glance(path)
         self.writable = is_writable(path)
         with translated(path):
@@ -177,15 +177,15 @@ class Database:
                 return False
             raise
 
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         """Whether SQLite finds nothing wrong with the file, and would write to it."""
         return not self.structural_fault() and self.accepts_writes()
 
-    def require_sound(self) -> None:
+    def require_valid(self) -> None:
         """Call before deleting rows: in a broken tree, that can free the pages of others."""
-        if not self._known_sound and (fault := self.structural_fault()):
+        if not self._known_valid and (fault := self.structural_fault()):
             raise damaged(fault, self.path)
-        self._known_sound = True
+        self._known_valid = True
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -211,7 +211,7 @@ class Database:
         """Only a store that is about to be written, so that reading one never changes it."""
         with self._transaction(), translated(self.path):
             if (version := _check_identity(self.value, self.path)) < schema.VERSION:
-                self.require_sound()
+                self.require_valid()
                 migration.migrate(self.connection, version)
         self.version = schema.VERSION
         if version < schema.VERSION:
@@ -221,7 +221,7 @@ class Database:
     def _transaction(self) -> Iterator[None]:
         self.require_writable()
         if self.cut_short:
-            self.require_sound()
+            self.require_valid()
         self.run("BEGIN IMMEDIATE")
         try:
             yield
@@ -396,7 +396,7 @@ def _check_identity(ask: Callable[[str], int], path: str) -> int:
 
 def _not_a_store(fault: str, path: str) -> InvalidContainer:
     return InvalidContainer(
-        f"this is not a sound docx2md archive: {fault}; the first argument names the store, "
+        f"this is not a valid docx2md archive: {fault}; the first argument names the store, "
         "and a damaged one may need `archive repair` or another copy",
         path,
     )

@@ -19,7 +19,7 @@ from docx2md.version import VERSION
 
 class Log(NamedTuple):
     events: dict[int, Event]
-    """The sound ones by number, in order."""
+    """The valid ones by number, in order."""
     issued: int | None
     """How many there should be, if that can be read."""
     is_whole: bool

@@ -51,7 +51,7 @@ class Archive:
         try:
             Database(self.path).close()
         except InvalidContainer:
-            if not pages.has_mendable_first_page(self.path):  # Else `repair` must be reachable.
+            if not pages.has_repairable_first_page(self.path):  # Else `repair` must be reachable.
                 raise
 
     def add(
@@ -146,7 +146,7 @@ class Archive:
         operator: str | None = None,
         note: str | None = None,
     ) -> Verdict:
-        """Rebuild everything, or what is named, and return the damage: nothing, if it is sound.
+        """Rebuild everything, or what is named, and return the damage: nothing, if it is valid.
 
         With `share`, only that percentage of the bytes: those that have gone longest unchecked.
         """
@@ -163,7 +163,7 @@ class Archive:
         operator: str | None = None,
         note: str | None = None,
     ) -> list[Outcome]:
-        """Mend from the store's own second copies, and from a replica or folder of originals.
+        """Repair from the store's own second copies, and from a replica or folder of originals.
 
         With `accept_loss`, documents that are lost without trace are given up.
         """
@@ -218,7 +218,7 @@ class Archive:
         operator: str | None = None,
         note: str | None = None,
     ) -> list[Outcome]:
-        """Make or update a second store, and mend each from the other.
+        """Make or update a second store, and repair each from the other.
 
         Only with `removals` is anything removed from it. With `check`, nothing is written, and
         there is an outcome for each difference.

@@ -1,4 +1,4 @@
-"""Finding damage. Nothing here mends it."""
+"""Finding damage. Nothing here repairs it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -41,7 +41,7 @@ class Survey(NamedTuple):
     def losses(self, store: Database, named: Sequence[ids.Named]) -> list[Outcome]:
         """What a run over `named` has to admit that it left out."""
         lost = dict.fromkeys(damage for each in named for damage in each.lost)
-        found = [unmendable(damage) for damage in lost]
+        found = [unrepairable(damage) for damage in lost]
         is_said = not self.untraced and any(damage.path is None for damage in lost)
         if self.is_uncertain and not is_said and not all(each.is_exact for each in named):
             found.append(Outcome("declined", None, error=incomplete(store)))
@@ -154,7 +154,7 @@ def verify(store: Database, given: Sequence[str], share: float | None) -> Verdic
         summary += "" if entries is every else f"; {SHARE}"
         has_failed = not whole if isinstance(subject, Entry) else bool(damage)
         logged.append(events.new(store, "verify", summary, subject, failed=has_failed))
-    if store.writable and damage and not store.is_sound():
+    if store.writable and damage and not store.is_valid():
         say(store.path, "this verification is not logged: a write could spread the damage")
     else:
         proved = {entry.sha256 for entry in entries} - broken
@@ -166,11 +166,11 @@ def verify(store: Database, given: Sequence[str], share: float | None) -> Verdic
 
 def has_readme(store: Database) -> bool:
     rows = [row[1:] if row else None for row in store.scan("readme")]
-    sound = [row for row in rows if row and row[-1] == schema.seal(row[:-1])]
-    return len(sound) == len(rows) == len(schema.readme_rows())
+    valid = [row for row in rows if row and row[-1] == schema.seal(row[:-1])]
+    return len(valid) == len(rows) == len(schema.readme_rows())
 
 
-def unmendable(damage: Damage) -> Outcome:
+def unrepairable(damage: Damage) -> Outcome:
     advice = "run `archive repair --from` a replica or the originals that hold it"
     message = f"{damage.reason}; {advice}" if damage.sha256 else damage.reason
     return declined(damage, IntegrityMismatch(message, damage.path or damage.sha256))

@@ -173,13 +173,13 @@ class _Transaction:
             return outcome
         for event in _compared(store, file) if file.comparisons else ():
             events.append(store, event)
-        if mended := self._hold(entry, file.content):
+        if repaired := self._hold(entry, file.content):
             subject = Outcome("ok", entry.path, entry.sha256)
-            events.log(store, "repair", f"mended from {found.origin}", subject)
+            events.log(store, "repair", f"repaired from {found.origin}", subject)
         return (
             self._add(found, entry, version, history)
             if version
-            else self._same(entry, history[-1], mended)
+            else self._same(entry, history[-1], repaired)
         )
 
     def _hold(self, entry: Entry, content: contents.Packed | Source | None) -> bool:
@@ -211,7 +211,7 @@ class _Transaction:
         lost = (damage for damage in fixity.survey(self._store).lost if damage.path == path)
         return max(lost, key=lambda damage: damage.version or 0, default=None)
 
-    def _same(self, entry: Entry, last: Entry, mended: bool) -> Outcome:
+    def _same(self, entry: Entry, last: Entry, repaired: bool) -> Outcome:
         """Its time is noted, so that a later change under that time is seen for what it is."""
         is_own = entry.origin == last.origin
         mode = entry.mode if entry.mode is not None and (is_own or last.mode is None) else last.mode
@@ -222,7 +222,7 @@ class _Transaction:
             said = f"its permissions changed from {last.mode:03o} to {mode:03o}"
             events.log(self._store, "ingest", said, entry.path)
             return succeeded(last, said)
-        return succeeded(last, "mended") if mended else skipped(last, "unchanged")
+        return succeeded(last, "repaired") if repaired else skipped(last, "unchanged")
 
     def _add(self, found: Arrival, entry: Entry, version: int, history: list[Entry]) -> Outcome:
         entry = replace(entry, version=version, added=events.now())

@@ -101,7 +101,7 @@ def _merge_path(
         ours = catalogue.versions(store, theirs[0].path)
         is_behind = _is_behind(ours, theirs)
         wanted = _wanted(ours, theirs, other, new_version, is_behind)
-        outcomes = [_mended(store, other, entry) for entry in theirs if entry not in wanted]
+        outcomes = [_repaired(store, other, entry) for entry in theirs if entry not in wanted]
         faults = {entry: contents.fault(other, entry.sha256) for entry in wanted}
         given = [damage.version or 0 for damage in own.lost if damage.path == theirs[0].path]
         given += own.history.given.get(theirs[0].path, ())  # No number is given twice.
@@ -114,7 +114,7 @@ def _merge_path(
                 outcomes.append(declined(entry, IntegrityMismatch(message, entry.path)))
                 continue
             if contents.keep(store, contents.Stored([other], entry.sha256, entry.path)):
-                events.log(store, "repair", f"mended from {other.path}", entry)
+                events.log(store, "repair", f"repaired from {other.path}", entry)
             if is_behind:
                 kept = _among_the_earlier(entry, catalogue.versions(store, entry.path), given)
             else:
@@ -132,12 +132,14 @@ def _among_the_earlier(entry: Entry, ours: list[Entry], given: list[int]) -> Ent
     return entry if is_free else replace(entry, version=min([1, *taken]) - 1)
 
 
-def _mended(store: Database, other: Database, entry: Entry) -> Outcome:
-    """A file that both stores have. As `add` does, this mends our copy if it is damaged."""
+def _repaired(store: Database, other: Database, entry: Entry) -> Outcome:
+    """A file that both stores have. As `add` does, this repairs our copy if it is damaged."""
     try:
-        is_mended = contents.keep(store, contents.Stored([store, other], entry.sha256, entry.path))
+        is_repaired = contents.keep(
+            store, contents.Stored([store, other], entry.sha256, entry.path)
+        )
     except IntegrityMismatch as error:
-        return fixity.unmendable(Damage(error.message, entry.path, entry.sha256, entry.length))
-    if is_mended:
-        events.log(store, "repair", f"mended from {other.path}", entry)
-    return succeeded(entry, "mended") if is_mended else skipped(entry, "unchanged")
+        return fixity.unrepairable(Damage(error.message, entry.path, entry.sha256, entry.length))
+    if is_repaired:
+        events.log(store, "repair", f"repaired from {other.path}", entry)
+    return succeeded(entry, "repaired") if is_repaired else skipped(entry, "unchanged")

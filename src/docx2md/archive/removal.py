@@ -50,7 +50,7 @@ def remove(
         raise Usage("nothing was removed")
     try:
         with store.writing():
-            store.require_sound()
+            store.require_valid()
             survey = fixity.survey(store)
             doomed = dict.fromkeys(planned(store, given, survey).documents)
             if asked and asked.documents != [*doomed]:
@@ -90,11 +90,11 @@ def discard(
     store: Database, doomed: Collection[Entry | Damage], survey: fixity.Survey
 ) -> list[Outcome]:
     """Within a transaction, delete entries, and the bytes that no other document has."""
-    store.require_sound()
+    store.require_valid()
     entries = survey.catalogue.entries
     if survey.catalogue.faults:  # Or a damaged copy of a removed entry would stay behind.
         catalogue.rewrite(store, entries)
-        events.log(store, "repair", "rewrote the catalogue from its sound entries")
+        events.log(store, "repair", "rewrote the catalogue from its valid entries")
     for document in doomed:
         if isinstance(document, Entry):
             catalogue.erase(store, document)

@@ -1,4 +1,4 @@
-"""A second store with every version and the log of the first. Each mends the other.
+"""A second store with every version and the log of the first. Each repairs the other.
 
 The store's events are added to the replica's log, which also has events of its own. Replayed
 together, they tell a document that the replica has yet to get from one that was removed.
@@ -105,7 +105,7 @@ def _damage(path: str) -> list[Damage]:
         with Database(path) as store:
             return fixity.examine(store)
     except InvalidContainer:
-        if database.is_blank(path) or pages.has_mendable_first_page(path):
+        if database.is_blank(path) or pages.has_repairable_first_page(path):
             return [Damage("the database's first page is damaged or missing")]
         raise
 
@@ -121,8 +121,8 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
             if tally.read(replica) == schema.BLANK:
                 with replica.writing():
                     tally.change(replica, 1, ())
-    mending = list(_mend_both(path, replica_path, actor))
-    yield from mending
+    repairs = list(_repair_both(path, replica_path, actor))
+    yield from repairs
     with Database(path, actor) as store, Database(replica_path, actor) as replica:
         replica.require_writable()
         differences = _Differences(store, replica)
@@ -134,11 +134,11 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
                 copied, failed = copied + (not outcome.error), failed + bool(outcome.error)
                 yield outcome
         said = f"replicated to {os.path.abspath(replica_path)}; documents copied: {copied}"
-        said += f"; faults found in the two: {len(mending)}" * bool(mending)
-        failed += any(outcome.error for outcome in mending)
+        said += f"; faults found in the two: {len(repairs)}" * bool(repairs)
+        failed += any(outcome.error for outcome in repairs)
         done = events.new(store, "replication", said, failed=bool(failed))
         yield from _conclude(store, replica, differences, done, removals)
-        proved = () if mending else {entry.sha256 for entry in differences.ours.catalogue.entries}
+        proved = () if repairs else {entry.sha256 for entry in differences.ours.catalogue.entries}
         events.log_if_possible(store, [done], "this replication", proved)
         events.log_if_possible(replica, [], "this check", proved)
     if removals:
@@ -146,15 +146,15 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
     yield from differences.lasting(path, replica_path)
 
 
-def _mend_both(path: str, replica: str, actor: Actor) -> Iterator[Outcome]:
+def _repair_both(path: str, replica: str, actor: Actor) -> Iterator[Outcome]:
     damage = {name: _damage(name) for name in (path, replica)}
     if any(damage.values()) and pages.opens(path) and pages.opens(replica):
         with Database(path) as store, Database(replica) as other:
             _refuse_a_stranger(_Differences(store, other), replica)
     for name in damage:  # Each has to open before it can give anything to the other.
-        if not pages.opens(name) and database.is_writable(name) and pages.mend_first_page(name):
+        if not pages.opens(name) and database.is_writable(name) and pages.repair_first_page(name):
             with suppress(IntegrityMismatch), Database(name, actor) as store:
-                store.require_sound()
+                store.require_valid()
                 said = "rewrote the database's first page"
                 events.log_if_possible(store, [events.new(store, "repair", said)], "its repair")
                 yield Outcome("ok", None, note=f"in {name}: {said}")
@@ -162,7 +162,7 @@ def _mend_both(path: str, replica: str, actor: Actor) -> Iterator[Outcome]:
         if not damage[name]:
             continue
         if not database.is_writable(name):
-            yield from map(fixity.unmendable, damage[name])
+            yield from map(fixity.unrepairable, damage[name])
             continue
         for outcome in rows.repair(name, donor, actor):
             error = outcome.error and IntegrityMismatch(str(outcome.error), name)
@@ -195,7 +195,7 @@ def _copy(
     with replica.writing():
         for old in catalogue.versions(replica, entries[0].path):
             if old in stale or (old in removed and old.version >= entries[0].version):
-                replica.require_sound()
+                replica.require_valid()
                 catalogue.erase(replica, old)
                 if old in removed:  # Its number has been given again.
                     history = [*entries, *catalogue.versions(replica, old.path)]

@@ -30,7 +30,7 @@ def restore(store: Database, ids: Sequence[str], folder: str, overwrite: bool) -
             path = renamed.get(entry.path, entry.path)
             yield _restore(store, entry, path, folder, overwrite, done)
         except IntegrityMismatch as error:
-            yield fixity.unmendable(Damage(error.message, entry.path, entry.sha256, entry.length))
+            yield fixity.unrepairable(Damage(error.message, entry.path, entry.sha256, entry.length))
         except (InvalidContainer, Io, Usage) as error:
             if isinstance(error, Io) and error.is_outage:
                 raise

@@ -131,9 +131,9 @@ class Pool:
         try:
             yield worker
         except BaseException:
-            self._give_back(worker, is_sound=False)
+            self._give_back(worker, is_valid=False)
             raise
-        self._give_back(worker, is_sound=not worker.overdue)
+        self._give_back(worker, is_valid=not worker.overdue)
 
     def _take(self) -> _Worker:
         """A worker that is alive and ready, so that no file answers for its start or its past."""
@@ -147,14 +147,14 @@ class Pool:
                 self._busy.add(worker)
             if worker.answer() == READY if is_new else worker.process.poll() is None:
                 return worker
-            self._give_back(worker, is_sound=False)
+            self._give_back(worker, is_valid=False)
             failures += is_new
         raise Io(f"cannot start a worker with {sys.executable}")
 
-    def _give_back(self, worker: _Worker, *, is_sound: bool) -> None:
+    def _give_back(self, worker: _Worker, *, is_valid: bool) -> None:
         with self._lock:
             self._busy.remove(worker)
-            if is_sound and not self._closed:
+            if is_valid and not self._closed:
                 self._idle.append(worker)
                 return
         worker.end()

@@ -1,6 +1,6 @@
 """Markdown in pieces for retrieval: cut at headings, then blocks, then sentences.
 
-It is the structure that is cut, and each piece is written afresh. So a piece is sound Markdown by
+It is the structure that is cut, and each piece is written afresh. So a piece is valid Markdown by
 itself: no mark, link or fence is left open, and a table has its header.
 """
 

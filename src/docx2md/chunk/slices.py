@@ -1,4 +1,4 @@
-"""Part of a table or paragraph, made sound by itself."""
+"""Part of a table or paragraph, made valid by itself."""
 
 import re
 from collections.abc import Sequence

@@ -189,14 +189,14 @@ def repair(
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Mend damage. Most needs --from a replica or the originals."""
+    """Repair damage. Most needs --from a replica or the originals."""
     with Printer(format, quiet) as printer:
         archive = Archive(store, create=is_blank(store))
         done = archive.repair(source, accept_loss=accept_loss, operator=operator, note=note)
         printer.outcomes(done)
     if any(outcome.error for outcome in done):
         return IntegrityMismatch.exit_code
-    printer.message("the store is sound" if done else "nothing needed mending")
+    printer.message("the store is valid" if done else "nothing needed repair")
     return 0
 
 
@@ -288,7 +288,7 @@ def replicate(
     format: Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
-    """Make or update a second store with every version and the log. Each mends the other."""
+    """Make or update a second store with every version and the log. Each repairs the other."""
     with Printer(format, quiet) as printer:
         outcomes = Archive(store, create=is_blank(store) and not check).replicate(
             replica,
@@ -301,7 +301,7 @@ def replicate(
     if check and outcomes:
         raise IntegrityMismatch(f"{counted(len(outcomes), 'difference')} from {store}", replica)
     if any(outcome.error for outcome in outcomes):
-        raise IntegrityMismatch("there is damage that neither store can mend", store)
+        raise IntegrityMismatch("there is damage that neither store can repair", store)
     copied = counted(sum(outcome.note == "copied" for outcome in outcomes), "file") + " copied"
     left = sum(outcome.status == "skipped" for outcome in outcomes)
     verdict = f"{counted(left, 'difference')} left" if left else "the two stores hold the same"

@@ -35,8 +35,7 @@ def encode(
     if quiet:
         return
     if reason := cover.reason:
-        console.message(
-            f"warning: {source}: kept as one opaque span: {type(reason).__name__}: {reason}"
-        )
+        said = "not a valid ZIP; stored unchanged as one piece"
+        console.message(f"warning: {source}: {said}: {type(reason).__name__}: {reason}")
     if out != "-" and not out.lower().endswith(DESCRIPTOR_SUFFIX):
         console.message(f"warning: {out}: not named {DESCRIPTOR_SUFFIX}; read it with --descriptor")

@@ -27,7 +27,7 @@ def materialize(
     out_dir: options.OutDir = None,
     overwrite: options.Overwrite = False,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Decline a file that is no sound ZIP.")
+        bool, typer.Option("--strict", help="Decline a file that is not a valid ZIP.")
     ] = False,
     format: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help="text, json, jsonl.")

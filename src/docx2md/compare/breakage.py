@@ -1,4 +1,4 @@
-"""The references that were sound in one version and are not in the next."""
+"""The references that were valid in one version and are not in the next."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence

@@ -91,7 +91,7 @@ class Directory(NamedTuple):
 class Cover:
     """A file as spans that hold each of its bytes once.
 
-    A file that is no sound ZIP is a single opaque span, and `reason` says why.
+    A file that is not a valid ZIP is a single opaque span, and `reason` says why.
     """
 
     def __init__(self, length: int, members: list[Member], structure: Directory | Error) -> None:

@@ -48,7 +48,7 @@ def local_members(source: Source, limits: Limits) -> list[Member]:
     return members
 
 
-def sound_beginning(source: Source, member: Member) -> Iterator[bytes]:
+def intact_beginning(source: Source, member: Member) -> Iterator[bytes]:
     """The member's data up to its first fault, unchecked."""
     start, end = member.raw_span
     if member.method == STORED:

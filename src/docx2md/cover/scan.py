@@ -1,4 +1,4 @@
-"""From bytes to a cover. Any bytes have one: what is no sound ZIP becomes one opaque span.
+"""From bytes to a cover. Any bytes have one: what is not a valid ZIP becomes one opaque span.
 
 Where a file can be read in two ways (two archives in a row, members that overlap, headers that
 disagree), other readers pick one and do not say so. We call it broken.

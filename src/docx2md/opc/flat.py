@@ -32,7 +32,7 @@ def zipped(source: Source, limits: Limits) -> bytes:
             try:
                 binary = binascii.a2b_base64(part.findtext(_PACKAGE + "binaryData") or "")
             except ValueError as error:
-                raise InvalidXmlStructure(f"{name} is not sound base64: {error}") from error
+                raise InvalidXmlStructure(f"{name} is not valid base64: {error}") from error
             data = binary if content is None else etree.tostring(content, with_tail=False)
             file.writestr(zipfile.ZipInfo(name.lstrip("/")[:1000] or "_"), data)
         file.writestr(zipfile.ZipInfo(CONTENT_TYPES), etree.tostring(types))

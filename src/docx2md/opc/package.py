@@ -169,17 +169,17 @@ class Package:
         self.log.add(Interpreted(self.within, member.ordinal))
 
     def content(self, member: Member) -> Iterator[bytes]:
-        """A part's bytes. In salvage, a damaged one gives its sound beginning."""
+        """A part's bytes. In salvage, a damaged one gives its intact beginning."""
         self.log.limits.check("part_bytes", member.size, member.name)
         if self.salvage and member.method in (STORED, DEFLATE) and not member.flags & ENCRYPTED:
             try:
                 for _ in self.pieces(member):
                     pass
             except IntegrityMismatch as fault:
-                from docx2md.cover.salvage import sound_beginning
+                from docx2md.cover.salvage import intact_beginning
 
                 self.do_without(member.name, fault)
-                return _even(sound_beginning(self.source, member))
+                return _even(intact_beginning(self.source, member))
         return _even(self.pieces(member))
 
     def read(self, member: Member) -> bytes:

@@ -101,7 +101,7 @@ def root_tag(opening: bytes, name: str) -> str:
 
 
 def parse_html(text: str, name: str) -> Element | None:
-    """The root of an imported page. This parser mends bad markup, and knows no DTD's entities."""
+    """The root of an imported page. This parser repairs bad markup, and knows no DTD's entities."""
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True
     )

@@ -46,7 +46,7 @@ class Listing(NamedTuple):
 
 
 def listings(package: Package) -> list[Listing]:
-    """Every sound relationships part, whether or not anything leads to its source."""
+    """Every valid relationships part, whether or not anything leads to its source."""
     found = []
     for member in package.members:
         match = _LISTING.fullmatch(member.name.replace("\\", "/"))

@@ -83,9 +83,9 @@ def each_once(reader: Reader, faults: list[Error]) -> Iterator[Story]:
 
     def of_kind(reader: Reader, kind: str) -> Iterator[Story]:
         try:
-            is_furniture = kind in ("header", "footer")
+            is_of_sections = kind in ("header", "footer")
             yield from (
-                _first_uses(of_sections(reader, kind)) if is_furniture else _of_kind(reader, kind)
+                _first_uses(of_sections(reader, kind)) if is_of_sections else _of_kind(reader, kind)
             )
         except DECLINES as fault:
             faults.append(fault)

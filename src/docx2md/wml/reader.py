@@ -290,7 +290,7 @@ class Reader:
 
         def work(own: Reader) -> Story | None:
             own._take_pages()
-            return own._from_part(part, _read_furniture)
+            return own._from_part(part, _read_header_or_footer)
 
         return self._once(("header_or_footer", names.part_key(part)), work)
 
@@ -310,7 +310,9 @@ class Reader:
         for each in package.relationships(main).values():
             if each.kind in ("header", "footer") and not each.external:
                 with suppress(*DECLINES):
-                    story = reader._from_part(names.resolve(main, each.target), _read_furniture)
+                    story = reader._from_part(
+                        names.resolve(main, each.target), _read_header_or_footer
+                    )
                     if story and any(is_tall for _, is_tall in story.annotations.backdrops):
                         return True
         return False
@@ -328,5 +330,5 @@ class Reader:
         return own._once("glossary", lambda own: own._from_part(name, read))
 
 
-def _read_furniture(scope: Scope, root: Element) -> tuple[Story, int]:
+def _read_header_or_footer(scope: Scope, root: Element) -> tuple[Story, int]:
     return read_story("footer" if root.tag == W + "ftr" else "header", scope, root), 0

@@ -64,7 +64,7 @@ def export(
             _write_bag(folder, fill)
     except (Io, IntegrityMismatch) as error:
         said = f"the export to {place} failed: {error}"
-        if store.writable and store.is_sound():
+        if store.writable and store.is_valid():
             done = [events.new(store, "export", said, failed=True)]
             events.log_if_possible(store, done, "this failure")
         raise

@@ -8,11 +8,11 @@ from docx2md.archive import fixity, ids
 from docx2md.archive.results import Event
 
 # These deeds may have concerned other records too, which their details and notes could name.
-_SHARED = {"repair": "mended", "export": "exported", "replication": "replicated"}
+_SHARED = {"repair": "repaired", "export": "exported", "replication": "replicated"}
 _WIDER = {"verify": "verified with other records", "export": "exported with other records"}
 _PLACES = {
     r"^merged from .*(?= as version )": "merged from another store",
-    r"^mended from (?!the store's own).*": "mended from another copy",
+    r"^(?:mended|repaired) from (?!the store's own).*": "repaired from another copy",
     r"^took the catalogue of .*(?=; add again)": "took the catalogue of a replica",
     r"^exported to the bag .*(?=; files: )": "exported to a bag",
     r"^replicated to .*(?=; documents copied: )": "replicated",

@@ -1,1 +1,1 @@
-"""Mending a store: first the database's pages, then its rows."""
+"""Repairing a store: first the database's pages, then its rows."""

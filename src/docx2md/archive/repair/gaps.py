@@ -13,11 +13,11 @@ from docx2md.archive.database import Database
 from docx2md.archive.results import Event
 
 
-def mend(store: Database, own: events.Log, replica: events.Log | None, name: str) -> bool:
+def repair(store: Database, own: events.Log, replica: events.Log | None, name: str) -> bool:
     """Write the log anew. True if nothing of it stays lost."""
     found = list(_filled(own, _shared(own, replica, name) if replica else []))
     is_whole = bool(found) and all(found) and own.issued == len(found)
-    store.require_sound()
+    store.require_valid()
     number = tally.read(store)
     store.run("DELETE FROM events")
     store.run("DELETE FROM sqlite_sequence")

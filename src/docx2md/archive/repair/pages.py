@@ -1,4 +1,4 @@
-"""Damage to the database itself, which no statement can mend: its first page and its trees."""
+"""Damage to the database itself, which no statement can repair: its first page and its trees."""
 
 import hashlib
 import os
@@ -20,7 +20,7 @@ _MOST_BAD_BITS = 8
 _SECTOR, _FIRST_PAGES = 512, 32
 
 
-def has_mendable_first_page(path: str) -> bool:
+def has_repairable_first_page(path: str) -> bool:
     with suppress(OSError):
         return os.path.isfile(path) and _true_first_page(path) is not None
     return False
@@ -54,14 +54,14 @@ def _as_version(path: str, page: bytes, following: bytes, version: int) -> bytes
     return bytes(true) if 0 < distance <= _MOST_BAD_BITS else None
 
 
-def mend_first_page(path: str) -> bool:
-    """True if that made the store sound, or let it open at all. It is tried on a copy first."""
+def repair_first_page(path: str) -> bool:
+    """True if that made the store valid, or let it open at all. It is tried on a copy first."""
     if not (page := _true_first_page(path)):
         return False
     with scratch_beside(path, [path]) as trial:
         shutil.copyfile(path, trial)
         _overwrite(trial, page)
-        if not (is_sound(trial) or (not opens(path) and _has_sealed_rows(trial))):
+        if not (is_valid(trial) or (not opens(path) and _has_sealed_rows(trial))):
             return False
     _overwrite(path, page)
     return True
@@ -79,9 +79,9 @@ def _has_sealed_rows(path: str) -> bool:
     return False
 
 
-def is_sound(path: str) -> bool:
+def is_valid(path: str) -> bool:
     with suppress(InvalidContainer, IntegrityMismatch), Database(path) as store:
-        return store.is_sound()
+        return store.is_valid()
     return False
 
 
@@ -125,10 +125,10 @@ def _copy_rows(store: Database, fresh: Database) -> None:
     doubt_the_tally(store, fresh)
 
 
-def doubt_the_tally(store: Database, mended: Database) -> None:
-    """Once it is mended, a catalogue looks whole. If nothing vouches for that, leave word."""
+def doubt_the_tally(store: Database, repaired: Database) -> None:
+    """Once it is repaired, a catalogue looks whole. If nothing vouches for that, leave word."""
     if tally.read(store) is None and not catalogue.read(store).is_complete:
-        tally.write(mended, tally.UNKNOWN)
+        tally.write(repaired, tally.UNKNOWN)
 
 
 def _keyed(table: str, row: Row) -> Row:

@@ -1,4 +1,4 @@
-"""Mending a store's rows. Only what was lost is taken, and only once it has matched its hash."""
+"""Repairing a store's rows. Only what was lost is taken, and only once it has matched its hash."""
 
 import os
 from collections import defaultdict
@@ -17,7 +17,7 @@ from docx2md.storage import places
 def repair(
     path: str, donor_path: str | None, actor: Actor, *, accept_loss: bool = False
 ) -> list[Outcome]:
-    """An `ok` outcome for each thing mended, and a `declined` one for each that stays damaged."""
+    """An `ok` outcome for each thing repaired, and a `declined` one for each that stays damaged."""
     try:
         with ExitStack() as stack:
             donor = Donor()
@@ -25,11 +25,11 @@ def repair(
                 donor = Replica(stack.enter_context(Database(donor_path)))
             if database.is_blank(path) and donor_path and os.path.isfile(donor_path):
                 privacy.restrict(path, [donor_path])
-            notes, aside = _mend_database(path)
+            notes, aside = _repair_database(path)
             store = stack.enter_context(Database(path, actor))
             if donor_path is not None and os.path.isdir(donor_path):
                 donor = Originals(donor_path, store)
-            outcomes = _mend_rows(store, donor, notes, accept_loss)
+            outcomes = _repair_rows(store, donor, notes, accept_loss)
             if not any(outcome.error for outcome in outcomes):
                 with store.writing():
                     for name in database.leftovers(path):
@@ -42,23 +42,25 @@ def repair(
         raise io_error("repair", error, path) from error
 
 
-def _mend_database(path: str) -> tuple[list[str], str | None]:
+def _repair_database(path: str) -> tuple[list[str], str | None]:
     """What was done before the rows could be looked at, and any copy of the file as it was."""
     if not database.is_writable(path):
         raise Io("cannot write: the store or its folder is read-only; repair a copy", path)
     if database.is_blank(path):
         database.create(path)
-    if pages.is_sound(path):
+    if pages.is_valid(path):
         return [], None
-    notes = ["rewrote the database's first page"] * pages.mend_first_page(path)
-    if notes and pages.is_sound(path):
+    notes = ["rewrote the database's first page"] * pages.repair_first_page(path)
+    if notes and pages.is_valid(path):
         return notes, None
     with Database(path) as store:
         aside = pages.rebuild(store)
     return [*notes, "rebuilt the database from its readable rows"], aside
 
 
-def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: bool) -> list[Outcome]:
+def _repair_rows(
+    store: Database, donor: Donor, notes: list[str], accept_loss: bool
+) -> list[Outcome]:
     with store.writing():
         if tally.read(store) == schema.BLANK:  # It may be all that is left of a store.
             store.run("DELETE FROM events")
@@ -72,19 +74,19 @@ def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: boo
         if not survey.log.is_whole:
             if tally.read(store) is None:
                 tally.change(store, 1, ())
-            was_logged = gaps.mend(store, survey.log, donor.log(survey), donor.name)
-            notes.append("mended the log" if was_logged else "closed a gap in the log")
+            was_logged = gaps.repair(store, survey.log, donor.log(survey), donor.name)
+            notes.append("repaired the log" if was_logged else "closed a gap in the log")
             survey = fixity.survey(store)
             was_logged = was_logged and not survey.history.has_gap
         survey = survey._replace(untraced=[]) if was_logged else survey
         is_vouched = tally.read(store) == tally.UNKNOWN and donor.vouches(survey)
-        found_again = _mend_catalogue(store, survey, donor)
+        found_again = _repair_catalogue(store, survey, donor)
         if survey.untraced and (found_again or is_vouched):
             notes.append(
                 f"took the catalogue of {donor.name}; add again what came after that was made, "
                 "and remove again what was removed"
             )
-        notes += _mend_bookkeeping(store, survey)
+        notes += _repair_bookkeeping(store, survey)
         notes += ["accepted that documents are lost without trace"] * (
             accept_loss and bool(survey.untraced)
         )
@@ -98,11 +100,11 @@ def _mend_rows(store: Database, donor: Donor, notes: list[str], accept_loss: boo
             events.log(store, "repair", note)
     return [
         *(Outcome("ok", None, note=note) for note in notes),
-        *_mend_files(store, donor, survey, found_again),
+        *_repair_files(store, donor, survey, found_again),
     ]
 
 
-def _mend_files(
+def _repair_files(
     store: Database, donor: Donor, survey: fixity.Survey, found_again: list[Entry]
 ) -> list[Outcome]:
     unbuildable = fixity.unbuildable(store, catalogue.read(store).entries)
@@ -115,22 +117,22 @@ def _mend_files(
     remaining = fixity.examine(store)
     left = {(damage.path, damage.sha256) for damage in remaining}
     tried: list[Entry | Damage] = [*found_again, *unbuildable]
-    mended = {(d.path, d.sha256): d for d in tried if (d.path, d.sha256) not in left}.values()
+    repaired = {(d.path, d.sha256): d for d in tried if (d.path, d.sha256) not in left}.values()
     with store.writing():
         for damage in (d for d in (*survey.lost, *unbuildable) if (d.path, d.sha256) not in left):
             events.log(store, "verify", damage.reason, damage, failed=True)
-        for document in mended:
-            events.log(store, "repair", f"mended from {donor.name}", document)
+        for document in repaired:
+            events.log(store, "repair", f"repaired from {donor.name}", document)
         for damage in remaining:
             events.log(store, "repair", damage.reason, damage, failed=True)
     return [
-        *(Outcome("ok", each.path, each.sha256, each.length, "mended") for each in mended),
-        *map(fixity.unmendable, remaining),
+        *(Outcome("ok", each.path, each.sha256, each.length, "repaired") for each in repaired),
+        *map(fixity.unrepairable, remaining),
     ]
 
 
 def _tidy(store: Database) -> None:
-    """Delete the debris of damage. Only once all is mended, since till then it may be of use."""
+    """Delete the debris of damage. Only once all is repaired, since till then it may be of use."""
     with store.writing():
         survey = fixity.survey(store)
         if not (survey.lost or survey.untraced):
@@ -139,21 +141,21 @@ def _tidy(store: Database) -> None:
             contents.sweep(store, {entry.sha256 for entry in survey.catalogue.entries})
 
 
-def _mend_bookkeeping(store: Database, survey: fixity.Survey) -> Iterator[str]:
-    """Mend what belongs to no one document, and say what that was."""
+def _repair_bookkeeping(store: Database, survey: fixity.Survey) -> Iterator[str]:
+    """Repair what belongs to no one document, and say what that was."""
     if survey.catalogue.faults:
-        yield "rewrote the catalogue from its sound entries"
+        yield "rewrote the catalogue from its valid entries"
     if not fixity.has_readme(store):
         store.run("DELETE FROM readme")
         for row in schema.readme_rows():
             store.insert("readme", *row)
         yield "rewrote the restore script"
-    if contents.mend_spares(store, list(contents.weakened(store))):
+    if contents.repair_spares(store, list(contents.weakened(store))):
         yield "rewrote a shared piece from its other copy"
 
 
-def _mend_catalogue(store: Database, survey: fixity.Survey, donor: Donor) -> list[Entry]:
-    """Make both copies sound, and return the entries that had to come from the donor."""
+def _repair_catalogue(store: Database, survey: fixity.Survey, donor: Donor) -> list[Entry]:
+    """Make both copies valid, and return the entries that had to come from the donor."""
     entries, found_again = survey.catalogue.entries, []
     histories, newest = defaultdict[str, list[Entry]](list), {e.path: e for e in entries}
     for entry in entries:

@@ -193,8 +193,8 @@ def _sum_up(index: sqlite3.Connection) -> None:
             index.execute("INSERT INTO checksum VALUES (?)", [_crc(index)])
 
 
-def _require(is_sound: bool) -> None:
-    if not is_sound:
+def _require(is_valid: bool) -> None:
+    if not is_valid:
         raise sqlite3.DatabaseError("the index is damaged")
 
 

@@ -16,7 +16,7 @@ from docx2md.structure.outline import Outline
 
 Status: TypeAlias = Literal["ok", "stale", "dead", "external", "unknown"]
 
-_SOUND_PER_MISS = 2
+_HITS_PER_MISS = 2
 """A word that misses more often than this may stand for the clauses of another document."""
 
 
@@ -77,12 +77,12 @@ class Typed:
         )
         """For each design, how many citations lead to a clause here, and how many do not."""
 
-    def _is_trusted(self, mention: Mention, sound_per_miss: int) -> bool:
+    def _is_trusted(self, mention: Mention, hits_per_miss: int) -> bool:
         """A judgment's `section 3` is seldom its own paragraph 3."""
         if self._own_words and mention.kind not in self._own_words and "." not in mention.number:
             return False
-        sound, missed = (self._tally[mention.design, is_here] for is_here in (True, False))
-        return sound >= sound_per_miss * missed
+        hits, missed = (self._tally[mention.design, is_here] for is_here in (True, False))
+        return hits >= hits_per_miss * missed
 
     def judge(self, mention: Mention, holder: Entry | None) -> Verdict:
         if mention.is_external:
@@ -160,7 +160,7 @@ class Typed:
                         else Verdict("unknown")
                     )
                 break
-        is_trusted = mention.is_own or self._is_trusted(mention, _SOUND_PER_MISS)
+        is_trusted = mention.is_own or self._is_trusted(mention, _HITS_PER_MISS)
         is_sure = is_trusted and not mention.is_qualified and self._has_neighbour(mention, holder)
         return Verdict("dead" if is_sure else "unknown")
 
