@@ -111,13 +111,13 @@ def schema():
     )
     records = {
         "docx2md.observation/1": envelope | {"allOf": by_selector},
-        audit.SCHEMA: describe(audit.Audit, definitions),
-        receipts.SCHEMA: record(
+        audit.Audit.SCHEMA: describe(audit.Audit, definitions),
+        receipts.Receipt.SCHEMA: record(
             source=reference("source"),
             copy=reference("source"),
             **dict.fromkeys(["removed", "kept"], describe(list[receipts.Tally], definitions)),
         ),
-        chunks.SCHEMA: describe(chunks.Chunk, definitions),
+        chunks.Chunk.SCHEMA: describe(chunks.Chunk, definitions),
         "docx2md.report/1": record(
             ["left_out", "pictures_left_out", "concealed_characters", "lacks_headings", "diagrams"],
             source=reference("source"),

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from docx2md import terminal
 
@@ -55,6 +55,28 @@ def json_array(records: Iterable[object]) -> Iterator[str]:
         yield before + terminal.json_text(record)
         before = ",\n"
     yield "[]\n" if before == "[\n" else "\n]\n"
+
+
+def as_json(records: Iterable[object], format: str, is_many: bool) -> Iterator[str]:
+    """In the format `jsonl` or `json`. A run over one file gives its record, and no array."""
+    if format == "jsonl":
+        return map(json_line, records)
+    return json_array(records) if is_many else map(json_document, records)
+
+
+class Record:
+    """A dataclass that is printed with the name of its schema."""
+
+    __slots__ = ()
+    SCHEMA: ClassVar[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON values."""
+        return {"schema": self.SCHEMA, **plain(self)}
+
+    def to_json(self) -> str:
+        """The line that its command prints as `jsonl`."""
+        return json_line(self.to_dict())
 
 
 def csv_rows(rows: Iterable[Iterable[object]]) -> str:

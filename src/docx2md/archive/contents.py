@@ -79,7 +79,7 @@ def _proved_row(data: bytes) -> tuple[int, bool, bytes]:
 
 
 def keep(store: Database, source: Source) -> bool:
-    """Within a transaction, make the store hold `source`, and prove it. True if that repaired any."""
+    """Within a transaction, make the store hold `source`, and prove it. True if it was repaired."""
     is_known = has_cover(store, source.sha256)
     if is_known and not fault(store, source.sha256):
         return _keep_again(store, source.sha256)

@@ -16,6 +16,8 @@ from docx2md.serialize import iso_time
 from docx2md.storage import credentials
 from docx2md.version import VERSION
 
+_Subject = Entry | Damage | Outcome | str | None
+
 
 class Log(NamedTuple):
     events: dict[int, Event]
@@ -32,12 +34,7 @@ def now() -> str:
 
 
 def new(
-    store: Database,
-    kind: EventKind,
-    detail: str,
-    subject: Entry | Damage | Outcome | str | None = None,
-    *,
-    failed: bool = False,
+    store: Database, kind: EventKind, detail: str, subject: _Subject = None, *, failed: bool = False
 ) -> Event:
     """Something that the store's actor does now, to a document, a path or the whole store."""
     path = subject if isinstance(subject, str | None) else subject.path
@@ -56,12 +53,7 @@ def new(
 
 
 def log(
-    store: Database,
-    kind: EventKind,
-    detail: str,
-    subject: Entry | Damage | Outcome | str | None = None,
-    *,
-    failed: bool = False,
+    store: Database, kind: EventKind, detail: str, subject: _Subject = None, *, failed: bool = False
 ) -> None:
     """Within the transaction that does the deed, so that neither is there without the other."""
     append(store, new(store, kind, detail, subject, failed=failed))

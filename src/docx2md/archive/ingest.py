@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from docx2md.archive import catalogue, contents, events, fixity, manifest, planning, schema, tally
+from docx2md.archive import catalogue, contents, events, fixity, planning, schema, tally
 from docx2md.archive.database import Database
 from docx2md.archive.history import History, unlisted
 from docx2md.archive.paths import Arrival
@@ -18,7 +18,7 @@ from docx2md.archive.results import Damage, Entry, Event, Outcome, skipped, succ
 from docx2md.errors import Error, IntegrityMismatch, Io, Usage
 from docx2md.storage import files, places
 from docx2md.storage.outages import until_an_outage
-from docx2md.storage.sources import PIECE, Source, open_source
+from docx2md.storage.sources import PIECE, Source, hashed, open_source
 
 _MOST_FILES, _MOST_BYTES, _MOST_SECONDS = 1000, 16 << 20, 0.5
 _SAME_STAMP = "its bytes changed, but not its size or time"
@@ -76,7 +76,8 @@ def _is_fatal(error: Error, store: str) -> bool:
 
 def _comparisons(source: Source, found: Arrival) -> Iterator[tuple[str, bool]]:
     for algorithm, expected, listed_in in found.checksums or ():
-        actual = manifest.digest(source, algorithm)
+        pieces = source.pieces(0, source.length)
+        actual = source.sha256 if algorithm == "sha256" else hashed(pieces, algorithm)
         verdict = (
             f"as {listed_in} says" if actual == expected else f"but {listed_in} says {expected}"
         )

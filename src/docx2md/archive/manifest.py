@@ -13,7 +13,6 @@ from docx2md.archive.checksum_lists import Line
 from docx2md.archive.paths import Arrival, Checksum, native, recorded
 from docx2md.archive.results import Outcome
 from docx2md.errors import Error, NotFound, UnsupportedFeature, Usage
-from docx2md.storage.sources import Source
 from docx2md.storage.walk import Found
 
 _BAG_MANIFEST = re.compile(r"(tag)?manifest-(?P<algorithm>[\w-]+)\.txt")
@@ -95,15 +94,6 @@ def _of_bag(manifest: str, algorithm: str) -> Iterator[Line]:
         raise UnsupportedFeature(f"{algorithm} is not a known algorithm")
     for name, checksums in checksum_lists.read(manifest):
         yield Line(name, tuple(checksum._replace(algorithm=own) for checksum in checksums))
-
-
-def digest(source: Source, algorithm: str) -> str:
-    if algorithm == "sha256":
-        return source.sha256
-    found = hashlib.new(algorithm, usedforsecurity=False)
-    for piece in source.pieces(0, source.length):
-        found.update(piece)
-    return found.hexdigest()
 
 
 def _place(names: list[str], manifest: str, root: str, known: dict[str, list[str]]) -> list[str]:

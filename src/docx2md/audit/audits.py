@@ -20,8 +20,6 @@ from docx2md.reading.inventory import Inventory
 from docx2md.reading.layers import Reading
 from docx2md.wml import metadata
 
-SCHEMA = "docx2md.audit/1"
-
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Word counts each such character as a word.
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 
@@ -46,7 +44,9 @@ class Region:
 
 
 @dataclass(frozen=True, slots=True)
-class Audit:
+class Audit(serialize.Record):
+    SCHEMA = "docx2md.audit/1"
+
     source: dict[str, Any]
     profile: dict[str, Any]
     format: Format
@@ -75,14 +75,6 @@ class Audit:
         found = (each for each in self.findings if len(each.where) > each.ordinary)
         kinds = [each.kind for each in found if KINDS[each.kind].fails and each.kind not in kept]
         return kinds if self.examined else ["not_examined", *kinds]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The audit as JSON values."""
-        return {"schema": SCHEMA, **serialize.plain(self)}
-
-    def to_json(self) -> str:
-        """The line that `docx2md audit --format jsonl` prints."""
-        return serialize.json_line(self.to_dict())
 
 
 def audit(reading: Reading) -> Audit:

@@ -1,6 +1,7 @@
 """Audits of any number of files in each format. All of them take the audits as a stream."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -31,11 +32,8 @@ class Scope(NamedTuple):
     """How many files were ignored for their names. It is known once the audits have ended."""
 
 
-def _json(audits: Iterable[Audit], scope: Scope) -> Iterator[str]:
-    if scope.is_many:
-        yield from serialize.json_array(audit.to_dict() for audit in audits)
-    else:
-        yield from (serialize.json_document(audit.to_dict()) for audit in audits)
+def _json(format: str, audits: Iterable[Audit], scope: Scope) -> Iterator[str]:
+    return serialize.as_json(map(Audit.to_dict, audits), format, scope.is_many)
 
 
 def _csv(audits: Iterable[Audit], _: Scope) -> Iterator[str]:
@@ -53,18 +51,15 @@ def _cells(audit: Audit) -> dict[str, object]:
     if text := audit.text:
         counts = text.total, text.rendered, sum(text.left_out.values()), text.unaccounted
         cells |= dict(zip(_COUNTS, counts, strict=True))
-    return (
-        cells
-        | audit.source
-        | {
-            "format": audit.format.name,
-            "pronom": audit.format.pronom,
-            "declined": audit.declined,
-            "members": len(audit.members) or None,
-            "examined": str(audit.examined).lower(),
-            "findings": "; ".join(spaced(each.kind) for each in concerns(audit)),
-        }
-    )
+    cells |= audit.source
+    return cells | {
+        "format": audit.format.name,
+        "pronom": audit.format.pronom,
+        "declined": audit.declined,
+        "members": len(audit.members) or None,
+        "examined": str(audit.examined).lower(),
+        "findings": "; ".join(spaced(each.kind) for each in concerns(audit)),
+    }
 
 
 def _text(audits: Iterable[Audit], scope: Scope) -> Iterator[str]:
@@ -110,8 +105,8 @@ def _details(audit: Audit) -> Iterator[str]:
 
 REPORTS: dict[str, Callable[[Iterable[Audit], Scope], Iterator[str]]] = {
     "text": _text,
-    "json": _json,
-    "jsonl": lambda audits, _: (audit.to_json() for audit in audits),
+    "json": partial(_json, "json"),
+    "jsonl": partial(_json, "jsonl"),
     "csv": _csv,
     "html": lambda audits, scope: page(audits, scope.passed_over),
 }

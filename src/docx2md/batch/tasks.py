@@ -51,12 +51,9 @@ class Opener(NamedTuple):
         source = self.own_bytes(item)
         if self.descriptor or self.archive is None:  # A stored file's name says nothing.
             source = described(source, self.descriptor)
-        how: dict[str, Any] = {
-            "profile": self.profile,
-            "limits": self.limits,
-            "salvage": self.salvage,
-        }
-        return Document(source, **how, password=self.password.text if self.password else None)
+        profile, limits, salvage = self.profile, self.limits, self.salvage
+        password = self.password.text if self.password else None
+        return Document(source, profile=profile, limits=limits, salvage=salvage, password=password)
 
 
 Job: TypeAlias = Callable[[Document, Item, Result[Any]], Result[Any]]
@@ -136,9 +133,8 @@ class Observing:
         except NotFound as error:
             if not self.is_one_of_many:
                 raise
-            return replace(
-                result, status="skipped", note=error.message
-            )  # Most lack any one clause.
+            # Most files lack any one clause.
+            return replace(result, status="skipped", note=error.message)
         pieces = _lines(found.to_dict()) if self.is_one_of_many else found.render(self.format)
         with self.output(None) if self.output else nullcontext(held := io.BytesIO()) as file:
             file.writelines(pieces)

@@ -10,11 +10,11 @@ from docx2md.chunk.sizes import Limit
 from docx2md.profile import canonical_hash
 from docx2md.reading.layers import Reading
 
-SCHEMA = "docx2md.chunk/1"
-
 
 @dataclass(frozen=True, slots=True)
-class Chunk:
+class Chunk(serialize.Record):
+    SCHEMA = "docx2md.chunk/1"
+
     id: str
     """The same for the same bytes, profile and text, wherever the file lies."""
     text: str
@@ -30,14 +30,6 @@ class Chunk:
     """The number that one would cite its first clause by, such as `4.2(b)`."""
     embed_text: str = ""
     """Its headings and its words, with no markup, and nothing that depends on where it stands."""
-
-    def to_dict(self) -> dict[str, Any]:
-        """The chunk as JSON values."""
-        return {"schema": SCHEMA, **serialize.plain(self)}
-
-    def to_json(self) -> str:
-        """The line that `docx2md chunk` prints."""
-        return serialize.json_line(self.to_dict())
 
 
 def chunks(reading: Reading, limit: Limit) -> list[Chunk]:

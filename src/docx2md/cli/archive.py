@@ -23,7 +23,6 @@ app = options.new_app()
 app.info.help = "Keep, verify, replicate and search files in a store."
 
 Store = Annotated[str, typer.Argument(metavar="STORE", help="The store: one SQLite file.")]
-Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="text, json or jsonl.")]
 NewVersion = Annotated[
     bool,
     typer.Option(
@@ -61,7 +60,7 @@ def add(
     ] = False,
     operator: Operator = None,
     note: Note = None,
-    format: Format = "text",
+    format: options.Format = "text",
 ) -> int:
     """Keep files, and every file under folders. Makes the store if need be."""
     for path in paths:  # Before a store is made for nothing.
@@ -90,7 +89,7 @@ def add(
 
 @app.command("list")
 def list_(
-    store: Store, ids: Ids = None, format: Format = "text", quiet: options.Quiet = False
+    store: Store, ids: Ids = None, format: options.Format = "text", quiet: options.Quiet = False
 ) -> None:
     """List every version, or those named: hash, bytes, the file's own time, version, path."""
     with Printer(format, quiet) as printer:
@@ -116,7 +115,7 @@ def search(
     unread: Annotated[
         bool, typer.Option("--unread", help="Name each file that was not searched in full.")
     ] = False,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> None:
     """Find the paragraphs that have every word of a query.
@@ -146,7 +145,7 @@ def verify(
     ] = None,
     operator: Operator = None,
     note: Note = None,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> None:
     """Check every document, or those named. Exits with 7 if any is damaged."""
@@ -186,7 +185,7 @@ def repair(
     ] = False,
     operator: Operator = None,
     note: Note = None,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Repair damage. Most needs --from a replica or the originals."""
@@ -208,7 +207,7 @@ def restore(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace files that differ.")
     ] = False,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Write files back to a folder. A path gives its latest version."""
@@ -228,7 +227,7 @@ def remove(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
     operator: Operator = None,
     note: Note = None,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Remove documents, and free what no other uses. A path means all its versions.
@@ -259,7 +258,7 @@ def merge(
     new_version: NewVersion = False,
     operator: Operator = None,
     note: Note = None,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Copy in what other stores hold. Makes the store if need be."""
@@ -285,7 +284,7 @@ def replicate(
     ] = False,
     operator: Operator = None,
     note: Note = None,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Make or update a second store with every version and the log. Each repairs the other."""
@@ -320,7 +319,7 @@ def export(
     ] = None,
     operator: Operator = None,
     note: Note = None,
-    format: Format = "text",
+    format: options.Format = "text",
     quiet: options.Quiet = False,
 ) -> int:
     """Write everything, or what is named, as a BagIt bag. Its log is in PREMIS."""
@@ -337,7 +336,7 @@ def export(
 
 @app.command()
 def log(
-    store: Store, ids: Ids = None, format: Format = "text", quiet: options.Quiet = False
+    store: Store, ids: Ids = None, format: options.Format = "text", quiet: options.Quiet = False
 ) -> None:
     """List what was done to the store, or to what is named, by whom and why."""
     with Printer(format, quiet) as printer:

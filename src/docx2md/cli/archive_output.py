@@ -9,7 +9,7 @@ from docx2md.archive import Damage, Entry, Event, Hit, Hits, Outcome
 from docx2md.archive.notices import LOGGER
 from docx2md.archive.results import outcome_record
 from docx2md.batch import Result
-from docx2md.cli import console, options
+from docx2md.cli import console
 
 Record: TypeAlias = Damage | Entry | Event | Hit | Outcome | Result[None]
 
@@ -32,7 +32,7 @@ class Printer:
     """Records on standard output, as they come. `json` is an array, closed even after an error."""
 
     def __init__(self, format: str, quiet: bool) -> None:
-        self._format = options.choice("--format", format, ("text", "json", "jsonl"))
+        self._format = format
         self._quiet = quiet
         self._printed = 0
         LOGGER.handlers, LOGGER.propagate = [_Messages()], False
@@ -58,10 +58,9 @@ class Printer:
             console.error(outcome.error)
         self.acknowledge(outcome)
 
-    def outcomes(self, outcomes: list[Outcome]) -> list[Outcome]:
+    def outcomes(self, outcomes: list[Outcome]) -> None:
         for outcome in outcomes:
             self.outcome(outcome)
-        return outcomes
 
     def acknowledge(self, outcome: Outcome | Result[None]) -> None:
         """Sent at once: the line is the acknowledgement that the file is safe."""
@@ -84,9 +83,10 @@ class Printer:
             len(hits.unread) > len(errors)
         )
         for each in hits.unread if in_full else ():
-            console.error(each.error) if each.error else console.message(
-                f"{each.path}: {each.note}"
-            )
+            if each.error:
+                console.error(each.error)
+            else:
+                console.message(f"{each.path}: {each.note}")
         self.message(said + "; --unread names them" * bool(hits.unread and not in_full))
 
     def conclude(self, outcomes: list[Outcome], verb: str) -> int:

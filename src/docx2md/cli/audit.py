@@ -25,14 +25,7 @@ app = options.new_app()
 def audit(
     given: flags.Flags,
     sources: options.Sources,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help=f"{', '.join(REPORTS)}. By default, as --out is named, or text.",
-        ),
-    ] = None,
+    format: Annotated[str | None, options.format_option(REPORTS)] = None,
     out: options.Out = None,
     fail: Annotated[
         bool,
@@ -48,7 +41,7 @@ def audit(
     has. For where each finding lies, audit the one file. For what each means and which matter most,
     use --format html.
     """
-    render = REPORTS[options.format_for(format, out, REPORTS, "text")]
+    render = REPORTS[options.format_for(format, out, REPORTS)]
     if keep and not fail:
         raise Usage("--keep says what --fail accepts; give both")
     kinds, failures = kinds_of(keep or ()), Counter[str]()

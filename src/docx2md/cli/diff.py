@@ -22,14 +22,7 @@ def diff(
     given: flags.Flags,
     before: Annotated[str, typer.Argument(metavar="BEFORE", help="The earlier file.")],
     after: Annotated[str, typer.Argument(metavar="AFTER", help="The later file.")],
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help=f"{', '.join(comparison.FORMATS)}. By default, as --out is named, or text.",
-        ),
-    ] = None,
+    format: Annotated[str | None, options.format_option(comparison.FORMATS)] = None,
     out: options.Out = None,
     ignore: Annotated[
         list[str] | None,
@@ -37,13 +30,13 @@ def diff(
     ] = None,
 ) -> int:
     """Show what changed between two versions. Exits with 1 if anything did, as diff does."""
-    format = options.format_for(format, out, comparison.FORMATS, "text")
+    format = options.format_for(format, out, comparison.FORMATS)
     if before == after == "-":
         raise Usage("only one of the two files can be standard input")
     opener = given.opener._replace(standard_input=True)
-    if out not in (None, "-"):
-        files.refuse_to_replace(out or "", [opener.archive] if opener.archive else [before, after])
-        files.refuse_to_replace(out or "", given.inputs)
+    if out and out != "-":
+        sources = [opener.archive] if opener.archive else [before, after]
+        files.refuse_to_replace(out, [*sources, *given.inputs])
     with ExitStack() as stack:
         old, new = (stack.enter_context(opener.open(Item(name, name))) for name in (before, after))
         found = comparison.diff(

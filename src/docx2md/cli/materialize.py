@@ -1,6 +1,6 @@
 """`docx2md materialize`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any
 
@@ -29,12 +29,9 @@ def materialize(
     strict: Annotated[
         bool, typer.Option("--strict", help="Decline a file that is not a valid ZIP.")
     ] = False,
-    format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help="text, json, jsonl.")
-    ] = "text",
+    format: options.Format = "text",
 ) -> int:
     """Rebuild files from their covers and verify them. With no output, a round-trip check."""
-    options.choice("--format", format, ("text", "json", "jsonl"))
     options.check_outputs(out, out_dir, sources)
     records: Iterator[dict[str, Any]]
     with Run(given, sources, "rebuilt exactly", out) as run:
@@ -46,7 +43,8 @@ def materialize(
             records = (_record(each, each.value) for each in done if each.sha256 and not each.error)
         else:
             records = _rebuilt(run, strict, out)
-        for text in _render(records, format, run.is_many):
+        as_json = serialize.as_json(records, format, run.is_many)
+        for text in map(_line, records) if format == "text" else as_json:
             if out != "-":
                 console.write(text)
     return run.exit_code
@@ -70,12 +68,6 @@ def _record(file: Result[Any], reason: str | None) -> dict[str, Any]:
         "cover": "opaque" if reason else "zip",
         "reason": reason,
     }
-
-
-def _render(found: Iterable[dict[str, Any]], format: str, is_many: bool) -> Iterator[str]:
-    if format == "json":
-        return serialize.json_array(found) if is_many else map(serialize.json_document, found)
-    return map(serialize.json_line if format == "jsonl" else _line, found)
 
 
 def _line(record: dict[str, Any]) -> str:

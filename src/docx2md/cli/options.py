@@ -37,6 +37,15 @@ Out = Annotated[
     str | None,
     typer.Option("--out", "-o", metavar="FILE", help="Write to this file, not standard output."),
 ]
+Format = Annotated[
+    str,
+    typer.Option(
+        "--format",
+        metavar="text|json|jsonl",
+        help="How each result is printed.",
+        callback=lambda value: choice("--format", value, ("text", "json", "jsonl")),
+    ),
+]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print no messages but errors.")]
 Limit = Annotated[
     list[str] | None,
@@ -75,12 +84,17 @@ def check_is_text(out: str | None, instead: str) -> None:
         raise Usage(f"this command writes no {suffix} file; try --out {stem}.{instead}")
 
 
-def format_for(given: str | None, out: str | None, choices: Collection[str], usual: str) -> str:
+def format_option(choices: Collection[str]) -> Any:
+    said = f"{', '.join(choices)}. By default, as --out is named, or text."
+    return typer.Option("--format", metavar="FORMAT", help=said)
+
+
+def format_for(given: str | None, out: str | None, choices: Collection[str]) -> str:
     """That of `--format`, or else the one that the name of `--out` asks for."""
     check_is_text(out, "html")
     suffix = os.path.splitext(out or "")[1][1:].lower()
     suffix = {"md": "markdown", "htm": "html", "txt": "text"}.get(suffix, suffix)
-    return choice("--format", given or (suffix if suffix in choices else usual), choices)
+    return choice("--format", given or (suffix if suffix in choices else "text"), choices)
 
 
 def parse_limits(settings: list[str] | None) -> Limits:

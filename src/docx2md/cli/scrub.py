@@ -41,16 +41,13 @@ def scrub(
         ),
     ] = "final",
     keep: options.Keep = None,
-    format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help="Of the receipt: text, json, jsonl.")
-    ] = "text",
+    format: options.Format = "text",
 ) -> int:
     """Write a copy that holds nothing which its reader would not see, and prove that first.
 
     Where only a person can decide, it writes nothing, says what to look at, and exits with 1.
     Visible personal data and words inside pictures are not examined.
     """
-    options.choice("--format", format, ("text", "json", "jsonl"))
     options.check_outputs(out, out_dir, sources)
     if out_dir is None and out in (None, "-"):
         said = f"`docx2md scrub {sources[0]} --out {sources[1] if sources[1:] else 'FILE'}`"
@@ -66,7 +63,9 @@ def scrub(
         else:
             target = str(out) if run.batch.is_here else places.absolute(str(out))
             results = run.only(mirroring.Scrubbing(run.batch.opener, target, how, is_alone=True))
-        for text in _render(_told(results, given.quiet), format, run.is_many):
+        receipts = _told(results, given.quiet)
+        as_json = serialize.as_json(map(Receipt.to_dict, receipts), format, run.is_many)
+        for text in map(_line, receipts) if format == "text" else as_json:
             console.write(text)
     return run.exit_code
 
@@ -87,15 +86,6 @@ def _told(results: Iterable[Result[Receipt]], quiet: bool) -> Iterator[Receipt]:
 
 def _listed(tallies: list[Tally]) -> str:
     return ", ".join(f"{each.kind} {each.count:,}" for each in tallies)
-
-
-def _render(receipts: Iterable[Receipt], format: str, is_many: bool) -> Iterator[str]:
-    if format == "text":
-        return map(_line, receipts)
-    records = (each.to_dict() for each in receipts)
-    if format == "json":
-        return serialize.json_array(records) if is_many else map(serialize.json_document, records)
-    return map(serialize.json_line, records)
 
 
 def _line(receipt: Receipt) -> str:

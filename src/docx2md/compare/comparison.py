@@ -43,12 +43,8 @@ class Diff:
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison as JSON values."""
-        about: dict[str, Any] = {
-            "before": self.before,
-            "after": self.after,
-            "profile": self.profile,
-        }
-        about |= {"not_compared": self.not_compared, "ignored": self.ignored}
+        names = "before", "after", "profile", "not_compared", "ignored"
+        about = {name: getattr(self, name) for name in names}
         about["broken_references"] = [dict(vars(each)) for each in self.broken_references]
         return {"schema": SCHEMA, **about, "changes": [each.to_dict() for each in self.changes]}
 
@@ -66,12 +62,13 @@ class Diff:
             raise Usage(f"a diff has no format {format!r}; choose from {', '.join(FORMATS)}")
         if format == "json":
             return self.to_json()
-        about = self.before, self.after, self.changes
-        summary = reports.summary(*about, self.not_compared, self.ignored)
+        is_same = self.before["sha256"] == self.after["sha256"]
+        summary = reports.summary(self.changes, is_same, self.not_compared, self.ignored)
         broken = list(reports.broken(self.broken_references))
+        report = reports.Report(self.before, self.after, self.changes, summary, broken)
         if format == "html":
-            return redline.page(*about, summary, broken, self._lines)
-        return (reports.text if format == "text" else reports.markdown)(*about, summary, broken)
+            return redline.page(report, self._lines)
+        return reports.text(report) if format == "text" else reports.markdown(report)
 
 
 def diff(

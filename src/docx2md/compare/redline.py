@@ -6,19 +6,12 @@ from typing import Any
 
 from docx2md import terminal
 from docx2md.compare import reports
-from docx2md.compare.changes import Change, Line
+from docx2md.compare.changes import Line
 from docx2md.serialize import template
 
 
-def page(
-    before: dict[str, Any],
-    after: dict[str, Any],
-    changes: Sequence[Change],
-    summary: str,
-    broken: Sequence[str],
-    lines: Sequence[Line],
-) -> str:
-    listed = [change for change in changes if change.kind != "renumbered"]
+def page(report: reports.Report, lines: Sequence[Line]) -> str:
+    listed = [change for change in report.changes if change.kind != "renumbered"]
     numbers = {id(change): number for number, change in enumerate(listed, 1)}
 
     def stretches(own: Any) -> list[tuple[bool, list[Line]]]:
@@ -26,9 +19,9 @@ def page(
         return [(k, [*g]) for k, g in groupby(own, lambda line: id(line.change) not in numbers)]
 
     return template("docx2md.compare", "redline.html", terminal.lines).render(
-        sources=[("Before", before), ("After", after)],
-        summary=summary,
-        broken=broken,
+        sources=[("Before", report.before), ("After", report.after)],
+        summary=report.summary,
+        broken=report.broken,
         items=list(reports.items(listed)),
         flows=[(flow, stretches(own)) for flow, own in groupby(lines, lambda line: line.flow)],
         number=lambda change: numbers.get(id(change)),

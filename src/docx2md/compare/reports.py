@@ -20,16 +20,19 @@ class Item(NamedTuple):
     words: Words
 
 
+class Report(NamedTuple):
+    before: dict[str, Any]
+    after: dict[str, Any]
+    changes: Sequence[Change]
+    summary: str
+    broken: Sequence[str]
+
+
 def summary(
-    before: dict[str, Any],
-    after: dict[str, Any],
-    changes: Sequence[Change],
-    left_out: dict[str, str],
-    ignored: int,
+    changes: Sequence[Change], is_same: bool, left_out: dict[str, str], ignored: int
 ) -> str:
     counts = Counter(change.kind for change in changes)
     said = ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(Kind) if counts[kind])
-    is_same = before["sha256"] == after["sha256"]
     how = "; the bytes are the same" if is_same else ", but the bytes differ" * (not ignored)
     said = (said or f"No changes{how}") + f"; {ignored:,} passed over" * bool(ignored)
     listed = ", ".join(f"{what} ({flag})" for what, flag in left_out.items())
@@ -69,13 +72,8 @@ def items(changes: Sequence[Change]) -> Iterator[Item]:
 def broken(references: Sequence[BrokenReference]) -> Iterator[str]:
     for each in references:
         where = each.path or (f"block {each.block}" if each.story == "main" else each.story)
-        now = (
-            f"is now {each.target}"
-            if each.target
-            else "is gone"
-            if each.status == "dead"
-            else "has no number"
-        )
+        lacking = "is gone" if each.status == "dead" else "has no number"
+        now = f"is now {each.target}" if each.target else lacking
         yield f"broken reference in {where}: “{each.text}” meant what {now}"
 
 
@@ -96,13 +94,8 @@ def marked(words: Words) -> str:
     return joined.replace("\t", " ⇥ ").replace("\n", " ¶ ")
 
 
-def text(
-    before: dict[str, Any],
-    after: dict[str, Any],
-    changes: Sequence[Change],
-    summary: str,
-    broken: Sequence[str],
-) -> str:
+def text(report: Report) -> str:
+    before, after, changes, summary, broken = report
     lines = [f"--- {before['path'] or '-'}", f"+++ {after['path'] or '-'}"] * bool(changes)
     for title, words in items(changes):
         lines += [title, f"    {marked(words)}"] if words else [title]
@@ -110,23 +103,14 @@ def text(
     return "".join(terminal.one_line(line) + "\n" for line in lines)
 
 
-def markdown(
-    before: dict[str, Any],
-    after: dict[str, Any],
-    changes: Sequence[Change],
-    summary: str,
-    broken: Sequence[str],
-) -> str:
+def markdown(report: Report) -> str:
+    before, after, changes, summary, broken = report
+
     def plain(text: str) -> str:
         return terminal.lines(text).translate(_AS_TEXT)
 
     names = " → ".join(plain(each["path"] or "-") for each in (before, after))
-    lines = [
-        f"# Changes: {names}",
-        "",
-        summary,
-        *[""] * bool(changes),
-    ]
+    lines = [f"# Changes: {names}", "", f"{summary}\n" if changes else summary]
     for title, words in items(changes):
         said = "".join(_TAGS[kind].format(plain(text.replace("\t", " ⇥ "))) for kind, text in words)
         lines.append(f"- **{plain(title)}**" + f": {said}" * bool(said))

@@ -81,9 +81,8 @@ def units(reading: Reading) -> dict[str, list[Unit]]:
     found: dict[str, list[Unit]] = {flow: [] for flow in FLOWS}
     for story in (chosen.main, *chosen.notes.values()):
         found[story.kind] += reader.read(story, story.blocks, None)
-    distinct: dict[
-        object, set[tuple[int, str]]
-    ] = {}  # Whether sections share a part does not show.
+    # Whether sections share a part does not show.
+    distinct: dict[object, set[tuple[int, str]]] = {}
     uses = defaultdict[tuple[str, str], set[tuple[int, str]]](set)
     for number, section in enumerate(chosen.main.annotations.sections):
         for (kind, page), part in section.parts.items():

@@ -19,7 +19,7 @@ from docx2md.cover.records import Cover, Span, SpanKind
 from docx2md.cover.scan import scan
 from docx2md.errors import IntegrityMismatch, InvalidContainer, UnsupportedVersion, io_error
 from docx2md.limits import Limits
-from docx2md.storage.sources import Source
+from docx2md.storage.sources import Source, hashed
 
 MAGIC = b"\x89DOCXCOV"
 VERSION = 1
@@ -245,10 +245,7 @@ def _read_cover(source: Source) -> PackedCover:
 
 def _is_sealed(source: Source, start: int, end: int) -> bool:
     """Hashed before it is held, since a damaged size could claim most of a huge file."""
-    digest = hashlib.sha256()
-    for piece in source.pieces(start + _DIGEST, end):
-        digest.update(piece)
-    return digest.digest() == source.read(start, _DIGEST)
+    return hashed(source.pieces(start + _DIGEST, end)) == source.read(start, _DIGEST).hex()
 
 
 def _header(version: int) -> bytes:

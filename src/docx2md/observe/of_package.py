@@ -1,6 +1,5 @@
 """Selectors below the stories: properties, parts, relationships, members and the cover."""
 
-import hashlib
 from contextlib import suppress
 
 from docx2md import items
@@ -10,6 +9,7 @@ from docx2md.observe.query import Query, whole_number
 from docx2md.opc import names
 from docx2md.opc.package import PART_FAULTS, Package
 from docx2md.reading.inventory import Inventory, listings
+from docx2md.storage.sources import hashed
 from docx2md.wml import metadata as properties
 
 
@@ -95,9 +95,7 @@ def member(query: Query) -> list[items.Member]:
 
 def _member(package: Package, found: Member) -> items.Member:
     start, end = found.raw_span
-    raw, decoded = hashlib.sha256(), None
-    for piece in package.source.pieces(start, end):
-        raw.update(piece)
+    decoded = None
     with suppress(*PART_FAULTS):
         decoded = package.sha256(found)
     return items.Member(
@@ -113,7 +111,7 @@ def _member(package: Package, found: Member) -> items.Member:
         header_span=(found.header_offset, start),
         raw_span=(start, end),
         descriptor_span=(end, end + len(found.data_descriptor)) if found.data_descriptor else None,
-        raw_sha256=raw.hexdigest(),
+        raw_sha256=hashed(package.source.pieces(start, end)),
         sha256=decoded,
     )
 

@@ -19,7 +19,7 @@ from docx2md.errors import (
 from docx2md.log import Log
 from docx2md.model.references import Import, PartName
 from docx2md.opc import names, xml
-from docx2md.storage.sources import Source
+from docx2md.storage.sources import Source, hashed
 
 _T = TypeVar("_T")
 
@@ -269,12 +269,7 @@ class Package:
 
     def sha256(self, member: Member) -> str:
         """The hash of the decoded bytes."""
-        import hashlib
-
-        digest = hashlib.sha256()
-        for piece in self.pieces(member):
-            digest.update(piece)
-        return digest.hexdigest()
+        return hashed(self.pieces(member))
 
 
 def open_package(contents: Contents, log: Log, salvage: bool, within: Import | None) -> Package:

@@ -5,8 +5,6 @@ from typing import Any
 
 from docx2md import serialize
 
-SCHEMA = "docx2md.scrub/1"
-
 
 @dataclass(frozen=True, slots=True)
 class Tally:
@@ -17,16 +15,10 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
-class Receipt:
+class Receipt(serialize.Record):
+    SCHEMA = "docx2md.scrub/1"
+
     source: dict[str, Any]
     copy: dict[str, Any]
     removed: list[Tally]
     kept: list[Tally]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The receipt as JSON values."""
-        return {"schema": SCHEMA, **serialize.plain(self)}
-
-    def to_json(self) -> str:
-        """The line that `docx2md scrub --format jsonl` prints."""
-        return serialize.json_line(self.to_dict())

@@ -3,7 +3,7 @@
 import io
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any, Self, TypeAlias
 
 from docx2md.errors import Io, Usage, io_error
@@ -14,6 +14,15 @@ SourceLike: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview
 
 PIECE = 1 << 20
 """The most that is held at once of anything that is only being copied or hashed."""
+
+
+def hashed(pieces: Iterable[bytes], algorithm: str = "sha256") -> str:
+    import hashlib
+
+    digest = hashlib.new(algorithm, usedforsecurity=False)
+    for piece in pieces:
+        digest.update(piece)
+    return digest.hexdigest()
 
 
 class Source(ABC):
@@ -39,12 +48,7 @@ class Source(ABC):
     @lazy
     def sha256(self) -> str:
         """A stored source sets this to the hash that was recorded."""
-        import hashlib
-
-        digest = hashlib.sha256()
-        for piece in self.pieces(0, self.length):
-            digest.update(piece)
-        return digest.hexdigest()
+        return hashed(self.pieces(0, self.length))
 
     def to_dict(self) -> dict[str, Any]:
         """The `source` field of a record."""
@@ -151,11 +155,11 @@ def from_file(file: IO[bytes], path: str | None, *, owned: bool) -> Source:
 
 def _spool(pipe: IO[bytes], owned: bool) -> IO[bytes]:
     """A ZIP is read from its end, so a pipe has to land somewhere first."""
+    import shutil
     import tempfile
 
     file = tempfile.SpooledTemporaryFile(PIECE)  # noqa: SIM115 - the source closes it
-    while piece := pipe.read(PIECE):
-        file.write(piece)
+    shutil.copyfileobj(pipe, file)
     if owned:
         pipe.close()
     return file

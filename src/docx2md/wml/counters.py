@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from docx2md.model.blocks import ListItem
 from docx2md.wml import numerals
@@ -9,6 +10,7 @@ from docx2md.wml.numbering import Instance, Level
 
 _PLACEHOLDER = re.compile("%([1-9])")
 _UNDEFINED = Level()
+_Language = Callable[[], str | None]
 
 
 class Counters:
@@ -23,12 +25,7 @@ class Counters:
         self._overridden: set[tuple[Instance, int]] = set()
 
     def count(
-        self,
-        instance: Instance,
-        index: int,
-        indent: int,
-        language: Callable[[], str | None],
-        start: int | None,
+        self, instance: Instance, index: int, indent: int, language: _Language, start: int | None
     ) -> ListItem | None:
         """Count one more at level `index`, or give None if that is not defined."""
         level = instance.level(index)
@@ -49,8 +46,8 @@ class Counters:
         if level.bullet:
             return ListItem(level.text.strip(), True, instance.list_id, index, indent, above)
         self.last = instance, index
-        label = self._label(instance, index, above, language)
-        path = label and self._path(instance, index, above, language, label)
+        label_at = partial(self._label, instance, above, language)
+        path = (label := label_at(index)) and _path(instance, index, label, label_at)
         return ListItem(label, False, instance.list_id, index, indent, above, path)
 
     def _next(self, instance: Instance, index: int, count: int | None) -> int:
@@ -61,11 +58,7 @@ class Counters:
         return (instance.level(index) or _UNDEFINED).start if count is None else count + 1
 
     def _label(
-        self,
-        instance: Instance,
-        index: int,
-        counts: tuple[int, ...],
-        language: Callable[[], str | None],
+        self, instance: Instance, counts: tuple[int, ...], language: _Language, index: int
     ) -> str:
         level = instance.level(index) or _UNDEFINED
 
@@ -85,17 +78,10 @@ class Counters:
 
         return "" if level.bullet else _PLACEHOLDER.sub(number, level.text).strip()
 
-    def _path(
-        self,
-        instance: Instance,
-        index: int,
-        counts: tuple[int, ...],
-        language: Callable[[], str | None],
-        path: str,
-    ) -> str:
-        """Put before a label those above it, up to one that shows several levels: `4.2(b)(i)`."""
-        while index > 0 and (instance.level(index) or _UNDEFINED).text.count("%") < 2:
-            index -= 1
-            above = self._label(instance, index, counts, language)
-            path = (above.rstrip(".") if path[0] in "([" else above) + path
-        return path.rstrip(".")
+
+def _path(instance: Instance, index: int, path: str, label_at: Callable[[int], str]) -> str:
+    """Put before a label those above it, up to one that shows several levels: `4.2(b)(i)`."""
+    while index > 0 and (instance.level(index) or _UNDEFINED).text.count("%") < 2:
+        above = label_at(index := index - 1)
+        path = (above.rstrip(".") if path[0] in "([" else above) + path
+    return path.rstrip(".")

@@ -116,19 +116,8 @@ class Index:
                 fit = self._fit(step, entry, is_relative, is_partial and bool(key))
                 if fit is not None:
                     depth = _scopes(entry, outer, self.numbers[entry].runs_on)
-                    found.append(
-                        Found(
-                            entry,
-                            (
-                                bool(entry.flow),
-                                *depth,
-                                self.numbers[entry].is_lesser,
-                                is_partial,
-                                fit,
-                                not is_relative,
-                            ),
-                        )
-                    )
+                    place = bool(entry.flow), *depth, self.numbers[entry].is_lesser
+                    found.append(Found(entry, (*place, is_partial, fit, not is_relative)))
         return found or self._titled(outer, step)
 
     def within(self, outer: Entry | None, key: Key) -> list[tuple[Entry, bool]]:

@@ -12,6 +12,7 @@ import olefile
 from w3lib.encoding import html_to_unicode
 
 from docx2md.errors import UnsupportedFeature
+from docx2md.storage.sources import hashed
 
 SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _NATIVE = "\x01Ole10Native"
@@ -48,13 +49,10 @@ def stream(data: bytes, *names: str) -> bytes | None:
 
 def content_sha256(data: bytes) -> str:
     """Of its streams. Word rewrites the times and previews around them at every save."""
-    digest = hashlib.sha256()
     with _opened(data) as file:
         names = sorted(name for name in file.listdir() if not name[-1].startswith(_BOOKKEEPING))
         _check_sizes(file, names, len(data))
-        for name in names:
-            digest.update(hashlib.sha256(file.openstream(name).read()).digest())
-    return digest.hexdigest()
+        return hashed(hashlib.sha256(file.openstream(name).read()).digest() for name in names)
 
 
 def packaged_name(data: bytes) -> str | None:
