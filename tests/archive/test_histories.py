@@ -1,6 +1,6 @@
 """Any mix of changes, damage and repair, against a plain dictionary of each path's versions.
 
-`DOCX2MD_HISTORIES=2000`, with `--timeout=0`, makes it a long run.
+`DOCX2MD_HISTORIES=1000`, with `--timeout=0`, makes it a long run.
 """
 
 import os

@@ -12,6 +12,7 @@ from docx2md.agents.pages import SIZE, Pages
 from docx2md.compare import diff
 from docx2md.document import Document, notices_of, under, viewed
 from docx2md.errors import NotFound
+from docx2md.observe.formats import marked
 from docx2md.observe.observation import Observation
 from docx2md.reading import stories
 
@@ -38,7 +39,8 @@ def outline(file: str, document: Document, headings_only: bool) -> Pages:
 def table(file: str, document: Document, number: int, repeats_headings: bool) -> Pages:
     found = document.observe("table", number)
     about = f"table {number}, block {found[0].block}, {len(found[0].rows)} rows"
-    about += f"; its first: {' | '.join(filter(None, found[0].rows[0]))}" * repeats_headings
+    if repeats_headings:
+        about += f"; its first: {' | '.join(filter(None, found[0].rows[0]))}"
     return _answer(file, document, about, _markdown(found))
 
 
@@ -70,7 +72,7 @@ def matches(file: str, document: Document, text: str) -> Pages:
 def definitions(file: str, document: Document, term: str) -> Pages:
     found = document.observe("definition", term or None)
     lines = (
-        f"{each.term} [{_place(each)}; uses: {each.uses}]" + f"\n{each.text}\n" * bool(term)
+        f"{each.term} [{_place(each)}; uses: {each.uses}]" + (f"\n{each.text}\n" if term else "")
         for each in found
     )
     return _answer(file, document, f"definitions: {len(found)}", lines)
@@ -104,16 +106,16 @@ def review(file: str, document: Document, author: str) -> Pages:
 
 
 def _edit(edit: items.Edit) -> str:
-    said = f"[-{edit.before}-]" * bool(edit.before) + f"{{+{edit.after}+}}" * bool(edit.after)
+    said = marked(edit)
     if edit.kind in ("comment", "formatted", "moved"):
-        said = f"“{edit.before}”" + f": {edit.after}" * (edit.kind == "comment")
+        said = f"“{edit.before}”" + (f": {edit.after}" if edit.kind == "comment" else "")
     said += f" from {_place(edit.moved_from)}" if edit.moved_from else ""
     by = ", ".join(filter(None, [edit.author, edit.date]))
     kind = "resolved comment" if edit.resolved else edit.kind
     lines = [f"[{_place(edit)}] {kind} by {by or 'no name'}: {said}"]
     lines += (f"  reply by {each.author}: {each.text}" for each in edit.replies)
     is_more = edit.context not in ("", edit.before, edit.after)
-    return "\n".join(lines + [f"  in: {_line(edit.context)}"] * is_more)
+    return "\n".join(lines + ([f"  in: {_line(edit.context)}"] if is_more else []))
 
 
 def changes(
@@ -146,7 +148,7 @@ def cited(path: str | None, block: str | None, story: str = "main") -> str:
     places = [
         f"{'clause ' * (path[0] in '(0123456789')}{path}" if path else "",
         story * (story != "main"),
-        f"block {block}" * bool(block),
+        f"block {block}" if block else "",
     ]
     return ", ".join(filter(None, places))
 
@@ -165,10 +167,10 @@ def excerpt(file: str, document: Document, selector: str, argument: str) -> Page
     matches = [list(own) for _, own in groupby(found, lambda item: item.match)]
     places = [
         cited(own[0].path, _span(item.block for item in own))
-        + f", under {' > '.join(own[0].headings)[:200]}" * bool(own[0].headings)
+        + (f", under {' > '.join(own[0].headings)[:200]}" if own[0].headings else "")
         for own in matches[:_MOST_CITED]
     ]
-    about = f"{len(matches)} matches, in turn: " * (len(matches) > 1) + "; ".join(places)
+    about = (f"{len(matches)} matches, in turn: " if len(matches) > 1 else "") + "; ".join(places)
     own = (w.detail for w in document.warnings if w.reason == "other_caption")
     about += "".join(f"; {each}" for each in own if each.rpartition("“")[2][:-1] in argument)
     return _answer(file, document, about, _markdown(found))

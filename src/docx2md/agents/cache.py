@@ -64,7 +64,7 @@ class Cache:
             is_word = path.lower().endswith(_EXTENSIONS) and Path(path).name[:2] not in ("~$", "._")
             if kind == "file" and is_word and self._inside(path) and os.path.isfile(path):
                 name = Path(path).relative_to(self._root).as_posix()
-                yield "./" * name.startswith(STORED) + name, os.path.getsize(path)
+                yield ("./" if name.startswith(STORED) else "") + name, os.path.getsize(path)
 
     def open(self, name: str) -> Document:
         """It is held in memory, since on Windows an open file stops Word from saving."""

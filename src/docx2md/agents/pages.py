@@ -25,7 +25,9 @@ class Pages:
     def page(self, number: int) -> str:
         if not 1 <= number <= (count := len(self._pages)):
             raise NotFound(f"no page {number}; this answer has {count}")
-        foot = f"Page {number} of {count}." + f" Ask for page {number + 1} next." * (number < count)
+        foot = f"Page {number} of {count}."
+        if number < count:
+            foot += f" Ask for page {number + 1} next."
         body = "\n".join(self._pages[number - 1]).strip("\n") or "(nothing)"
         return f"{self._head}\n\n{body}\n\n{foot}"
 

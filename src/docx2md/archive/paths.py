@@ -75,7 +75,7 @@ def files_under(root: str, prefix: str | None, store: str) -> Iterator[Arrival |
                 "declined", path, error=type(kind)(kind.message, urls.without_secrets(file))
             )
         elif kind != "file":
-            path += "/" * (kind == "empty folder")
+            path += "/" if kind == "empty folder" else ""
             yield Outcome("skipped", path, note=_NOT_FILES[kind])
         elif own.fullmatch(origin) or (
             identity and not is_remote and files.identity(file) == identity

@@ -134,7 +134,7 @@ def replicate(path: str, replica_path: str, actor: Actor, *, removals: bool) -> 
                 copied, failed = copied + (not outcome.error), failed + bool(outcome.error)
                 yield outcome
         said = f"replicated to {os.path.abspath(replica_path)}; documents copied: {copied}"
-        said += f"; faults found in the two: {len(repairs)}" * bool(repairs)
+        said += f"; faults found in the two: {len(repairs)}" if repairs else ""
         failed += any(outcome.error for outcome in repairs)
         done = events.new(store, "replication", said, failed=bool(failed))
         yield from _conclude(store, replica, differences, done, removals)

@@ -62,7 +62,7 @@ class Appraisal:
 
     def _periods(self) -> list[tuple[str, int]]:
         years = sorted(filter(None, self._years))
-        found = [("unknown", self._years[0])] * bool(self._years[0])
+        found = [("unknown", self._years[0])] if self._years[0] else []
         if not years:
             return found
         step = next(n for n in (1, 2, 5, 10, 20) if years[-1] // n - years[0] // n < _BARS)

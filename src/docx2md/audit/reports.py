@@ -76,7 +76,7 @@ def _overview(audits: Iterable[Audit]) -> Iterator[str]:
         text = audit.text
         total = f"{text.total:,}" if text else "-"
         shown = f"{100 * text.rendered // text.total}%" if text and text.total else "-"
-        said = [f"NOT EXAMINED ({audit.declined})"] * (not audit.examined)
+        said = [f"NOT EXAMINED ({audit.declined})"] if not audit.examined else []
         said += [f"DECLINED ({audit.declined})"] if audit.declined and audit.examined else []
         found = (each for each in concerns(audit) if each.kind in KINDS)
         said += [f"{spaced(finding.kind)} {finding.count:,}" for finding in found]
@@ -91,12 +91,12 @@ def _details(audit: Audit) -> Iterator[str]:
     if not audit.examined:
         yield "Not examined: nothing is known of what its content holds."
     if not audit.findings:
-        yield from ["No findings."] * audit.examined
+        yield from ["No findings."] if audit.examined else []
         return
     yield f"{'Finding':<22} {'Count':>7}  Where"
     for finding in audit.findings:
         places = [place[:100] for place in finding.where[:_SHOWN_PLACES]]
-        places += ["… (--format json has more)"] * (len(finding.where) > _SHOWN_PLACES)
+        places += ["… (--format json has more)"] if len(finding.where) > _SHOWN_PLACES else []
         if finding.ordinary:
             places.append("(ordinary web links are counted here, but are no cause for concern)")
         yield f"{spaced(finding.kind):<22} {finding.count:>7,}  {places[0]}"

@@ -234,7 +234,7 @@ class Batch:
 
         is_sure = documents.has_word_name
         sources, rename = list(dict.fromkeys(sources)), Namer(out, rule, is_sure).name
-        avoided += (out,) * self._finder.all_files
+        avoided += (out,) if self._finder.all_files else ()
         steps = self._finder.find(sources, rename, avoided)
         return steps if self._opener.archive else documents.sparing_inputs(steps, sources, out)
 

@@ -43,7 +43,7 @@ class Neighbours:
         rule = output_names.PAGES if self.is_split else output_names.MARKDOWN
         rename = output_names.Namer(self.out_dir, rule, documents.has_word_name).name
         finder = documents.Finder(self.archive, self.all_files)
-        steps = finder.find(self.sources, rename, [self.out_dir] * self.all_files, towards)
+        steps = finder.find(self.sources, rename, [self.out_dir] if self.all_files else [], towards)
         items = (step for step in steps if isinstance(step, Item))
         found = {i.path if self.archive else places.real(i.place): i.output for i in items}
         return {path.casefold(): output for path, output in found.items()} | found

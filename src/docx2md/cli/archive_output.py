@@ -78,16 +78,15 @@ class Printer:
         errors = [outcome.error for outcome in hits.unread if outcome.error]
         kinds = Counter(_WHY.get(type(e).__name__, "damaged") for e in errors).most_common()
         said = f"{console.counted(hits.searched, 'file')} searched; {len(errors)} could not be"
-        said += f" ({', '.join(f'{count} {why}' for why, count in kinds)})" * bool(kinds)
-        said += f"; {len(hits.unread) - len(errors)} read in part" * (
-            len(hits.unread) > len(errors)
-        )
+        said += f" ({', '.join(f'{count} {why}' for why, count in kinds)})" if kinds else ""
+        if in_part := len(hits.unread) - len(errors):
+            said += f"; {in_part} read in part"
         for each in hits.unread if in_full else ():
             if each.error:
                 console.error(each.error)
             else:
                 console.message(f"{each.path}: {each.note}")
-        self.message(said + "; --unread names them" * bool(hits.unread and not in_full))
+        self.message(said + ("; --unread names them" if hits.unread and not in_full else ""))
 
     def conclude(self, outcomes: list[Outcome], verb: str) -> int:
         """Sum up a run over many files, and return its exit code."""
@@ -111,13 +110,13 @@ def _columns(record: Record) -> tuple[str | None, ...]:
             size, version = f"{record.length:>10}", f"v{record.version}"
             return record.sha256[:_SHORT], size, modified, version, record.path
         case Hit(entry=entry):
-            where = f"[{record.where}]" * (record.where != "text")
+            where = f"[{record.where}]" if record.where != "text" else ""
             place = record.story, record.block, record.path and f"({record.path})", where
             version = f"v{entry.version} ({'latest' if record.is_latest else 'superseded'})"
             return entry.sha256[:_SHORT], entry.path, version, *place, record.snippet
         case Event():
             who = ": ".join(filter(None, [record.operator, record.note]))
-            where = f"[in {record.copied_from}]" * bool(record.copied_from)
+            where = f"[in {record.copied_from}]" if record.copied_from else ""
             said = record.path, record.detail, who and f"({who})", where
             return record.time, f"{record.kind:<7}", record.outcome, *said
         case Damage():

@@ -79,9 +79,8 @@ def advice(error: typer.TyperException) -> str:
         if word in choices(parameter):
             return f"there is no flag --{word}; write `{parameter.opts[0]} {word}`"
     said = error.format_message().rstrip(".")
-    return (
-        f"{said}; " + "put several words in quotes, or " * ("extra argument" in said) + "see --help"
-    )
+    hint = "put several words in quotes, or " if "extra argument" in said else ""
+    return f"{said}; {hint}see --help"
 
 
 def choices(parameter: Any) -> list[str]:

@@ -160,11 +160,11 @@ class Run:
             return
         console.flush()
         listed = [
-            f"{what} ({flag})" + f" in {console.counted(count, 'file')}" * self.is_many
+            f"{what} ({flag})" + (f" in {console.counted(count, 'file')}" if self.is_many else "")
             for (what, flag), count in self._left_out.items()
         ]
         if self._pictures:
-            command = "convert " * (self._verb != "converted")
+            command = "convert " if self._verb != "converted" else ""
             listed.append(f"{console.counted(self._pictures, 'picture')} ({command}--assets-dir)")
         if self._diagrams:
             listed.append(

@@ -25,7 +25,7 @@ def formatting(before: Unit, after: Unit, *, concealed: bool) -> str:
     if concealed and (was := before.concealed) != (now := after.concealed):
         found += (f"concealed: {_quoted(text)}" for text in now if text not in was)
         found += (f"no longer concealed: {_quoted(text)}" for text in was if text not in now)
-    return "; ".join(found[:_MOST] + ["…"] * (len(found) > _MOST))
+    return "; ".join(found[:_MOST] + (["…"] if len(found) > _MOST else []))
 
 
 def meaningful(before: Unit, after: Unit) -> str:

@@ -33,10 +33,10 @@ def summary(
 ) -> str:
     counts = Counter(change.kind for change in changes)
     said = ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(Kind) if counts[kind])
-    how = "; the bytes are the same" if is_same else ", but the bytes differ" * (not ignored)
-    said = (said or f"No changes{how}") + f"; {ignored:,} passed over" * bool(ignored)
+    how = "; the bytes are the same" if is_same else "" if ignored else ", but the bytes differ"
+    said = (said or f"No changes{how}") + (f"; {ignored:,} passed over" if ignored else "")
     listed = ", ".join(f"{what} ({flag})" for what, flag in left_out.items())
-    return f"{said}." + f" Not compared: {listed}." * bool(listed)
+    return f"{said}." + (f" Not compared: {listed}." if listed else "")
 
 
 def place(side: Side) -> str:
@@ -57,7 +57,7 @@ def items(changes: Sequence[Change]) -> Iterator[Item]:
     for change in changes:
         if change.kind != "renumbered":
             is_whole = change.kind in ("inserted", "deleted")
-            title = f"{change.kind} {_places(change)}" + f" ({change.detail})" * bool(change.detail)
+            title = f"{change.kind} {_places(change)}" + (change.detail and f" ({change.detail})")
             yield Item(title, _shortened(change.words, is_whole))
     if entries := sum(change.detail == IN_CONTENTS for change in changes):
         yield Item(f"renumbered {entries:,} {IN_CONTENTS}", [])
@@ -96,7 +96,7 @@ def marked(words: Words) -> str:
 
 def text(report: Report) -> str:
     before, after, changes, summary, broken = report
-    lines = [f"--- {before['path'] or '-'}", f"+++ {after['path'] or '-'}"] * bool(changes)
+    lines = [f"--- {before['path'] or '-'}", f"+++ {after['path'] or '-'}"] if changes else []
     for title, words in items(changes):
         lines += [title, f"    {marked(words)}"] if words else [title]
     lines += [*broken, summary]
@@ -113,6 +113,6 @@ def markdown(report: Report) -> str:
     lines = [f"# Changes: {names}", "", f"{summary}\n" if changes else summary]
     for title, words in items(changes):
         said = "".join(_TAGS[kind].format(plain(text.replace("\t", " ⇥ "))) for kind, text in words)
-        lines.append(f"- **{plain(title)}**" + f": {said}" * bool(said))
+        lines.append(f"- **{plain(title)}**" + (f": {said}" if said else ""))
     lines += (f"- {plain(each)}" for each in broken)
     return "".join(line + "\n" for line in lines)

@@ -68,12 +68,12 @@ class Unit:
 
     @property
     def concealed(self) -> list[str]:
-        if not (found := self.story.annotations.concealed):
+        if not (found := self.story.annotations.concealed) or self.block != self.paragraphs[0].id:
             return []
         first, last = (int(self.paragraphs[end].id) for end in (0, -1))
         start = bisect_left(found, first, key=lambda each: each.block)
         end = bisect_right(found, last, key=lambda each: each.block)
-        return [each.text for each in found[start:end]] * (self.block == self.paragraphs[0].id)
+        return [each.text for each in found[start:end]]
 
 
 def units(reading: Reading) -> dict[str, list[Unit]]:
@@ -190,7 +190,7 @@ class _Reader:
                 said = "Picture", self._hash(part) if part else url, _framed(framing), alt
                 return f"[{' '.join(filter(None, said))}]"
             case NoteMark(kind=kind):
-                return "[note]" * (kind != "comment" and self._reading.profile.notes)
+                return "[note]" if kind != "comment" and self._reading.profile.notes else ""
             case Unread(name=name, part=part):
                 return f"[Object: {name} {self._hash(part)}]" if part else f"[Object: {name}]"
             case Equation():

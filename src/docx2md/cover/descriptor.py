@@ -12,7 +12,7 @@ from abc import abstractmethod
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, get_args
 
 from docx2md.cover.rebuild import rebuild
 from docx2md.cover.records import Cover, Span, SpanKind
@@ -25,20 +25,7 @@ MAGIC = b"\x89DOCXCOV"
 VERSION = 1
 LARGEST_PIECE = 1 << 20
 
-# A kind's code is its place here, so this order is part of the format.
-_KINDS: tuple[SpanKind, ...] = (
-    "opaque",
-    "prefix",
-    "local_header",
-    "member_data",
-    "data_descriptor",
-    "gap",
-    "central_directory_record",
-    "zip64_end_record",
-    "zip64_locator",
-    "end_record",
-    "trailing",
-)
+_KINDS: tuple[SpanKind, ...] = get_args(SpanKind)
 _HEADER = struct.Struct("<8sLL")  # magic, version, CRC-32 of the two
 _TRAILER = struct.Struct("<Q")  # size of the packed cover
 _FILE = struct.Struct("<32sQ")  # the file's SHA-256 and length

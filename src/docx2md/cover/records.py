@@ -29,7 +29,9 @@ ENCRYPTED, HAS_DESCRIPTOR = 1, 8
 STORED, DEFLATE = 0, 8
 IN_ZIP64 = 0xFFFFFFFF
 
+# In a packed cover a kind's code is its place here, so this order is part of the format.
 SpanKind = Literal[
+    "opaque",
     "prefix",
     "local_header",
     "member_data",
@@ -40,7 +42,6 @@ SpanKind = Literal[
     "zip64_locator",
     "end_record",
     "trailing",
-    "opaque",
 ]
 
 

@@ -49,7 +49,7 @@ def comments(subject: Subject) -> Iterator[Sighting]:
     for story in (each for each in subject.stories if each.annotations.comment):
         text = " ".join(each.text for each in paragraphs(story.blocks))
         path = subject.whole.path(story, None)
-        yield Sighting(story.id + f" ({path})" * bool(path), text)
+        yield Sighting(story.id + (f" ({path})" if path else ""), text)
 
 
 def cropped_pictures(subject: Subject) -> Iterator[Sighting]:

@@ -58,7 +58,7 @@ class Sighting(NamedTuple):
 
 def place(reading: Reading, story: Story, block: int | str) -> str:
     path = reading.path(story, str(block))
-    return f"{story.id} block {block}" + f" ({path})" * bool(path)
+    return f"{story.id} block {block}" + (f" ({path})" if path else "")
 
 
 class Sweep:

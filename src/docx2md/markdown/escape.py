@@ -89,7 +89,7 @@ def partners(paragraphs: Iterable[ParagraphNode]) -> set[str]:
             if re.compile(f"[^ {mark}][{mark}]{unless_in_word}").search(line, opener.end() - 1):
                 found.add(mark)
     found.update(mark for mark in "$`" if line.count(mark) > 1)
-    found.update("<" * ("@" in line))  # An address in angle brackets.
+    found.update("<" if "@" in line else "")  # An address in angle brackets.
     return found
 
 
@@ -141,7 +141,7 @@ def guard_heading(line: str) -> str:
 
 def code_span(text: str) -> str:
     fence = fence_for(text, 1)
-    pad = " " * (text[0] == "`" or text[-1] == "`")
+    pad = " " if text[0] == "`" or text[-1] == "`" else ""
     return f"{fence}{pad}{text}{pad}{fence}"
 
 

@@ -158,7 +158,7 @@ class Flow:
 
     def _line(self, node: Node, line: str) -> None:
         if self._anchors:
-            line = self._take_anchors() + "\n" * self._dialect.only_github + line
+            line = self._take_anchors() + ("\n" if self._dialect.only_github else "") + line
         self._put(node, line)
 
     def _traces(self, node: Node, found: Sequence[Trace]) -> None:
@@ -198,7 +198,7 @@ class Flow:
             elif line := inline.line(node, guard=True):
                 # MDX makes no paragraph of a line that is all tags, so it would join the next.
                 is_all_tags = not self._dialect.only_github and line[0] + line[-1] == "<>"
-                self._line(node, line + "&nbsp;" * is_all_tags)
+                self._line(node, line + ("&nbsp;" if is_all_tags else ""))
         self._traces(node, paragraph.traces)
 
     def _equation(self, latex: str) -> str:

@@ -144,7 +144,7 @@ def _line(inline: InlineWriter, node: ParagraphNode) -> str:
         address = run.link and inline.anchors.destination(run.link)
         shown = inline.layers(run, run.marks, bool(address))
         tags = [layer if layer[0] == "<" else TAGS[layer][0] for layer in shown]
-        tags += ["<code>"] * (node.code or "code" in run.marks)
+        tags += ["<code>"] if node.code or "code" in run.marks else []
         if not address:
             return tuple(tags)
         is_markdown = inline.dialect.markdown_in_html is not None

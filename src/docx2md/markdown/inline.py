@@ -266,7 +266,8 @@ class InlineWriter:
             if not core:
                 gap += whole
                 # A space looks the same bold or not, so `**a** **b**` can be `**a b**`.
-                unseen = ("bold", "italic") * (self.dialect.bridged_spaces and "\n" not in whole)
+                is_bridged = self.dialect.bridged_spaces and "\n" not in whole
+                unseen = ("bold", "italic") if is_bridged else ()
                 open_layers = line.layers[:kept]
                 kept = _shared(open_layers, [n for n in open_layers if n in layers or n in unseen])
                 continue

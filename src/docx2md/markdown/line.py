@@ -77,7 +77,8 @@ class Line:
     def text(self, escaped: str) -> None:
         tokens = self.tokens
         # After a note's mark these would make a link, or at a line's start a definition.
-        if tokens and escaped[0] in "(" + ":" * (len(tokens) == 1) and tokens[-1].startswith("[^"):
+        special = "(:" if len(tokens) == 1 else "("
+        if tokens and escaped[0] in special and tokens[-1].startswith("[^"):
             escaped = self._escapes.punctuation(escaped[0]) + escaped[1:]
         if not (self.layers and self.layers[0][0] == "]"):
             self._texts.append(len(tokens))

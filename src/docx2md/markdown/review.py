@@ -18,8 +18,8 @@ def change_tag(run: Run, mark: str) -> str:
     tag, kinds = _CHANGES[mark]
     said = mark.capitalize()
     if change := next((each for each in run.changes if each.kind in kinds), None):
-        said += f" by {_name(change.author)}" * bool(change.author)
-        said += f", {_day(change.date)}" * bool(change.date)
+        said += f" by {_name(change.author)}" if change.author else ""
+        said += f", {_day(change.date)}" if change.date else ""
     return f'<{tag} title="{in_html(said)}">'
 
 
@@ -45,7 +45,8 @@ def quoted_ranges(selection: Selection) -> dict[str, str]:
             positions = Positions(story)
             for name, covered in ranges.items():
                 text = " ".join(positions.quote(covered).split())
-                found.setdefault(name, text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE))
+                more = "…" if len(text) > _LONGEST_QUOTE else ""
+                found.setdefault(name, text[:_LONGEST_QUOTE] + more)
     return found
 
 
@@ -55,7 +56,7 @@ def byline(note: Story, quote: str | None) -> list[Run]:
         return []
     details = []
     if quote is not None:
-        details = [f"({_day(comment.date)})" * bool(comment.date), f"on “{quote}”" * bool(quote)]
+        details = [comment.date and f"({_day(comment.date)})", quote and f"on “{quote}”"]
     author, rest = " ".join((comment.author or "").split()), "".join(f" {d}" for d in details if d)
     return [Run(author, frozenset({"bold"})), Run(rest + ": ")] if author or rest else []
 

@@ -44,4 +44,4 @@ class Positions:
     def quote(self, covered: Range) -> str:
         start, end = self._extent(covered)
         text = self._text[start : min(end, start + _LONGEST_QUOTE)].strip("\n")
-        return text + "…" * self.is_cut(covered)
+        return text + ("…" if self.is_cut(covered) else "")

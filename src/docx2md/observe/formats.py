@@ -176,7 +176,7 @@ def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str
         yield from _branches(item.children, 0)
     elif isinstance(item, items.Table):
         yield from map(_columns, item.rows)
-        yield from [""] * apart
+        yield from [""] if apart else []
     elif isinstance(item, items.Text | items.Cell):
         yield terminal.lines(item.text)
     elif isinstance(item, items.Excerpt):
@@ -190,14 +190,18 @@ def _lines(item: items.Item, columns: list[str], *, apart: bool) -> Iterator[str
         yield from (_columns([_value(i, name) for name in columns]) for i in (item, *replies))
 
 
+def marked(edit: items.Edit) -> str:
+    """As a diff marks words."""
+    return (edit.before and f"[-{edit.before}-]") + (edit.after and f"{{+{edit.after}+}}")
+
+
 def _edit(edit: items.Edit) -> Iterator[tuple[str, str]]:
-    """The words are marked as a diff marks them."""
     if edit.kind == "comment":
-        said = edit.after + f" (on “{edit.before}”)" * bool(edit.before)
+        said = edit.after + (f" (on “{edit.before}”)" if edit.before else "")
     elif edit.kind in ("moved", "formatted"):
         said = edit.after or edit.before
     else:
-        said = f"[-{edit.before}-]" * bool(edit.before) + f"{{+{edit.after}+}}" * bool(edit.after)
+        said = marked(edit)
     by = ", ".join(filter(None, [edit.author, edit.date])) or "no name"
     kind = "resolved comment" if edit.resolved else edit.kind
     yield "", f"[{edit.path or edit.story}] {kind} by {by}: {said}"

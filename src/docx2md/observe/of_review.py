@@ -117,7 +117,7 @@ def _of_story(story: Story) -> list[_Edit]:
             new = _Edit(story, change, at)
             key = change.author, new.group
             edit = going[key] = before.get(key) or going.get(key) or new
-            found += [new] * (edit is new)
+            found += [new] if edit is new else []
             edit.after += text * (change.kind in _ADDING)
             edit.before += text * (change.kind not in _ADDING)
     formats: dict[object, _Edit] = {}

@@ -97,7 +97,7 @@ def _runs(paragraph: nodes.ParagraphNode) -> list[items.Run]:
             kind, reference = "note", item.story
         elif isinstance(item, model.Unread):
             kind, reference = "object", item.name
-        target = "#" * link.internal + _target(link) if link and link.target else None
+        target = ("#" if link.internal else "") + _target(link) if link and link.target else None
         joined = "".join(run.text for run in runs)
         found.append(items.Run(joined, sorted(runs[0].marks), target, kind, reference))
     return found

@@ -94,7 +94,7 @@ def selector_named(name: str) -> Selector:
         )
     if name not in SELECTORS:
         near = [f"did you mean `{each}`?" for each in SELECTORS if name == f"{each}s"]
-        near += ["the file comes first, and then the selector"] * ("." in name)
+        near += ["the file comes first, and then the selector"] if "." in name else []
         raise Usage(
             f"no selector {name!r}; {near[0] if near else 'choose from ' + ', '.join(SELECTORS)}"
         )

@@ -56,7 +56,7 @@ def _container(package: Package) -> tuple[str, str]:
         version = re.search(rb'office:version="(\d\.\d)"', opening("content.xml"))
         is_odf = b"opendocument" in mimetype
         name = _BY_MEDIA_TYPE.get(mimetype.decode("latin-1"), "odf" if is_odf else "zip")
-        return name, version[1].decode() if version else "?" * (name != "epub")
+        return name, version[1].decode() if version else ("?" if name != "epub" else "")
     if package.namesakes(CONTENT_TYPES):
         main = package.related("", "officeDocument")
         name = (KINDS | _BY_MEDIA_TYPE).get(package.media_type(main or "").lower(), "opc")

@@ -110,7 +110,7 @@ class Inventory:
                 raise ResourceLimit(self._limits[-1])
             found = read()
         except DECLINES as fault:
-            self._limits += [fault.message] * isinstance(fault, ResourceLimit)
+            self._limits += [fault.message] if isinstance(fault, ResourceLimit) else []
             reader.package.do_without(part or "docProps", fault)
             return
         results = found.values() if isinstance(found, dict) else [found]

@@ -48,7 +48,7 @@ def _bound(package: Package, main_part: str, binding: Element) -> str | None:
         if is_attribute:
             return value(found, tag)
         if found is None:
-            matches = [root] * (root.tag == tag)
+            matches = [root] if root.tag == tag else []
         else:
             key = "children", found, tag  # A repeating section has a control for each of them.
             matches = package.once(key, lambda _: [*found.iterchildren(tag)])  # type: ignore[union-attr]  # noqa: B023

@@ -30,8 +30,7 @@ def _true_first_page(path: str) -> bytes | None:
     """What the first page should be, if it is a damaged one of ours.
 
     It holds the schema and little else, so it is the same in every store of a version.
-    That matters because one
-    bad bit in it makes SQLite refuse the whole file.
+    That matters because one bad bit in it makes SQLite refuse the whole file.
     """
     with open(path, "rb") as file:
         page, following = file.read(schema.PAGE_SIZE), file.read(_FIRST_PAGES * schema.PAGE_SIZE)

@@ -50,7 +50,7 @@ def _repair_database(path: str) -> tuple[list[str], str | None]:
         database.create(path)
     if pages.is_valid(path):
         return [], None
-    notes = ["rewrote the database's first page"] * pages.repair_first_page(path)
+    notes = ["rewrote the database's first page"] if pages.repair_first_page(path) else []
     if notes and pages.is_valid(path):
         return notes, None
     with Database(path) as store:
@@ -87,9 +87,8 @@ def _repair_rows(
                 "and remove again what was removed"
             )
         notes += _repair_bookkeeping(store, survey)
-        notes += ["accepted that documents are lost without trace"] * (
-            accept_loss and bool(survey.untraced)
-        )
+        if accept_loss and survey.untraced:
+            notes.append("accepted that documents are lost without trace")
         # With the tally lost too, only a replica or the operator can say that nothing is missing.
         if was_logged or (survey.untraced and (is_vouched or accept_loss)):
             now = fixity.survey(store)

@@ -125,7 +125,7 @@ def forget_removed(store: Database) -> None:
 
 def _names(store: Database) -> list[str]:
     """The index lies beside the store's real name. The first release put it beside a link."""
-    names = [os.path.realpath(store.path), *[store.path] * os.path.islink(store.path)]
+    names = [os.path.realpath(store.path), *([store.path] if os.path.islink(store.path) else [])]
     return [name + _SUFFIX for name in names]
 
 

@@ -84,4 +84,5 @@ def snippet(text: str, terms: list[str]) -> str:
 
 def around(text: str, first: int, last: int) -> str:
     start, end = max(0, first - _CONTEXT), last + _CONTEXT
-    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+    before, after = "…" if start > 0 else "", "…" if end < len(text) else ""
+    return before + " ".join(text[start:end].split()) + after

@@ -86,7 +86,7 @@ def _property(draft: Draft, field: Instruction, _: str) -> str | None:
     return (
         "NY"[value]
         if isinstance(value, bool)
-        else str(value).removesuffix(".0" * (type(value) is float))
+        else str(value).removesuffix(".0" if type(value) is float else "")
     )
 
 

@@ -136,7 +136,7 @@ class _Reader:
         if tag in _FOREIGN:
             self._traces.append(Trace(tag))
             self._draft.scope.report("unread_object", tag)
-            self._runs += [Run("", item=Unread(tag))] * self._draft.rules.objects
+            self._runs += [Run("", item=Unread(tag))] if self._draft.rules.objects else []
             return
         if tag in _BLOCKS or tag == "table":
             self.close(outer)
@@ -146,7 +146,7 @@ class _Reader:
             self._table(element, context)
             return
         start = len(self._runs)
-        self._text((element.text or "").removeprefix("\n" * (tag == "pre")), context)
+        self._text((element.text or "").removeprefix("\n" if tag == "pre" else ""), context)
         for inner in element:
             self.element(inner, context)
             self._text(inner.tail, context)

@@ -191,7 +191,7 @@ def radical(degree: str, base: str) -> str:
 
 def environment(name: str, rows: list[str]) -> str:
     # A bracket straight after a row break would be read as that break's length.
-    rows = ["{}" * row.startswith(("[", "*")) + row for row in rows]
+    rows = [("{}" if row.startswith(("[", "*")) else "") + row for row in rows]
     inside = r" \\ ".join(rows).replace(ALIGNMENT, "&")
     return rf"\begin{{{name}}} {inside} \end{{{name}}}"
 

@@ -94,7 +94,7 @@ class _Translator:
                 written = self._record(record)
                 if is_script and atoms and not atoms[-1].isspace():
                     written = latex.grouped(atoms.pop()) + written.removeprefix("{}")
-                atoms += [written] * bool(written)
+                atoms += [written] if written else []
         return latex.joined(atoms)
 
     def _is_script(self, template: mtef.Template) -> bool:
