@@ -23,9 +23,11 @@ from archive.stores import (
 )
 from batch.runs import posix
 
+import docx2md
 from build_docx import run
 from docx2md import Archive, Batch, IntegrityMismatch, Io, Usage
 from docx2md.archive import schema
+from docx2md.archive.handover.excerpt import without_places
 
 NOTES = "letters/notes.txt"
 ADDERS = pytest.mark.parametrize(
@@ -182,6 +184,12 @@ def test_a_bag_names_no_local_folder(archive, tmp_path):
     archive.repair(tmp_path / "replica.db")
     archive.export_bagit(tmp_path / "bag")
     assert not any(tmp_path.name.encode() in data for data in read_tree(tmp_path / "bag").values())
+
+
+@pytest.mark.parametrize("word", ["repaired", "mended"])  # The first release logged the second.
+def test_a_bag_names_no_replica(word):
+    event = docx2md.Event("", "repair", "success", "a", None, f"{word} from offsite.db", "")
+    assert without_places(event) == "repaired from another copy"
 
 
 @pytest.mark.parametrize("id", ["letters/sub/", NOTES])

@@ -26,8 +26,9 @@ FILES = {
 def test_a_worker_or_a_report_changes_no_exit_code_output_or_notice(tmp_path, command, name):
     folder(tmp_path, FILES)
     found = set()
-    for number, flags in enumerate(([], ["--timeout", 100], ["--report", "r"])):
-        store = [f"{number}.db"] * command.startswith("archive")
+    store = ["s.db"] if command.startswith("archive") else []
+    for flags in ([], ["--timeout", 100], ["--report", "r"]):
+        (tmp_path / "s.db").unlink(missing_ok=True)
         done = run(*command.split(), *store, name, *flags, cwd=tmp_path)
         found.add((done.returncode, done.stdout, done.stderr))
     assert len(found) == 1

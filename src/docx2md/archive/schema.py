@@ -160,5 +160,5 @@ def sealed(first: Sequence[object], added: Sequence[object]) -> tuple[object, ..
 
 def unsealed(row: Sequence[Any], first: int, added: int) -> list[Any] | None:
     """The columns but the seal, if that is right. A row of version 1 lacks the added ones."""
-    later = [*row[first + 1 :], *([None] if added else [])][:added]
+    later = [*row[first + 1 :], *[None] * added][:added]
     return [*row[:first], *later] if sealed(row[:first], later)[first] == row[first] else None

@@ -57,6 +57,8 @@ class ParagraphNode:
     """The marks that go without saying in a heading."""
     line: Line | None = None
     """If structure was inferred, what was measured and decided of the block."""
+    tab_alignment: str = ""
+    """If it is a cell of a line that is set in columns, that of its tab stop."""
     is_diagram: bool = False
     """Its runs are the labels of all the shapes of one."""
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from docx2md.model.blocks import Cell, Layout, Row, Run, Table
+from docx2md.model.blocks import Cell, Row, Run, Table
 from docx2md.structure import thresholds as t
-from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, paragraphs_in
+from docx2md.structure.nodes import CellNode, Node, ParagraphNode, TableNode, of_runs, paragraphs_in
 
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "decimal": "right"}
 
@@ -53,7 +53,7 @@ def alignment(cells: Iterable[CellNode]) -> str:
     found = ""
     for node in paragraphs_in(node for cell in cells for node in cell.nodes):
         if node.runs and node.text.strip():
-            own = _ALIGNMENTS.get(node.block.layout.alignment)
+            own = _ALIGNMENTS.get(node.tab_alignment or node.block.layout.alignment)
             if not own or found not in ("", own):
                 return ""
             found = own
@@ -83,11 +83,12 @@ def _table(lines: list[ParagraphNode]) -> TableNode:
     )
 
     def cell(line: ParagraphNode, row: list[list[Run]], column: int, stop: int) -> CellNode:
-        runs = row[stop] if stop < len(row) else []
-        layout = Layout(alignment=_ALIGNMENTS.get("".join(stops[stop : stop + 1]), "left"))
-        marks = () if column else line.block.bookmarks
-        block = replace(line.block, runs=runs, layout=layout, bookmarks=marks)
-        return CellNode(Cell([block], column), [ParagraphNode(block, runs, section=line.section)])
+        node = of_runs(row[stop] if stop < len(row) else [], line.block.id)
+        found = CellNode(Cell([node.block], column), [node])
+        node.section, node.tab_alignment = line.section, stops[stop] if stops[stop:] else "left"
+        if not column:  # The first has the line's bookmarks.
+            node.block = line.block
+        return found
 
     rows = [
         [cell(line, row, column, stop) for column, stop in enumerate(used or [0])]

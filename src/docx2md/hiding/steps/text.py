@@ -135,19 +135,21 @@ def concealed(sweep: Sweep) -> None:
         if sweep.part_of(own[0]) is None:
             sweep.refers("embedded_objects", own[0], "it has concealed text")
         elif kind == "concealed_text" and kind not in sweep.keep:
-            _withhold(own, text, is_bar=suspect.is_bar)
+            _withhold(sweep, own, text, is_bar=suspect.is_bar)
         elif kind != "concealed_text" and sweep.takes(kind, own[0], f"{suspect.reason}: {text}"):
-            _withhold(own, "", is_bar=False)
+            _withhold(sweep, own, "", is_bar=False)
 
 
-def _withhold(elements: list[Element], text: str, *, is_bar: bool) -> None:
+def _withhold(sweep: Sweep, elements: list[Element], text: str, *, is_bar: bool) -> None:
     """As the Markdown has it: one `[REDACTED]` for a bar, and otherwise at most a space."""
     before, after = (" " if edge.isspace() else "" for edge in (text[:1], text[-1:]))
     left = before + REDACTED + after if is_bar else before or after
     for element in elements:
+        if element.tag in _FIELD_MARKS:  # It gave a value, and a later step removes the field.
+            if not left:
+                continue
+            sweep.trace.read.add(element := _text_after(element))
         run = element.getparent()
-        if element.tag in _FIELD_MARKS:
-            continue
         if left and run is not None and run.tag in (W + "r", M + "r"):
             edits.set_text(element, left)
             left = ""
@@ -155,6 +157,13 @@ def _withhold(elements: list[Element], text: str, *, is_bar: bool) -> None:
                 _white_on_black(run)
         else:
             edits.remove(element)
+
+
+def _text_after(mark: Element) -> Element:
+    last = next(mark.iterancestors(W + "r"), mark) if mark.tag == W + "fldChar" else mark
+    last.addnext(run := edits.new(mark, "r"))
+    run.append(text := edits.new(mark, "t"))
+    return text
 
 
 def _white_on_black(run: Element) -> None:
