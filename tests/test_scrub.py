@@ -215,13 +215,14 @@ def test_an_attached_file_comes_out_of_its_wrapper():
         (named_chart('<c:catAx><c:delete val="1"/></c:catAx>'), "embedded_objects"),
         (docx(p(with_blip('<a:alphaModFix amt="0"/>')), **with_picture()), "embedded_objects"),
         (docx(p(field("<w:r><w:rPr><w:vanish/></w:rPr><w:instrText>MACROBUTTON NoMacro Xylophone</w:instrText></w:r>"))), "concealed_text"),
+        (docx(p(field(f"<w:r><w:instrText>MACROBUTTON No Go </w:instrText></w:r><w:r><w:rPr>{BLACK}</w:rPr><w:instrText>Xylophone</w:instrText></w:r>"))), "concealed_text"),
         (docx(p(picture()), **with_picture(b"PK Xylophone")), "embedded_objects"),
         (
             docx(p(picture()), rels=[("image", "image", "https://a.example/a.png")]),
             "external_references",
         ),
     ],
-    ids=["attached", "black", "white", "on a picture", "labelled", "on a box", "in a group", "on a chart", "line", "no axis", "clear", "button", "no picture", "linked"],
+    ids=["attached", "black", "white", "on a picture", "labelled", "on a box", "in a group", "on a chart", "line", "no axis", "clear", "button", "half a button", "no picture", "linked"],
 )  # fmt: skip
 def test_what_only_a_person_can_judge_gets_no_copy_unless_it_is_kept(source, kind, tmp_path):
     (tmp_path / "a.docx").write_bytes(source)

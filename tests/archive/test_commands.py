@@ -36,7 +36,7 @@ def test_a_document_outlives_its_source(tmp_path, letters):
 def test_encode_reads_a_pipe_and_never_replaces_its_input(tmp_path, letters):
     cover = tmp_path / "a.docxcover"
     result = run("encode", "-", "-o", cover, input=b"no ZIP", encoding=None)
-    assert result.returncode == 0 and b"not a valid ZIP" in result.stderr
+    assert result.returncode == 0 and b"not read as a ZIP" in result.stderr
     assert run("encode", cover, "-o", cover).returncode == 2
 
 

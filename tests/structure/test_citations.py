@@ -184,6 +184,7 @@ STATUTE = """
         ("1. Go.\n**Schedule 1**\n**Schedule 2**\nSigned.\n**Schedule 1**\nOne.\n**Schedule 2**\nTwo.", "Schedule 2", "Schedule 2 Two."),
         ("1.\tOne.\n1.1 A.\n1.2 B.\n2.1 C.\n2.2 D.", "1", "One. A. B."),
         ("# 1.1 Dues\nPay.\n# 3.4 Law\nObey.", "3.4", "Law Obey."),
+        (BRITISH, "subclause (d), paragraph 1.1", "in rope,"),
         (BRITISH, "sub-paragraph (d), paragraph 1.1", "in rope,"),
     ],
     ids=lambda value: value[:24].strip(),

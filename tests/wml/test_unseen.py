@@ -206,12 +206,34 @@ def test_it_is_in_no_view_and_is_accounted_for(name):
     assert "secret" in json.dumps(docx2md.open(data).audit().to_dict()["findings"])
 
 
-def test_a_button_whose_words_are_hidden_is_hidden_text():
-    data = docx(p(field(CODE("", "MACROBUTTON No ") + CODE("<w:vanish/>", "secret"))))
+BUTTON, VANISH = CODE("", "MACROBUTTON No Click "), "<w:vanish/>"
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (BUTTON + CODE(VANISH, "secret"), "Click"),
+        (BUTTON + CODE(VANISH, "secret ") + CODE("", "here"), "Click here"),
+        (BUTTON + CODE(WHITE, "secret"), "Click"),
+        (BUTTON + CODE(BLACK, "secret") + CODE("", " here"), "Click [REDACTED] here"),
+        (BUTTON + field("QUOTE x", r("secret", WHITE)), "Click"),
+        (CODE(WHITE, "MACROBUTTON No ") + CODE("", "Click"), "Click"),
+        (CODE(VANISH, "MACROBUTTON No ") + field("QUOTE x", r("Click")), "Click"),
+        (CODE("", r"EQ \f(1") + CODE(VANISH, "secret") + CODE("", ",2)"), r"\frac{1}{2}"),
+        (CODE("", "SEQ Fig ") + CODE(WHITE, r"\* ARABIC"), "1"),
+        (CODE(BLACK, "SEQ Fig"), "[REDACTED]"),
+    ],
+    ids=["hidden", "hidden within", "white", "black", "nested", "white name", "hidden name", "equation", "switch", "all"],
+)  # fmt: skip
+def test_each_piece_of_a_code_that_gives_a_value_has_its_own_look(code, expected):
+    data = docx(p(field(code)))
+    document = docx2md.open(data)
+    assert document.observe("text")[0].text.strip() == expected
     assert "secret" not in every_view(data, "default")
-    assert "--hidden" in docx2md.open(data).left_out().values()
-    assert not docx2md.open(data).audit().text.unaccounted
-    assert "secret" in docx2md.to_markdown(data, docx2md.Profile(hidden=True))
+    assert "secret" not in docx2md.to_markdown(data, docx2md.Profile(fields="both"))
+    assert not document.audit().text.unaccounted
+    assert bool(document.left_out()) == ("secret" in code or "[" in expected)
+    assert ("secret" in docx2md.to_markdown(data, "full")) == ("secret" in code)
 
 
 @pytest.mark.parametrize("name", SEEN)

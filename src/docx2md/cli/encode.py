@@ -35,7 +35,7 @@ def encode(
     if quiet:
         return
     if reason := cover.reason:
-        said = "not a valid ZIP; stored unchanged as one piece"
+        said = "not read as a ZIP; stored unchanged as one piece"
         console.message(f"warning: {source}: {said}: {type(reason).__name__}: {reason}")
     if out != "-" and not out.lower().endswith(DESCRIPTOR_SUFFIX):
         console.message(f"warning: {out}: not named {DESCRIPTOR_SUFFIX}; read it with --descriptor")

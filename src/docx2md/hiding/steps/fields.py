@@ -9,7 +9,6 @@ from docx2md.hiding.steps import links, names
 from docx2md.hiding.sweep import STORIES, Sweep
 from docx2md.opc.xml import Element
 from docx2md.wml.fields import field_codes
-from docx2md.wml.fields.values import DRAWN
 from docx2md.wml.vocabulary import M, W, child
 
 _NEEDED = (
@@ -45,6 +44,7 @@ _FETCHING = ("INCLUDETEXT", "INCLUDEPICTURE", "LINK", "DDE", "DDEAUTO", "IMPORT"
 _CODES = (W + "instrText", W + "delInstrText")
 _PAGE_MARK = W + "lastRenderedPageBreak"
 _HOLDERS = (W + "txbxContent", W + "footnote", W + "endnote", W + "comment")
+_DRAWN = ("EQ", "MACROBUTTON", "GOTOBUTTON")  # The page shows their codes.
 _TOKEN = re.compile(r'(\\\S\s*)?(?:"([^"]*)"|([^\s"\\]+))?')
 _LOOKED_AT = 500  # Elements of a code or a result.
 
@@ -145,13 +145,15 @@ def _stays(sweep: Sweep, found: _Field, whole: str) -> bool:
     if link and not link.internal and not links.stays(sweep, first, link, found.result):
         return False
     if not sweep.withheld.isdisjoint([*found.marks, *found.result]):
+        if len(sweep.trace.runs.get(found.marks[-1], ())) > 1:  # Its other words would go too.
+            sweep.refers("concealed_text", first, "a field that is partly concealed")
         return False
     if name in _FETCHING:
         return links.keeps_address(sweep, first, "".join(arguments[name == "LINK" :][:1]))
     is_hidden = first in sweep.trace.hidden and name not in (*_ENTRIES, "SEQ", "LISTNUM")
     rest = whole.lstrip()[len(name) :]
     runs = (each.getparent() for each in found.instructions)
-    if name in DRAWN and not is_hidden and any(edits.is_veiled(child(e, W + "rPr")) for e in runs):
+    if name in _DRAWN and not is_hidden and any(edits.is_veiled(child(e, W + "rPr")) for e in runs):
         sweep.refers("concealed_text", first, "a field that is blacked out")
     if (
         name in _NEEDED
@@ -163,7 +165,7 @@ def _stays(sweep: Sweep, found: _Field, whole: str) -> bool:
         return True
     is_branching = name == "IF" and not all(map(sweep.words.has_phrase, arguments[-2:]))
     has_data = next(first.iter(W + "fldData"), None) is not None
-    if is_branching or has_data or sweep.words.lacks(rest) or (is_hidden and name in DRAWN):
+    if is_branching or has_data or sweep.words.lacks(rest) or (is_hidden and name in _DRAWN):
         return not sweep.takes("unseen_content", first, f"a field: {whole}")
     return False
 
@@ -179,7 +181,7 @@ def _rewrite(sweep: Sweep, found: _Field, name: str, *, keeps_address: bool) -> 
         is_argument = bool(text) and switch not in ("\\l", "\\o", "\\t", "\\f", "\\*", "\\@", "\\#")
         count += is_argument
         is_address = keeps_address and (switch == "\\l" or (is_argument and count == 1))
-        is_shown = name == "EQ" or (name in DRAWN and count > 1)
+        is_shown = name == "EQ" or (name in _DRAWN and count > 1)
         is_language = switch == "\\z" and text.isdigit() and int(text[:6]) < 1 << 16
         if (
             not text

@@ -244,7 +244,8 @@ def _may_widen(steps: Sequence[Step]) -> bool:
         return False
     first, last = steps[0], steps[-1]
     if last.numbers and last.kind in ("paragraph", "item"):
-        return first.kind in ("", "paragraph", "item") and last.kind == "paragraph"
+        is_limb = not "".join(first.numbers).isdecimal()
+        return is_limb or (first.kind in ("", "paragraph", "item") and last.kind == "paragraph")
     return not last.numbers or last.kind not in ("", first.kind)
 
 

@@ -4,11 +4,12 @@ Runs enter their paragraph as they come. Only when a field's code or result has 
 emptied or linked, so a field that is left open swallows nothing and links nothing.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from docx2md.model.annotations import Field, Position
-from docx2md.model.blocks import Equation, Marks, Run, Unread
+from docx2md.model.blocks import Equation, Font, Marks, Run, Unread
 from docx2md.opc.xml import Element
 from docx2md.wml.cascade import RunFormat
 from docx2md.wml.concealment import looks, masks, withholding
@@ -34,8 +35,8 @@ class _Open:
     hidden: bool
     is_locked: bool
     code: str | None = None
-    ends_hidden: bool = False
-    """Whether the last words of its code are hidden."""
+    pieces: "Sequence[_Piece]" = ()
+    """Those that make its `code`."""
 
 
 class _Piece(NamedTuple):
@@ -44,6 +45,7 @@ class _Piece(NamedTuple):
     text: str
     marks: Marks
     literal: bool
+    font: Font | None
 
 
 class Fields:
@@ -53,6 +55,8 @@ class Fields:
         self._runs: list[Run] = []
         self._instructions: dict[int, Run] = {}
         """By identity, the runs that are in no paragraph."""
+        self._hidden: dict[int, Run] = {}
+        """Those of them that are hidden."""
 
     def begin(self, mark: Element, look: RunFormat, *, hidden: bool) -> None:
         """`mark` is a `fldChar` or a `fldSimple`."""
@@ -69,21 +73,22 @@ class Fields:
         if literal:
             self._draft.leave_out("field_code", len(text))
         if self._open:
-            run = Run(text, self._draft.tracked, literal=literal)
+            run = Run(text, self._draft.tracked, literal=literal, font=look.font)
             self._runs.append(run)
             self._instructions[id(run)] = run
-        if self._open and text.strip():
-            field = self._open[-1]
-            field.ends_hidden = look.hidden and not self._draft.profile.hidden
-            if looks.reason_here(self._draft, look.font):  # So is any value that we take from it.
-                field.look = look
+            if look.hidden and not self._draft.profile.hidden:
+                self._hidden[id(run)] = run
 
     def separate(self) -> None:
         if not self._open or (field := self._open[-1]).code is not None:
             return
-        pieces = [_Piece(r.text, r.marks, r.literal) for r in self._runs[field.start :] if r.text]
-        current = [piece for piece in pieces if "deleted" not in piece.marks]
-        field.code = "".join(piece.text for piece in current or pieces)
+        runs = self._runs[field.start :]
+        start = values.drawn_from("".join(run.text for run in runs))
+        if start:
+            self._cut_hidden(runs, start)
+        pieces = [_Piece(r.text, r.marks, r.literal, r.font) for r in runs if r.text]
+        field.pieces = [piece for piece in pieces if "deleted" not in piece.marks] or pieces
+        field.code = "".join(piece.text for piece in field.pieces)
         self._empty(field, "field_code")
         if self._draft.profile.fields != "result" and not field.hidden:
             marks, font = field.look.marks, field.look.font
@@ -92,10 +97,19 @@ class Fields:
                 literal = len(piece.text) * piece.literal
                 self._draft.leave_out("field_code", -literal)
                 text = piece.text.replace("\n", " ").replace("\r", " ")
-                self._draft.add(Run(text, marks | piece.marks, literal=piece.literal, font=font))
+                own = piece.font if start else font
+                self._draft.add(Run(text, marks | piece.marks, literal=piece.literal, font=own))
             self._draft.add(Run("}", marks, font=font))
             field.start = len(self._runs)
         field.position = self._draft.position
+
+    def _cut_hidden(self, runs: list[Run], start: int) -> None:
+        """From a code that the page shows after its first `start` characters."""
+        for run in runs:
+            kept, start = max(start, 0), start - len(run.text)
+            if id(run) in self._hidden and run.text[kept:].strip():
+                self._draft.withhold("hidden", len(run.text) - kept)
+                run.text = run.text[:kept]
 
     def end(self) -> None:
         if not self._open:
@@ -104,17 +118,14 @@ class Fields:
         field, draft = self._open[-1], self._draft
         code = field.code or ""
         name = field_codes.field_name(code)
-        if field.ends_hidden and name in values.DRAWN:
-            draft.withhold("hidden", len(code))
-            field.hidden, code = True, name
         result = "".join([run.text for run in self._runs[field.start :]])
         is_blank = not (result.strip() or any(run.item for run in self._runs[field.start :]))
         if (is_blank and not field.hidden) or name in values.COUNTING:
             shown = self._shown(field, name, code, result)
             if shown and is_blank and not field.hidden:
                 shown.marks, shown.font, result = field.look.marks, field.look.font, shown.text
-                draft.add(shown)
-                draft.is_unusual |= field.look.is_unusual
+                for run in self._with_its_looks(field, name, shown):
+                    draft.add(run)
                 if result == PENDING:
                     annotations = draft.annotations
                     draft.references.append((shown, annotations, len(annotations.fields)))
@@ -122,6 +133,21 @@ class Fields:
         self._open.pop()
         if not self._open:
             self.finish()
+
+    def _with_its_looks(self, field: _Open, name: str, value: Run) -> list[Run]:
+        """A value that is taken from a concealed code is concealed too."""
+        start = values.drawn_from(field.code or "")
+        pieces = [*_after(field.pieces, start)]
+        worded = [each for each in pieces if each.text.strip()]
+        veiled = [each for each in worded if looks.reason_here(self._draft, each.font)]
+        self._draft.is_unusual |= bool(veiled)
+        if veiled and start and name != "EQ":  # Each of a button's words has its own look.
+            return [
+                Run(each.text.replace("\n", " "), value.marks, font=each.font) for each in pieces
+            ]
+        if veiled and (start or veiled == worded):
+            value.font = veiled[0].font
+        return [value]
 
     def _record(self, field: _Open, name: str, code: str, result: str) -> None:
         draft, runs = self._draft, self._runs[field.start :]
@@ -150,6 +176,7 @@ class Fields:
         self._open.clear()
         self._runs.clear()
         self._instructions.clear()
+        self._hidden.clear()
         self._draft.in_fields = None
 
     def _abandon(self, field: _Open) -> None:
@@ -214,3 +241,10 @@ class Fields:
             self.separate()
         elif kind == "end":
             self.end()
+
+
+def _after(pieces: Sequence[_Piece], start: int) -> Iterator[_Piece]:
+    for piece in pieces:
+        if text := piece.text[max(start, 0) :]:
+            yield piece._replace(text=text)
+        start -= len(piece.text)

@@ -29,6 +29,7 @@ _PROPERTIES = {
     **{name: name for name in ("title", "subject", "keywords")},
 }
 _NUMBER_FORMATS = {"roman": "Roman", "alphabetic": "Letter"}
+_BEFORE_THE_DRAWN = re.compile(r"(?i)\s*(?:EQ\b|(?:MACRO|GOTO)BUTTON\s+\S+\s*)")
 _IN_WORDS = ("ordinal", "ordtext", "cardtext", "dollartext", "hex")
 _CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower}
 
@@ -99,6 +100,11 @@ def _variable(draft: Draft, field: Instruction, _: str) -> str | None:
     return next((each.get(W + "val") for each in named), None)
 
 
+def drawn_from(code: str) -> int:
+    """Where the part of a code starts that the page shows, as it does a button's. Otherwise 0."""
+    return match.end() if (match := _BEFORE_THE_DRAWN.match(code)) else 0
+
+
 def _button(_: Draft, field: Instruction, __: str) -> str:
     return "".join(field.code.split(None, 2)[2:])
 
@@ -124,8 +130,6 @@ _VALUES: dict[str, Callable[[Draft, Instruction, str], str | None]] = {
     **dict.fromkeys(list_numbers.NAMES, lambda draft, field, _: list_numbers.label(draft, field)),
 }
 KNOWN = _VALUES.keys()
-DRAWN = ("EQ", "MACROBUTTON", "GOTOBUTTON")
-"""The page shows their codes."""
 COUNTING = ("SEQ", *list_numbers.NAMES)
 """These move a count even where they store a result, or are hidden."""
 
