@@ -169,6 +169,18 @@ def test_boxes_are_read_from_the_top_of_the_page():
     assert md(p(box("last", 300) + box("first", 100)), "readable") == "first\n\nlast"
 
 
+@pytest.mark.parametrize(
+    ("left", "top", "is_beside"), [(60, 20, True), (20, 20, False), (60, 8, False), (60, 40, False)]
+)
+def test_a_box_that_is_drawn_beside_the_next_line_comes_after_it(left, top, is_beside):
+    place = (
+        f'<wp:positionH relativeFrom="column"><wp:posOffset>{left * 12700}</wp:posOffset></wp:positionH>'
+        f'<wp:positionV relativeFrom="paragraph"><wp:posOffset>{top * 12700}</wp:posOffset></wp:positionV>'
+    )
+    body = p(text_box(p("Ten")).replace("<wp:anchor>", f"<wp:anchor>{place}")) + p("Dues:")
+    assert md(body, "readable").split() == (["Dues:", "Ten"] if is_beside else ["Ten", "Dues:"])
+
+
 def test_a_long_document_without_headings_is_told_of_the_profile(tmp_path):
     (path := tmp_path / "a.docx").write_bytes(docx(TEXT * 50))
     assert "--profile readable" in run(path).stderr

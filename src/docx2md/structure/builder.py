@@ -65,7 +65,8 @@ class _Builder:
         else:
             lines = [Line(block, declared.role_of(block)) for block in blocks]
             policy = nesting.ByLevel(blocks, outer, self._by_indent)
-        for line in lines:
+        boxes: Sequence[Story] = ()
+        for after, line in enumerate(lines, 1):
             node = self._node(line, anchor)
             policy.place(line, node)
             self.nodes.append(node)
@@ -73,13 +74,21 @@ class _Builder:
                 node.runs, rest = at_first_break(node.runs)
                 node.implied |= {"bold"}
                 self.nodes.append(replace(of_runs(rest, node.block.id), section=node))
-            if isinstance(node, ParagraphNode) and node.block.attachments and self._attach(node):
+            if isinstance(node, TableNode) or not (boxes := boxes or node.block.attachments):
+                continue
+            if (
+                self._body
+                and after < len(lines)
+                and frames.stands_beside(node.block, lines[after].block)
+            ):
+                continue
+            if self._attach(node, boxes):
                 policy.end(node)
+            boxes = ()
 
-    def _attach(self, node: ParagraphNode) -> bool:
+    def _attach(self, node: ParagraphNode, stories: Sequence[Story]) -> bool:
         """Gives whether that ends the list. A heading in a box heads only the rest of the box."""
         section, worded, ends_list = self._section, self._worded, False
-        stories = node.block.attachments
         for story in frames.by_rows(stories) if self._body else stories:
             if is_shown(self._profile, story.kind):
                 is_inside = node.kind == "listItem" and shows(node.runs)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from docx2md.model.blocks import Block, Frame, Paragraph, Story, Table
-from docx2md.structure.thresholds import PROSE, TAB
+from docx2md.structure.thresholds import HALF_LINE, PROSE, TAB
 
 _SAME_ROW = 8  # Points.
+_LETTER_WIDTH = 4  # Points, at the least.
 
 
 def unframed(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -57,3 +58,17 @@ def by_rows(boxes: Sequence[Story]) -> Sequence[Story]:
             row_top = offset.top
         keys[box] = row_top, offset.left
     return sorted(boxes, key=keys.__getitem__)
+
+
+def stands_beside(anchor: Paragraph, label: Block) -> bool:
+    """Whether the boxes of an empty line are drawn lower down, to the right of the next line."""
+    if isinstance(label, Table) or anchor.text.strip() or label.attachments:
+        return False
+    text = label.text.strip()
+    return 0 < len(text) <= HALF_LINE and all(
+        (at := box.offset)
+        and at.from_text
+        and _SAME_ROW < at.top < 5 * _SAME_ROW
+        and at.left > _LETTER_WIDTH * len(text) + label.layout.left / 20
+        for box in anchor.attachments
+    )
