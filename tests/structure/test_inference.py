@@ -177,8 +177,8 @@ def test_a_box_that_is_drawn_beside_the_next_line_comes_after_it(left, top, is_b
         f'<wp:positionH relativeFrom="column"><wp:posOffset>{left * 12700}</wp:posOffset></wp:positionH>'
         f'<wp:positionV relativeFrom="paragraph"><wp:posOffset>{top * 12700}</wp:posOffset></wp:positionV>'
     )
-    body = p(text_box(p("Ten")).replace("<wp:anchor>", f"<wp:anchor>{place}")) + p("Dues:")
-    assert md(body, "readable").split() == (["Dues:", "Ten"] if is_beside else ["Ten", "Dues:"])
+    body = p(text_box(p("Ten")).replace("<wp:anchor>", f"<wp:anchor>{place}")) + p("Dues")
+    assert md(body, "readable").split() == (["Dues", "Ten"] if is_beside else ["Ten", "Dues"])
 
 
 def test_a_long_document_without_headings_is_told_of_the_profile(tmp_path):
