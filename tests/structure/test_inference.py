@@ -170,7 +170,7 @@ def test_boxes_are_read_from_the_top_of_the_page():
 
 
 @pytest.mark.parametrize(
-    ("left", "top", "is_beside"), [(60, 20, True), (20, 20, False), (60, 8, False), (60, 40, False)]
+    ("left", "top", "is_beside"), [(17, 20, True), (16, 20, False), (60, 8, False), (60, 40, False)]
 )
 def test_a_box_that_is_drawn_beside_the_next_line_comes_after_it(left, top, is_beside):
     place = (
