@@ -1,6 +1,6 @@
 """From a story's lines to its nodes, in one pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from docx2md.lazy import pattern
@@ -57,14 +57,16 @@ class _Builder:
         is_main: bool = False,
     ) -> None:
         policy: nesting.ByLook | nesting.ByLevel
+        lines: Iterable[Line]
+        inferred: Sequence[Line] = ()
         if self._body:
             from docx2md.structure.inference import rules  # Slow to import, and seldom needed.
 
-            lines = rules.read(blocks, self._body, is_main)
-            policy = nesting.ByLook(lines, outer)
+            lines = inferred = rules.read(blocks, self._body, is_main)
+            policy = nesting.ByLook(inferred, outer)
         else:
-            lines = [Line(block, declared.role_of(block)) for block in blocks]
             policy = nesting.ByLevel(blocks, outer, self._by_indent)
+            lines = self._declared(blocks, policy, outer, anchor)
         boxes: Sequence[Story] = ()
         for after, line in enumerate(lines, 1):
             node = self._node(line, anchor)
@@ -76,15 +78,28 @@ class _Builder:
                 self.nodes.append(replace(of_runs(rest, node.block.id), section=node))
             if isinstance(node, TableNode) or not (boxes := boxes or node.block.attachments):
                 continue
-            if (
-                self._body
-                and after < len(lines)
-                and frames.stands_beside(node.block, lines[after].block)
-            ):
+            if after < len(inferred) and frames.stands_beside(node.block, inferred[after].block):
                 continue
             if self._attach(node, boxes):
                 policy.end(node)
             boxes = ()
+
+    def _declared(
+        self,
+        blocks: Sequence[Block],
+        policy: nesting.ByLevel,
+        outer: Parent,
+        anchor: Paragraph | None,
+    ) -> Iterator[Line]:
+        """Most paragraphs are plain and in no list. They become nodes here, which is quicker."""
+        for block in blocks:
+            may_run_in = self.nodes and self.nodes[-1] is self._section
+            if type(block) is Paragraph and _is_plain(block) and not (may_run_in or policy.is_open):
+                self.nodes.append(
+                    ParagraphNode(block, block.runs, "paragraph", outer, self._section, anchor)
+                )
+            else:
+                yield Line(block, declared.role_of(block))
 
     def _attach(self, node: ParagraphNode, stories: Sequence[Story]) -> bool:
         """Gives whether that ends the list. A heading in a box heads only the rest of the box."""

@@ -23,6 +23,11 @@ class ByLevel:
         self._quotation: Quotation | None = None
         self._blanks: list[Node] = []  # They end no list, and lie wherever the next item does.
 
+    @property
+    def is_open(self) -> bool:
+        """Whether a list or quotation is."""
+        return bool(self._items or self._quotation)
+
     def place(self, line: Line, node: Node) -> None:
         items = self._items
         kind = _quoted(line) if line.role.kind == "quotation" else None

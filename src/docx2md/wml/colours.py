@@ -51,7 +51,13 @@ def shading(element: Element) -> Colour:
     pattern = element.get(VAL, "clear")
     if pattern == "solid":
         return colour(element.get(W + "color")) or BLACK
-    return colour(element.get(W + "fill")) if pattern == "clear" else UNKNOWN * (pattern != "nil")
+    return (
+        colour(element.get(W + "fill"))
+        if pattern == "clear"
+        else CLEAR
+        if pattern == "nil"
+        else UNKNOWN
+    )
 
 
 @lru_cache(maxsize=256)

@@ -190,9 +190,9 @@ class BlockReader:
         if is_listed and section is None and not unless_empty:
             item, layout, is_listed = *self._number(settings, look, placed), False
 
-        for joined, _ in self._joining:
-            inline.read(joined)
-        self._joining.clear()
+        if self._joining:
+            inline.read(each for joined, _ in self._joining for each in joined)
+            self._joining.clear()
         inline.read(content)
 
         empty = (unless_empty or section is not None) and not (
@@ -246,9 +246,12 @@ class BlockReader:
         draft = self.draft
         if look.plain.is_omitted:
             return True
-        if draft.profile.hidden or any(run.item or run.text.strip() for run in draft.runs):
-            return False
-        return look[properties.run_properties(settings.get("rPr"))].hidden
+        for run in draft.runs:
+            if run.item or run.text.strip():
+                return False
+        return (
+            not draft.profile.hidden and look[properties.run_properties(settings.get("rPr"))].hidden
+        )
 
     def _place_displaced(self, first: Paragraph, blocks: list[Block], table: RunProperties) -> None:
         """Cut the paragraph that has just ended, and read what stood inside it at each cut."""
@@ -275,11 +278,14 @@ class BlockReader:
         draft, look = self.draft, self._inline.format
         paragraph = Paragraph(str(draft.block), draft.runs)
         behind = draft.own_shading or draft.shading or draft.home.page_colour
-        is_doubted = draft.is_unusual or look.plain.is_unusual or behind != WHITE
-        if is_doubted and any(looks.reason(run.font, behind) for run in draft.runs):
-            for suspect in looks.suspect(draft, [(run, run.font) for run in draft.runs]):
-                number = look[properties.run_properties(mark)].font
-                suspect.has_label = looks.reason(number, behind) == suspect.reason
+        is_unusual = draft.is_unusual or look.plain.is_unusual
+        for run in draft.runs if is_unusual or behind != WHITE else ():
+            # Automatic colour can be read on any shading.
+            if (is_unusual or (run.font and run.font.colour)) and looks.reason(run.font, behind):
+                for suspect in looks.suspect(draft, [(run, run.font) for run in draft.runs]):
+                    number = look[properties.run_properties(mark)].font
+                    suspect.has_label = looks.reason(number, behind) == suspect.reason
+                break
         draft.runs, draft.block, draft.own_shading = [], draft.block + 1, ""
         if draft.is_unusual:
             draft.is_unusual = False

@@ -57,7 +57,9 @@ _TWIPS = {"pt": 20, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "pi": 240}
 
 def run_properties(element: Element | None, found: RunProperties = ()) -> RunProperties:
     """Those of an `rPr`, after any that were `found` before it."""
-    for setting in () if element is None else element[:]:
+    settings = () if element is None else element[:]
+    is_long = len(settings) > 64  # Repeats would make this loop quadratic.
+    for setting in settings:
         if name := _RUN.get(setting.tag):  # type: ignore[arg-type]
             if name not in _MANY_VALUED:  # `values` takes less than half the time of `get`.
                 found += ((name, (setting.values() or _NO_VALUE)[0]),)
@@ -68,7 +70,7 @@ def run_properties(element: Element | None, found: RunProperties = ()) -> RunPro
                     found += ((name, given),)
             elif font := _font(setting):
                 found += ((name, font),)
-            if len(found) > 64:  # Repeats would make this loop quadratic.
+            if is_long:
                 found = tuple(dict(found).items())
     return found
 
