@@ -231,10 +231,10 @@ class Reader:
             else:
                 yield element
         self.package.log.add(StoryPart(self.package.within, member, outside))
-        # lxml's parser is in a cycle, and would hold the tree until a collection. `root.clear()`
-        # would not free the body, which is still referred to, but slowly redo its namespaces.
+        # lxml's parser is in a cycle, and would hold the tree until a collection. The last block
+        # stays, since lxml takes quadratic time to detach an element that is still referred to.
         for element in root if self.spans is None else ():
-            del element[:]
+            del element[:-1]
 
     def _begin(self, root: Element) -> None:
         main_part.check_root(tag_of(root), self.main_part)
