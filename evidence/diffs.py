@@ -1,7 +1,6 @@
 """How much a diff marks beside what authors marked, and how its time grows."""
 
 import argparse
-import operator
 import random
 import sys
 import time
@@ -14,7 +13,6 @@ import docx2md
 from build_docx import docx, p, r
 
 MOST = 1.5
-SLOWEST = 2, 3, 2  # For each pair at 5 MB. In the second, every paragraph needs its path.
 
 
 def marked(path):
@@ -100,7 +98,7 @@ def main():
             print(
                 f"| {name} | {megabytes} | {base:.2f} | {own:.2f} | {own / base:.2f} |", flush=True
             )
-    raise SystemExit(len(over) > len(counts) / 10 or any(map(operator.gt, ratios, SLOWEST)))
+    raise SystemExit(len(over) > len(counts) / 10 or max(ratios[:3]) > 2)
 
 
 if __name__ == "__main__":
