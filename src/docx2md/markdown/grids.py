@@ -43,10 +43,6 @@ def fits_pipes(table: TableNode) -> bool:
     """Pipes hold no merged cell, no table in a cell, and only one header row."""
     if table.header_rows > 1 and table.header_rows < len(table.rows):
         return False
-    return not any(
-        each.cell.column_span > 1
-        or each.cell.covered
-        or any(isinstance(node, TableNode) for node in each.nodes)
-        for row in table.rows
-        for each in row
-    )
+    cells = [each for row in table.rows for each in row]
+    is_merged = any(each.cell.column_span > 1 or each.cell.covered for each in cells)
+    return not (is_merged or TableNode in {type(node) for each in cells for node in each.nodes})

@@ -99,12 +99,12 @@ class InlineWriter:
 
     def line(self, node: ParagraphNode, label: str = "", *, guard: bool) -> str:
         """The paragraph after its `label`, or nothing. `guard` it if it starts a block."""
-        runs = node.runs if self.dialect.page_numbers else self.runs(node)
-        if not (label or node.level or node.code) and (plain := _plain_text(runs)) is not None:
+        plain = None if label or node.level or node.code else _plain_text(node.runs)
+        if plain is not None and "\t" not in plain:  # A tab may draw a blank, or lead to a page.
             line = self._text(plain.strip(), in_link=False)
             if not ("://" in line or "www." in line or "~" in line):
                 return self.escapes.guard_start(line) if guard else line
-        pieces = self._pieces(node, runs)
+        pieces = self._pieces(node, node.runs if self.dialect.page_numbers else self.runs(node))
         if not pieces:
             return ""
         if label and any("".join(texts).strip() for _, _, texts in pieces):
@@ -112,16 +112,23 @@ class InlineWriter:
                 pieces[0][2].insert(0, label + " ")
             else:
                 pieces.insert(0, ("text", (), [label + " "]))
-        if len(pieces) == 1 and pieces[0][0] == "text" and pieces[0][1] in _WHOLE_LINE:
-            _, layers, words = pieces[0]
-            line = self._text("".join(words).strip(), in_link=False)
-            if not ("://" in line or "www." in line or "~" in line):
-                if line and layers:
-                    return _WHOLE_LINE[layers] + line + _WHOLE_LINE[layers]
-                return self.escapes.guard_start(line) if guard else line
+        if len(pieces) == 1 and (line := self._whole(*pieces[0])):
+            return self.escapes.guard_start(line) if guard and not pieces[0][1] else line
         tokens, texts = self._tokens(pieces, indented=node.code)
         line = "".join(tokens)
         return self.escapes.guard_start(line) if guard and texts[:1] == [0] else line
+
+    def _whole(self, kind: _Kind, layers: Layers, texts: list[str]) -> str:
+        """A line of one piece, or nothing if that needs the care which tokens are given."""
+        link = layers[0] if layers and layers[0][0] == "]" else ""
+        delimiter = _WHOLE_LINE.get(layers[1:] if link else layers)
+        if kind != "text" or delimiter is None:
+            return ""
+        text = self._text("".join(texts).strip(), in_link=bool(link))
+        if not text or "://" in text or "www." in text or "~" in text:
+            return ""
+        text = delimiter + text + delimiter
+        return f"[{text}{link}" if link else text
 
     def label(self, text: str, *, guard: bool) -> str:
         """A label with nothing after it."""
@@ -317,8 +324,6 @@ def _is_change(layer: str) -> bool:
 
 def _shared(first: Layers, second: Sequence[str]) -> int:
     count = 0
-    for one, other in zip(first, second, strict=False):
-        if one != other:
-            break
+    while count < len(first) and count < len(second) and first[count] == second[count]:
         count += 1
     return count

@@ -29,7 +29,7 @@ def write(inline: InlineWriter, table: TableNode, repeat: Callable[[str], str] |
                 inline.begin(nodes, in_cell=True)
                 texts[start] = text = _cell(inline, nodes).replace("|", "\\|")
                 shown = shown or bool(text)
-            if repeat:
+            if repeat and (end - start > 1 or cell.covered):
                 over = "".join(above[start : start + 1])
                 own = {"above": over, "left": texts[start - 1], None: texts[start]}[cell.covered]
                 first = start + (not cell.covered)

@@ -17,7 +17,8 @@ from docx2md.profile import Dialect
 from docx2md.structure.nodes import ParagraphNode
 
 _BACKSLASHED = frozenset("\\`*_{}[]>#+-.!")
-_SPECIAL = pattern(rf"[\\*_`~$<&\[\]{{}}^=+{CONTROLS}]|:[a-z0-9_+-]+:")
+# A colon counts only in `:emoji:`. A search is quickest for a pattern that opens with one class.
+_SPECIAL = pattern(rf"[\\*_`~$<&\[\]{{}}^=+{CONTROLS}:](?:(?<!:)|[a-z0-9_+-]+:)")
 _HAZARDS = pattern(
     rf"""[\\*`{{}}<~$^\[\]{CONTROLS}] | (?<![^\W_])_ | _(?![^\W_]) | =(?==) | \+(?=\+\w)
     | &(?=[\#\w]) | (?<=\])\( | :(?=[a-z_+-][a-z0-9_+-]*:) | :(?=1(?:00|234):)""",

@@ -66,8 +66,8 @@ def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
     tag = root_tag(first, name)
     parser = etree.XMLPullParser(["start"], tag=tag, encoding=encoding, **_OPTIONS)
     root = None
-    sips = (p[at : at + _SIP] for p in chain([first], pieces) for at in range(0, len(p), _SIP))
-    for piece in chain(sips, [None]):
+    sips = ([p[at : at + _SIP] for at in range(0, len(p), _SIP)] for p in chain([first], pieces))
+    for piece in chain(chain.from_iterable(sips), [None]):
         fault = None
         try:
             parser.close() if piece is None else parser.feed(piece)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
+from operator import gt
 from typing import NamedTuple
 
 from docx2md.lazy import pattern
@@ -36,7 +37,7 @@ class Look(NamedTuple):
     italic: bool = False
 
     def is_set_off_from(self, body: "Look") -> bool:
-        is_marked = any(own > usual for own, usual in zip(self[2:], body[2:], strict=True))
+        is_marked = any(map(gt, self[2:], body[2:]))
         return is_marked or self.half_points >= body.half_points + t.LARGER
 
     @property
@@ -119,7 +120,7 @@ def look_of(paragraph: Paragraph, text: str, skip: int = 0) -> Look:
         skip -= len(run.text)
         if skip < 0 and run.font and _LETTER.search(run.text):
             marks, capitals = marks & run.marks, capitals and run.font.capitals
-            marks -= {"underline"} if run.link else set()
+            marks = marks - {"underline"} if run.link else marks
             if len(run.text) > longest:
                 size, longest = run.font.half_points, len(run.text)
     if not longest:

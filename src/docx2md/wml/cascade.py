@@ -7,8 +7,9 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from docx2md.model.blocks import PLAIN, SMALLEST, Font, Layout, Marks, Run, Style
-from docx2md.profile import Rules
-from docx2md.wml import symbols
+from docx2md.opc.xml import Element
+from docx2md.profile import Profile, rules_of
+from docx2md.wml import properties, symbols
 from docx2md.wml.colours import CLEAR, TRANSPARENT, UNKNOWN, WHITE, are_alike, colour
 from docx2md.wml.properties import Placement, RunProperties, flag, half_points, layout
 from docx2md.wml.styles import NO_STYLE, Definition, Styles
@@ -23,6 +24,7 @@ _SCRIPTS = {"superscript", "subscript"}
 # They show whatever the colour is.
 _EDGES = ("outline", "shadow", "emboss", "imprint", "textOutline", "glow", "blur")
 _SQUASHED = 10  # Per cent of their width, at which letters are as unreadable as tiny ones.
+_HAIR = 40  # Twips. A converter from PDF places its lines with spaces as small as this.
 _TOGGLES = ("b", "bCs", "i", "iCs", "strike", "vanish", "caps", "smallCaps")
 
 
@@ -47,15 +49,15 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
     """One paragraph style in one region of a table: maps a run's own properties to its format."""
 
     def __init__(
-        self, styles: Styles, definition: Definition, table: RunProperties, rules: Rules
+        self, styles: Styles, definition: Definition, table: RunProperties, profile: Profile
     ) -> None:
         self.definition = definition
         self._styles = styles
         self._table = dict(table)
-        self._rules = rules
+        self._rules = rules_of(profile)
         self._mapped = styles.mapped(definition)
-        self.detailed: dict[object, Layout] = {}
-        """By a layout and a paragraph's own spacing, the same with its tab stops and spaces."""
+        self._infers = profile.infer
+        self._detailed: dict[object, Layout] = {}
         self._layouts: dict[Placement, Layout] = {}
         self.plain, self.own_layout = self[()], self.layout(())
         self.style = self.style_with(None)
@@ -85,11 +87,30 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
     def layout(self, placed: Placement) -> Layout:
         """Given what the paragraph's list and the paragraph itself add to its style."""
         if (found := self._layouts.get(placed)) is None:
-            found = self._layouts[placed] = layout(self.definition.placement + placed)
+            found = layout(self.definition.placement + placed)
+            self._layouts[placed] = found = self.detailed(found) if self._infers else found
         return found
 
-    def __missing__(self, properties: RunProperties) -> RunFormat:
-        direct = dict(properties)
+    def detailed(
+        self, base: Layout, spacing: Element | None = None, tabs: Element | None = None
+    ) -> Layout:
+        """With the tab stops and spaces of the style, and any of the paragraph's own."""
+        key = (
+            base,
+            None if spacing is None else tuple(spacing.items()),
+            None if tabs is None else tuple([tuple(tab.items()) for tab in tabs[:]]),
+        )
+        if (found := self._detailed.get(key)) is None:
+            around = self._styles.spacing | self.definition.spacing | properties.spacing(spacing)
+            found = self._detailed[key] = base._replace(
+                tabs=properties.tab_stops(tabs, self.definition.tabs),
+                has_space_before=(properties.twips(around.get("before")) or 0) > _HAIR,
+                has_space_after=(properties.twips(around.get("after")) or 0) > _HAIR,
+            )
+        return found
+
+    def __missing__(self, own: RunProperties) -> RunFormat:
+        direct = dict(own)
         style_id = direct.get("rStyle")
         character = self._styles.get(style_id, "character") if style_id else NO_STYLE
         defaults = self._styles.run_defaults
@@ -131,7 +152,7 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
         )
         is_faint = font.half_points < SMALLEST or are_alike(ink, WHITE) or ink == TRANSPARENT
         is_faint = is_faint or bool(font.highlight or (font.colour and font.shading))
-        self[properties] = found = RunFormat(
+        self[own] = found = RunFormat(
             _shared(marks & (self._rules.marks or marks)),
             flag(merged, "vanish"),
             symbols.symbol_font(merged.get("rFonts")),
@@ -145,13 +166,13 @@ class ParagraphFormat(dict[RunProperties, RunFormat]):
 class Formats(dict[tuple[str | None, RunProperties], ParagraphFormat]):
     """Maps a paragraph style's id, and what a table style gives the cell, to their format."""
 
-    def __init__(self, styles: Styles, rules: Rules) -> None:
+    def __init__(self, styles: Styles, profile: Profile) -> None:
         self._styles = styles
-        self._rules = rules
+        self._profile = profile
 
     def __missing__(self, key: tuple[str | None, RunProperties]) -> ParagraphFormat:
         definition = self._styles.get(key[0], "paragraph")
-        self[key] = found = ParagraphFormat(self._styles, definition, key[1], self._rules)
+        self[key] = found = ParagraphFormat(self._styles, definition, key[1], self._profile)
         return found
 
 

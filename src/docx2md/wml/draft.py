@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
+from docx2md.lazy import lazy
 from docx2md.model.annotations import Annotations, Diagnostic, Position, Range, Revision
 from docx2md.model.blocks import (
     PLAIN,
@@ -185,7 +186,11 @@ class Scope:
         return f"{kind}:{within.prefix if within else ''}{identifier(number)}"
 
     def relationship(self, relationship_id: str | None) -> Relationship | None:
-        return self.document.package.relationships(self.part).get(relationship_id or "")
+        return self._relationships.get(relationship_id or "")
+
+    @lazy
+    def _relationships(self) -> dict[str, Relationship]:
+        return self.document.package.relationships(self.part)
 
     def member_of(self, element: Element) -> Member | None:
         """What its `r:id` leads to, if anything."""

@@ -19,7 +19,7 @@ from docx2md.wml.vocabulary import VAL, W, child, switched_on
 from docx2md.wml.wrappers import IGNORED, REMOVED, REVISIONS, WRAPPERS
 
 _PARAGRAPH, _PROPERTIES, _TABLE = W + "p", W + "pPr", W + "tbl"
-_HAIR = 40  # Twips. A converter from PDF places its lines with spaces as small as this.
+_DETAILS = frozenset({"tabs", "spacing", "framePr"})
 _ON_THE_MARK = frozenset({*REVISIONS, W + "specVanish", W + "rPrChange"})
 
 
@@ -205,7 +205,8 @@ class BlockReader:
             item, layout = self._number(settings, look, placed)
         item = None if item and self._is_hidden(settings, look) else item
         paragraph = self._close(blocks, element, settings.get("rPr") if item else None)
-        layout = self._in_detail(layout, element, settings, look) if draft.profile.infer else layout
+        is_detailed = draft.profile.infer and not _DETAILS.isdisjoint(settings)
+        layout = _in_detail(layout, element, settings, look) if is_detailed else layout
         paragraph.style, paragraph.numbering, paragraph.layout = style, item, layout
         if draft.covers:
             covers.follow(draft, Placed(paragraph, element, look, blocks))
@@ -213,33 +214,6 @@ class BlockReader:
             self._place_displaced(paragraph, blocks, table)
         if section is not None and not unless_empty:
             read_section(draft, section)
-
-    def _in_detail(
-        self, layout: Layout, element: Element, settings: dict[str, Element], look: ParagraphFormat
-    ) -> Layout:
-        tabs, spacing, frame = (
-            settings.get("tabs"),
-            settings.get("spacing"),
-            settings.get("framePr"),
-        )
-        key = layout, () if spacing is None else tuple(spacing.items())
-        is_usual = tabs is None and frame is None
-        if is_usual and (found := look.detailed.get(key)):
-            return found
-        around = self.draft.scope.document.styles.spacing | look.definition.spacing
-        around |= properties.spacing(spacing)
-        ends_page = frame is not None and any(
-            each.tag != W + "br" or each.get(W + "type") == "page"
-            for each in element.iter(W + "br", W + "sectPr", W + "pageBreakBefore")
-        )
-        before, after = (properties.twips(around.get(side)) or 0 for side in ("before", "after"))
-        found = layout._replace(
-            tabs=properties.tab_stops(tabs, look.definition.tabs),
-            has_space_before=before > _HAIR,
-            has_space_after=after > _HAIR,
-            frame=None if ends_page else properties.frame(frame),
-        )
-        return look.detailed.setdefault(key, found) if is_usual else found
 
     def _is_hidden(self, settings: dict[str, Element], look: ParagraphFormat) -> bool:
         """Whether the paragraph's mark and all that it holds are, so that it only counts."""
@@ -328,6 +302,20 @@ class BlockReader:
         if not defined.bullet:
             draft.numbered_block = draft.block
         return scope.count(instance, index, layout.left, language), layout
+
+
+def _in_detail(
+    layout: Layout, element: Element, settings: dict[str, Element], look: ParagraphFormat
+) -> Layout:
+    """With the paragraph's own tab stops, spacing and frame."""
+    layout = look.detailed(layout, settings.get("spacing"), settings.get("tabs"))
+    if "framePr" not in settings:
+        return layout
+    ends_page = any(
+        each.tag != W + "br" or each.get(W + "type") == "page"
+        for each in element.iter(W + "br", W + "sectPr", W + "pageBreakBefore")
+    )
+    return layout if ends_page else layout._replace(frame=properties.frame(settings["framePr"]))
 
 
 def _read_text_box(host: Draft, content: Element) -> Story:

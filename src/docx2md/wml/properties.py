@@ -100,7 +100,7 @@ def before_change(properties: Element, name: str) -> Element | None:
 def numbering_reference(numbering: Element | None) -> tuple[int | None, int | None]:
     """The `numId` and `ilvl` of a `numPr`. They are inherited apart from each other."""
     num_id = level = None
-    for setting in () if numbering is None else numbering:
+    for setting in () if numbering is None else numbering[:]:
         if setting.tag == W + "numId":
             num_id = integer(setting.get(VAL))
         elif setting.tag == W + "ilvl":

@@ -96,7 +96,7 @@ class Reader:
 
     @lazy
     def formats(self) -> Formats:
-        return self._once("formats", lambda own: Formats(own.styles, own.rules))
+        return self._once("formats", lambda own: Formats(own.styles, own.profile))
 
     @lazy
     def numbering(self) -> Numbering:

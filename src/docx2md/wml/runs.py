@@ -102,8 +102,8 @@ class InlineReader:
 
     def _text(self, element: Element, look: RunFormat) -> None:
         text, draft = element.text, self.draft
-        for stray in element if len(element) else ():
-            draft.unsupported(stray)
+        if len(element):
+            self._strays(element)
         if not text:
             return
         if look.hidden or draft.muted or look.is_omitted:
@@ -174,7 +174,10 @@ class InlineReader:
 
     def _instruction(self, element: Element, look: RunFormat) -> None:
         self.fields.instruction(element.text or "", look)
-        for stray in element:
+        self._strays(element)
+
+    def _strays(self, text: Element) -> None:
+        for stray in text[:]:
             self.draft.unsupported(stray)
 
     def _simple_field(self, element: Element) -> None:
@@ -187,13 +190,13 @@ class InlineReader:
         self.fields.end()
 
     def _hyperlink(self, element: Element) -> None:
-        draft = self.draft
-        relationship = draft.scope.relationship(element.get(R + "id"))
+        draft, id = self.draft, element.get(R + "id")
+        relationship = draft.scope.relationship(id) if id else None
         link = field_codes.link_to(relationship and relationship.target, element.get(W + "anchor"))
-        if link is None and element.get(R + "id"):
+        if link is None and id:
             link = Link("", False)  # Broken, which the `link` selector shows.
         outer, draft.link, start = draft.link, link or draft.link, len(draft.runs)
-        self.read(element)
+        self.read(element[:])
         draft.link = outer
         masks.check_link(draft, link, draft.runs[start:])
 

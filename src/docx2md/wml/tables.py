@@ -19,6 +19,7 @@ WIDEST = 63
 """Word's most columns. A span past this and past the table's own grid is an odd value."""
 
 _ROW, _CELL, _CELL_PROPERTIES = W + "tr", W + "tc", W + "tcPr"
+_EXCEPTIONS = W + "tblPrEx"
 _LOOK = {
     "firstRow": 0x20,
     "lastRow": 0x40,
@@ -31,6 +32,7 @@ _CHANGES = {W + "tblPrChange": "table", W + "trPrChange": "row", W + "tcPrChange
 _PROPERTIES = {name: (W + name, f"{W}{name}Change") for name in ("tblPr", "trPr", "tcPr")}
 _SPAN, _ACROSS, _DOWN = W + "gridSpan", W + "hMerge", W + "vMerge"
 _SHADING, _HEIGHT = W + "shd", W + "trHeight"
+_BEFORE, _HEADER = W + "gridBefore", W + "tblHeader"
 _FLAT = 60  # Twips. A row of 3 points ends above the tallest letters of its first line.
 _TRACKED_MERGE = W + "cellMerge"
 _TRACKED = frozenset({_TRACKED_MERGE, *_CHANGES, *wrappers.REVISIONS})
@@ -117,8 +119,8 @@ class TableReader:
             return None
         return wrappers.tracked(self._draft, owner, marks)
 
-    def _span(self, setting: Element | None, column: int, least: int) -> int:
-        span = least if setting is None else integer(value(setting)) or least
+    def _span(self, setting: Element, column: int, least: int) -> int:
+        span = integer(value(setting)) or least
         if span < least or (span > WIDEST and column + span > self._grid):
             self._draft.scope.report("odd_value", f"a span of {span} grid columns")
             # One odd span costs only itself, but a table full of them is past the limit.
@@ -136,12 +138,12 @@ class TableReader:
         content = self._content(element, settings, "row") if is_tracked else element[:]
         if content is None:
             return
-        column = self._span(settings.get(W + "gridBefore"), 0, 0)
+        column = self._span(settings[_BEFORE], 0, 0) if _BEFORE in settings else 0
         above, self._merging = self._merging, {}
         cells: list[Cell] = []
         draft, left, around = self._draft, None, self._around
-        if len(element) and (exception := child(element[0], _SHADING)) is not None:  # `tblPrEx`
-            around = colours.shading(exception) or around
+        if len(element) and element[0].tag == _EXCEPTIONS:
+            around = self._shading(child(element[0], _SHADING), (), around)
         last = _last(element, _CELL) if self._style.regions else None
         for source in self._unwrapped(content, _CELL):
             blocks: Iterable[Element] | None = (inner := source[:])
@@ -171,7 +173,7 @@ class TableReader:
                 self._read_blocks(blocks, cell.blocks, region)
             cells.append(cell)
         if cells:
-            header = switched_on(settings.get(W + "tblHeader"))
+            header = switched_on(settings.get(_HEADER))
             self._rows.append(Row(cells, header and (not self._rows or self._rows[-1].header)))
 
     def _shading(self, own: Element | None, region: RunProperties, around: Colour) -> Colour:

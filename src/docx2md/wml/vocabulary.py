@@ -82,16 +82,19 @@ def chosen_branch(alternate: Element) -> Element | None:
 
 def children(element: Element | None) -> dict[str, Element]:
     """The direct children by tag. Changes hold stale properties, so descendants never count."""
-    return {} if element is None else {child.tag: child for child in element[:]}  # type: ignore[misc]
+    found: dict[str, Element] = {}
+    for each in () if element is None else element[:]:
+        found[each.tag] = each  # type: ignore[index]
+    return found
 
 
 def child(element: Element | None, tag: str) -> Element | None:
     """The first child with `tag`. For an early child, this is several times faster than `find`."""
-    if element is None or not len(element):
+    if element is None or not (count := len(element)):
         return None
     if (first := element[0]).tag == tag:
         return first
-    for candidate in element:
+    for candidate in element[1:] if count < 8 else element:
         if candidate.tag == tag:
             return candidate
     return None
@@ -110,6 +113,7 @@ def switched_on(element: Element | None, name: str = VAL) -> bool:
     return element is not None and is_on(element.get(name))
 
 
+@lru_cache(1024)
 def integer(text: str | None, base: int = 10) -> int | None:
     if text is None or len(text) > 20:
         return None

@@ -24,7 +24,7 @@ def _possible(flow: Flow) -> dict[Line, int]:
         flow.possible = {
             line: index
             for index, line in enumerate(flow.shown)
-            if wording.may_be_title(line) and not line.level and not _is_mid_text(flow.shown, index)
+            if not line.level and wording.may_be_title(line) and not _is_mid_text(flow.shown, index)
         }
     return flow.possible
 

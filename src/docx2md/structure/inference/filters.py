@@ -94,7 +94,8 @@ def nothing_under(flow: Flow) -> Decisions:
         elif line.role.kind == "continuation" or (below and wording.is_aside(line.text)):
             continue
         elif not line.is_candidate:
-            under, below = _weight(line) + (0 if below else under), []
+            under, below = 0 if below else under, []
+            under += _weight(line) if under < t.HALF_LINE else 0
         elif not below:
             kept.update([line] if under >= t.HALF_LINE else ())
             below = [line]

@@ -57,9 +57,13 @@ class Flow:
 
 
 def _is_all_fixed(runs: Sequence[Run]) -> bool:
-    fonts = (run.font for run in runs if run.font and run.text.strip())
-    first = next(fonts, None)
-    return bool(first and is_fixed_width(first.name)) and all(is_fixed_width(f.name) for f in fonts)
+    has_words = False
+    for run in runs:
+        if run.font and run.text.strip():
+            if not is_fixed_width(run.font.name):
+                return False
+            has_words = True
+    return has_words
 
 
 def _has_figure(block: Block) -> bool:

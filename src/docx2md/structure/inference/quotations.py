@@ -13,6 +13,8 @@ from docx2md.structure.roles import QUOTATION
 
 def indented(flow: Flow) -> Decisions:
     lines = flow.shown
+    if len(lines) < 2:
+        return
     widths = Counter[tuple[int, int]]()
     for line in lines:
         if len(line.text) > t.PROSE:

@@ -65,8 +65,8 @@ RULES = (
 
 def read(blocks: Sequence[Block], body: Body, is_main: bool) -> list[Line]:
     flow = Flow(frames.top_down([*frames.unframed(blocks)]), body)
-    for rule in RULES:
-        for line, role in list(rule.decide(flow)) if is_main or rule.is_everywhere else ():
+    for rule in [rule for rule in RULES if is_main or rule.is_everywhere]:
+        for line, role in list(rule.decide(flow)):
             if not (isinstance(line.block, Paragraph) and line.block.style.mapped):
                 line.role = role._replace(rule=role.rule or rule.decide.__name__)
     return flow.lines

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TypeAlias
 
+from docx2md.lazy import pattern
 from docx2md.model.blocks import ListItem, Paragraph
 from docx2md.structure import thresholds as t
 from docx2md.structure.labels import languages
@@ -53,7 +54,7 @@ _FORMS = {
     rf"|\[?(?i:{_ATTACHMENT})\s(?:№\s?)?(?:[A-Z](?:-\d)?|\d{{1,2}})(?:\]|(?=\s(?:to|к|zum?|au?o?)\s))",
 }
 _NAMED = ("eastern", "named", "attached", "spelled")
-_SPELLED = (
+_SPELLED = pattern(
     rf"\s*+(?P<spelled>(?:(?i:the)\s)?([^\W\d_]{{3,24}}+)(?:\s([^\W\d_]{{3,24}}+))?{_ENDS_NAME})\s*"
 )
 _FIRST_WORDS = re.compile(r"\s*(\w*)\W*(\w*)\W*(\w*)")
@@ -96,7 +97,7 @@ class Label:
 
 @cache
 def _typed() -> re.Pattern[str]:
-    forms = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _FORMS.items())
+    forms = "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items())
     return re.compile(rf"\s*+(?:{forms})\s*")
 
 
@@ -108,7 +109,7 @@ def _spelled(text: str) -> re.Match[str] | None:
         start = languages.joined(start)
     elif start != text:  # As most prose does, it has no number, and is not alone.
         return None
-    if not (match := re.match(_SPELLED, start)):
+    if not (match := _SPELLED.match(start)):
         return None
     first, second = match[2].casefold(), (match[3] or "").casefold()
     if second:

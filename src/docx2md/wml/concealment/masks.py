@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 
 from docx2md.lazy import pattern
 from docx2md.model.annotations import Concealed
@@ -21,6 +20,8 @@ _MASK = rf"""(?ix) [\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\
     | \A\s* \(b\)\s*\(\d\)\S* \s*\Z
     | \A\W* x{{3}} (?:\W+x+)* \W*\Z
     | [█▇▆] | [■▓●]{{2,}} | (?<![\dx])x{{4,}} | (?<![a-z])x{{3}}(?=@)"""
+_SIGNS = pattern(rf"{_REMOVED}|\(b\)|xxx|[█▇▆■▓●]")
+"""Every mask has one of these, and they are ten times quicker to look for."""
 _BLANK = pattern(r"(?i)\*\*\*|###|___|\[(name|e-?mail|address|\.\.\.|…)\]")
 """These mask a person's address, but may be the words of a link to a page."""
 _PATH = r"""(?x)
@@ -42,7 +43,8 @@ def is_masked(text: str, link: Link) -> bool:
         return True
     if link.target.lower().startswith(("mailto:", "tel:")) and _BLANK.search(text):
         return True
-    mask = re.search(_MASK, text[:_LONGEST_ALT])
+    start = text[:_LONGEST_ALT]
+    mask = _SIGNS.search(start.casefold()) and re.search(_MASK, start)
     return mask is not None and mask[0].lower() not in link.target.lower()
 
 
@@ -50,8 +52,9 @@ def check_link(draft: Draft, link: Link | None, runs: Sequence[Run]) -> None:
     """Called as a link ends. An edit can leave one link as several, side by side."""
     if not link or link.internal:
         return
-    earlier = reversed(draft.runs[-len(runs) - _MOST_PIECES : -len(runs)])
-    runs = [*reversed([*takewhile(lambda run: run.link == link, earlier)]), *runs]
+    earlier = draft.runs[-len(runs) - _MOST_PIECES : -len(runs)]
+    while earlier and earlier[-1].link == link:
+        runs = [earlier.pop(), *runs]
     if is_masked("".join(["?" if run.item else run.text for run in runs]), link):
         unlink(draft, draft.block, link, runs)
 

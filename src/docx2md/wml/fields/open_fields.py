@@ -158,7 +158,9 @@ class Fields:
             self._empty(field, "field_result")
         elif runs:
             draft.results[len(fields)] = runs, len(result)
-            if link := field_codes.link(name, code):
+            # A page number in a table of contents lies in a link already.
+            may_link = name == "HYPERLINK" or not all(run.link for run in runs)
+            if may_link and (link := field_codes.link(name, code)):
                 for run in runs:
                     run.link = run.link or link
                 masks.check_link(draft, link, runs)
