@@ -10,6 +10,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -136,7 +137,9 @@ def main():
     checks = {"The file rebuilds byte for byte": rebuilds} | PROMISES
     for promise, holds in checks.items():
         among = files if holds is rebuilds else readable
-        failed = [f"{holds.__name__}: {path}" for path, data in among.items() if not holds(data)]
+        with ProcessPoolExecutor() as pool:
+            results = zip(among, pool.map(holds, among.values()), strict=True)
+            failed = [f"{holds.__name__}: {path}" for path, held in results if not held]
         print(f"| {promise} | {len(among) - len(failed)} of {len(among)} |", flush=True)
         failures += failed
     classes = Counter(filter(None, declined.values()))

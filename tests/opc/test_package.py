@@ -74,8 +74,9 @@ def test_spellings_of_one_package_read_alike(case):
 def test_a_large_part_read_piece_by_piece_reads_alike(case):
     members, encoding = dict(ALIKE[case]), "utf-16" if case == "utf-16" else "utf-8"
     xml = members[MAIN].decode(encoding) if case == "utf-16" else members[MAIN]
-    lines = [f"Line {n}" for n in range(20_000)]
-    members[MAIN] = xml.replace("<w:body>", "<w:body>" + "".join(map(p, lines))).encode(encoding)
+    lines = [f"Line {n}" for n in range(10_000)]
+    body = "".join(p(line).ljust(220) for line in lines)  # Over 2 MiB in all.
+    members[MAIN] = xml.replace("<w:body>", "<w:body>" + body).encode(encoding)
     assert docx2md.to_markdown(zipped(members)) == "\n\n".join([*lines, EXPECTED])
 
 
@@ -150,4 +151,4 @@ def test_an_undefined_entity_in_a_long_part_is_an_error_and_not_its_end():
     members = parts(p("before") + "<w:p>&nbsp;</w:p>")
     start = members["word/document.xml"].partition("</w:body>")[0]
     with pytest.raises(docx2md.InvalidXmlStructure, match="nbsp"):
-        docx2md.to_markdown(zipped(members | {"word/document.xml": start.ljust(1 << 20) + "<z/>"}))
+        docx2md.to_markdown(zipped(members | {"word/document.xml": start.ljust(1 << 22) + "<z/>"}))

@@ -324,3 +324,10 @@ def test_exactly_the_visible_words_are_written(runs):
     said = every_view(docx(body, **ADDRESS), "default")
     assert [f"w{n}w" in said for n in range(len(runs))] == [LOOKS[look] for look, _ in runs]
     assert not docx2md.open(docx(body, **ADDRESS)).audit().text.unaccounted
+
+
+def test_a_shape_covers_lines_above_it_in_a_body_that_is_read_piece_by_piece():
+    gap = " " * (1 << 20)
+    body = [p("open"), p(""), p("secret"), p(""), p(floating(shape(), y=-28, size=(200, 14)))]
+    assert docx2md.to_markdown(docx(gap.join(body))).split()[0] == "open"
+    assert "secret" not in docx2md.to_markdown(docx(gap.join(body)))

@@ -7,6 +7,7 @@ start, its end or one of its longest words.
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -46,17 +47,15 @@ def align(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Match]:
             yield Match(old[next_i], new[next_j])
 
 
-class _Features(dict[Unit, set[object]]):
+def _features(unit: Unit) -> set[object]:
     """Its words, and its pairs of words, so that their order counts."""
-
-    def __missing__(self, unit: Unit) -> set[object]:
-        found = words.roughly(unit.key)
-        return self.setdefault(unit, {*found, *pairwise(found)})
+    found = words.roughly(unit.key)
+    return {*found, *pairwise(found)}
 
 
 class _Aligner:
     def __init__(self, old: Sequence[Unit], new: Sequence[Unit]) -> None:
-        self._old, self._new, self._features = old, new, _Features()
+        self._old, self._new, self._features = old, new, lru_cache(_FEW + 1)(_features)
         before, after = ([(unit.key, unit.is_row) for unit in each] for each in (old, new))
         self.frame = sequences.common(before, after)
         self.moved: dict[int, int] = {}
@@ -72,7 +71,7 @@ class _Aligner:
         ]
 
     def _likeness(self, i: int, j: int) -> float:
-        one, other = self._features[self._old[i]], self._features[self._new[j]]
+        one, other = self._features(self._old[i]), self._features(self._new[j])
         return 2 * len(one & other) / (len(one) + len(other) or 1)
 
     def _find_moves(self) -> None:
@@ -99,7 +98,7 @@ class _Aligner:
             candidates.update(
                 product(rows, columns) if is_few else zip(rows, columns, strict=False)
             )
-        scores = {pair: self._likeness(*pair) for pair in candidates}
+        scores = {pair: self._likeness(*pair) for pair in sorted(candidates)}
         staying = {pair for pair in candidates if homes[0][pair[0]] == homes[1][pair[1]]}
         best = _best(
             (score + (pair in staying) / 10, pair)

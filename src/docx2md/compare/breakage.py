@@ -40,8 +40,10 @@ def broken(
     old: Reading, new: Reading, pairs: Sequence[tuple[Unit | None, Unit | None]]
 ) -> Iterator[BrokenReference]:
     """A typed number that now finds another clause is broken too, which one version cannot show."""
-    was, now = (_Side(r, [u for p in pairs if (u := p[n])]) for n, r in enumerate((old, new)))
     became: Mapping[Unit | None, Unit] = {a: b for a, b in pairs if a and b}
+    if not became:  # Only a reference that both versions have can break.
+        return
+    was, now = (_Side(r, [u for p in pairs if (u := p[n])]) for n, r in enumerate((old, new)))
     kept = set(became.values())
     earlier = defaultdict[object, deque[Reference]](deque)
     for each in was.references:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any
 
 from docx2md import document, serialize
@@ -123,7 +122,7 @@ class _Version:
         self.reading, self.ignoring, self.passed_over = reading, ignoring, 0
         for unit in (u for flow in self.units.values() for u in flow) if ignoring.kinds else ():
             unit.key = ignoring.folded(unit.key, unit.is_row)
-        self.left_out, self._outline = omissions(reading), cache(reading.outline)
+        self.left_out, self._outline = omissions(reading), reading.outline
         self._path = reading.path
         held = ((unit, each) for unit in self.units["main"] for each in unit.paragraphs)
         self.bookmarks = {name: unit.key for unit, each in held for name in each.bookmarks}

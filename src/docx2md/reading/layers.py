@@ -83,10 +83,16 @@ class Reading:
 
     def outline(self, story: Story) -> "Outline":
         """What a number means does not depend on how the Markdown is written."""
-        from docx2md.structure.outline import Outline
+        if story not in self._outlines:  # It is asked for at every block that is cited.
+            from docx2md.structure.outline import Outline
 
-        nodes = self.structure(story, infer=True)
-        return self.log.once(("outline", id(nodes)), lambda _: Outline(nodes))
+            nodes = self.structure(story, infer=True)
+            self._outlines[story] = self.log.once(("outline", id(nodes)), lambda _: Outline(nodes))
+        return self._outlines[story]
+
+    @lazy
+    def _outlines(self) -> "dict[Story, Outline]":
+        return {}
 
     def path(self, story: Story, block: str | None) -> str | None:
         """What cites a block. One in a note, comment or text box is cited by what holds that."""

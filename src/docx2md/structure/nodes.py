@@ -196,4 +196,4 @@ def has_words(block: Block) -> bool:
 def is_seen(node: Node) -> bool:
     if isinstance(node, TableNode) or node.label or node.block.attachments:
         return True
-    return any(run.item or run.text.strip() for run in node.runs)
+    return shows(node.runs) or any(run.item for run in node.runs)

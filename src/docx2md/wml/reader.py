@@ -36,7 +36,7 @@ from docx2md.wml.vocabulary import (
 _T = TypeVar("_T")
 
 # A tree takes about ten times its XML, so a larger main part is read and dropped block by block.
-_WHOLE = 1 << 17
+_WHOLE = 1 << 21
 
 
 class StoryPart(NamedTuple):
@@ -209,7 +209,7 @@ class Reader:
 
     def _body(self) -> Iterator[Element]:
         member, outside, kept = self.main_part, 0, 0
-        if member.size <= _WHOLE or self.spans is not None:
+        if is_whole := member.size <= _WHOLE or self.spans is not None:
             root = self.parse(member)
             self._begin(root)
         else:
@@ -231,9 +231,9 @@ class Reader:
             else:
                 yield element
         self.package.log.add(StoryPart(self.package.within, member, outside))
-        # lxml's parser is in a cycle, and would hold the tree until a collection. The last block
+        # The pull parser is in a cycle, and would hold the tree until a collection. The last block
         # stays, since lxml takes quadratic time to detach an element that is still referred to.
-        for element in root if self.spans is None else ():
+        for element in () if is_whole else root:
             del element[:-1]
 
     def _begin(self, root: Element) -> None:

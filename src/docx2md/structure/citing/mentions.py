@@ -48,7 +48,7 @@ _NAMED_BEFORE = re.compile(
     r"(?:[\w,;)]\s\(?(?!This|THIS)[A-Z][\w.-]*[\w.]|(?:U\.?S\.?C|C\.?F\.?R|Code|Act|Regs?)\.?,?|\],)\s$"
     r"|[法令》」』법]\s?$"
 )
-_NUMERAL = re.compile(r"[\d(第제]|[A-Z](?![a-z])")
+_NUMERAL = re.compile(r"[\d(第제A-Z](?:(?<![A-Z])|(?![a-z]))")
 """Each citation has one, and it is found many times faster than the words are."""
 _LONGEST_WORD = 60  # Characters, with the spaces after it.
 _STEPS_BACK = 3

@@ -21,7 +21,7 @@ _MASK = rf"""(?ix) [\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\
     | \A\W* x{{3}} (?:\W+x+)* \W*\Z
     | [█▇▆] | [■▓●]{{2,}} | (?<![\dx])x{{4,}} | (?<![a-z])x{{3}}(?=@)"""
 _SIGNS = pattern(rf"{_REMOVED}|\(b\)|xxx|[█▇▆■▓●]")
-"""Every mask has one of these, and they are ten times quicker to look for."""
+"""Every mask has one of these, and they are quicker to look for."""
 _BLANK = pattern(r"(?i)\*\*\*|###|___|\[(name|e-?mail|address|\.\.\.|…)\]")
 """These mask a person's address, but may be the words of a link to a page."""
 _PATH = r"""(?x)
