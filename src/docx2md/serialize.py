@@ -48,13 +48,23 @@ def json_document(record: object) -> str:
     return terminal.json_text(record, indent=2) + "\n"
 
 
+class JsonArray:
+    """The text of one array, a record to a line, so that it can be written as the records come."""
+
+    is_open = False
+
+    def add(self, record: object) -> str:
+        before, self.is_open = ",\n" if self.is_open else "[\n", True
+        return before + terminal.json_text(record)
+
+    def end(self) -> str:
+        return "\n]\n" if self.is_open else "[]\n"
+
+
 def json_array(records: Iterable[object]) -> Iterator[str]:
-    """One JSON array, a record to a line, so that it can be written as the records come."""
-    before = "[\n"
-    for record in records:
-        yield before + terminal.json_text(record)
-        before = ",\n"
-    yield "[]\n" if before == "[\n" else "\n]\n"
+    array = JsonArray()
+    yield from map(array.add, records)
+    yield array.end()
 
 
 def as_json(records: Iterable[object], format: str, is_many: bool) -> Iterator[str]:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from typing import Self, TypeAlias
 
-from docx2md import terminal
+from docx2md import serialize, terminal
 from docx2md.archive import Damage, Entry, Event, Hit, Hits, Outcome
 from docx2md.archive.notices import LOGGER
 from docx2md.archive.results import outcome_record
@@ -34,7 +34,7 @@ class Printer:
     def __init__(self, format: str, quiet: bool) -> None:
         self._format = format
         self._quiet = quiet
-        self._printed = 0
+        self._array = serialize.JsonArray()
         LOGGER.handlers, LOGGER.propagate = [_Messages()], False
         LOGGER.setLevel(logging.ERROR if quiet else logging.WARNING)
 
@@ -47,11 +47,8 @@ class Printer:
             console.write(terminal.one_line("  ".join(filter(None, columns))) + "\n")
             return
         values = outcome_record(record) if isinstance(record, Result) else record.to_dict()
-        if self._format == "jsonl":
-            console.write(terminal.json_text(values) + "\n")
-        else:
-            console.write((",\n" if self._printed else "[\n") + terminal.json_text(values))
-        self._printed += 1
+        as_text = serialize.json_line if self._format == "jsonl" else self._array.add
+        console.write(as_text(values))
 
     def outcome(self, outcome: Outcome) -> None:
         if outcome.error:
@@ -99,8 +96,8 @@ class Printer:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        if self._format == "json" and (self._printed or not failure):
-            console.write("\n]\n" if self._printed else "[]\n")
+        if self._format == "json" and (self._array.is_open or not failure):
+            console.write(self._array.end())
 
 
 def _columns(record: Record) -> tuple[str | None, ...]:
