@@ -152,3 +152,8 @@ def test_an_undefined_entity_in_a_long_part_is_an_error_and_not_its_end():
     start = members["word/document.xml"].partition("</w:body>")[0]
     with pytest.raises(docx2md.InvalidXmlStructure, match="nbsp"):
         docx2md.to_markdown(zipped(members | {"word/document.xml": start.ljust(1 << 22) + "<z/>"}))
+
+
+def test_a_strict_paragraph_in_a_transitional_body_is_read():
+    strict = '<w:p xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main"><w:r><w:t>b</w:t></w:r></w:p>'
+    assert docx2md.to_markdown(zipped(parts(p("a") + strict + p("c")))) == "a\n\nb\n\nc\n"

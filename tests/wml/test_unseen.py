@@ -331,3 +331,8 @@ def test_a_shape_covers_lines_above_it_in_a_body_that_is_read_piece_by_piece():
     body = [p("open"), p(""), p("secret"), p(""), p(floating(shape(), y=-28, size=(200, 14)))]
     assert docx2md.to_markdown(docx(gap.join(body))).split()[0] == "open"
     assert "secret" not in docx2md.to_markdown(docx(gap.join(body)))
+
+
+@pytest.mark.parametrize("words", ["[OMITTED]", "[OMİTTED]", "[omıtted]", "XXXX", "(B)(6)", "███"])
+def test_a_masked_link_has_no_address_in_any_case(words):
+    assert "secret" not in md(p(link(r(words))), **ADDRESS)

@@ -55,7 +55,9 @@ def _features(unit: Unit) -> set[object]:
 
 class _Aligner:
     def __init__(self, old: Sequence[Unit], new: Sequence[Unit]) -> None:
-        self._old, self._new, self._features = old, new, lru_cache(_FEW + 1)(_features)
+        self._old, self._new = old, new
+        # Pairs are scored in order, so it is enough to remember the units of one small gap.
+        self._features = lru_cache(_FEW + 1)(_features)
         before, after = ([(unit.key, unit.is_row) for unit in each] for each in (old, new))
         self.frame = sequences.common(before, after)
         self.moved: dict[int, int] = {}

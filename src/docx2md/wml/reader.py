@@ -209,7 +209,7 @@ class Reader:
 
     def _body(self) -> Iterator[Element]:
         member, outside, kept = self.main_part, 0, 0
-        if is_whole := member.size <= _WHOLE or self.spans is not None:
+        if member.size <= _WHOLE or self.spans is not None:
             root = self.parse(member)
             self._begin(root)
         else:
@@ -224,7 +224,7 @@ class Reader:
             transitional(root)
         for element in root:
             if element.tag == W + "body":
-                yield from element[kept:]
+                yield from map(transitional, element[kept:])
                 kept = 0
             elif element.tag == W + "background":
                 outside += count_text(element)
@@ -233,7 +233,8 @@ class Reader:
         self.package.log.add(StoryPart(self.package.within, member, outside))
         # The pull parser is in a cycle, and would hold the tree until a collection. The last block
         # stays, since lxml takes quadratic time to detach an element that is still referred to.
-        for element in () if is_whole else root:
+        was_pulled = member.size > _WHOLE or self.package.salvage
+        for element in root if was_pulled and self.spans is None else ():
             del element[:-1]
 
     def _begin(self, root: Element) -> None:

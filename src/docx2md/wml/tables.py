@@ -19,7 +19,6 @@ WIDEST = 63
 """Word's most columns. A span past this and past the table's own grid is an odd value."""
 
 _ROW, _CELL, _CELL_PROPERTIES = W + "tr", W + "tc", W + "tcPr"
-_EXCEPTIONS = W + "tblPrEx"
 _LOOK = {
     "firstRow": 0x20,
     "lastRow": 0x40,
@@ -142,8 +141,8 @@ class TableReader:
         above, self._merging = self._merging, {}
         cells: list[Cell] = []
         draft, left, around = self._draft, None, self._around
-        if len(element) and element[0].tag == _EXCEPTIONS:
-            around = self._shading(child(element[0], _SHADING), (), around)
+        if len(element) and (exception := child(element[0], _SHADING)) is not None:  # `tblPrEx`
+            around = colours.shading(exception) or around
         last = _last(element, _CELL) if self._style.regions else None
         for source in self._unwrapped(content, _CELL):
             blocks: Iterable[Element] | None = (inner := source[:])

@@ -94,7 +94,7 @@ def child(element: Element | None, tag: str) -> Element | None:
         return None
     if (first := element[0]).tag == tag:
         return first
-    for candidate in element[1:] if count < 8 else element:
+    for candidate in element[1:] if count < 8 else element:  # A list, while that is short.
         if candidate.tag == tag:
             return candidate
     return None
@@ -113,7 +113,6 @@ def switched_on(element: Element | None, name: str = VAL) -> bool:
     return element is not None and is_on(element.get(name))
 
 
-@lru_cache(1024)
 def integer(text: str | None, base: int = 10) -> int | None:
     if text is None or len(text) > 20:
         return None

@@ -49,7 +49,8 @@ _NAMED_BEFORE = re.compile(
     r"|[法令》」』법]\s?$"
 )
 _NUMERAL = re.compile(r"[\d(第제A-Z](?:(?<![A-Z])|(?![a-z]))")
-"""Each citation has one, and it is found many times faster than the words are."""
+"""A digit, a bracket or a capital that starts no word. Each citation has one, and a pattern that
+opens with one class is found many times faster than the words are."""
 _LONGEST_WORD = 60  # Characters, with the spaces after it.
 _STEPS_BACK = 3
 

@@ -94,8 +94,9 @@ def nothing_under(flow: Flow) -> Decisions:
         elif line.role.kind == "continuation" or (below and wording.is_aside(line.text)):
             continue
         elif not line.is_candidate:
-            under, below = 0 if below else under, []
-            under += _weight(line) if under < t.HALF_LINE else 0
+            so_far = 0 if below else under
+            is_enough = so_far >= t.HALF_LINE  # Then the rest need not be weighed.
+            under, below = (so_far if is_enough else so_far + _weight(line)), []
         elif not below:
             kept.update([line] if under >= t.HALF_LINE else ())
             below = [line]

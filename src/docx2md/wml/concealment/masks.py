@@ -20,8 +20,8 @@ _MASK = rf"""(?ix) [\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\
     | \A\s* \(b\)\s*\(\d\)\S* \s*\Z
     | \A\W* x{{3}} (?:\W+x+)* \W*\Z
     | [█▇▆] | [■▓●]{{2,}} | (?<![\dx])x{{4,}} | (?<![a-z])x{{3}}(?=@)"""
-_SIGNS = pattern(rf"{_REMOVED}|\(b\)|xxx|[█▇▆■▓●]")
-"""Every mask has one of these, and they are quicker to look for."""
+_SIGNS = pattern(rf"{_REMOVED}|\(b\)|xxx")
+"""Every mask in ASCII has one of these in lower case, and they are quicker to look for."""
 _BLANK = pattern(r"(?i)\*\*\*|###|___|\[(name|e-?mail|address|\.\.\.|…)\]")
 """These mask a person's address, but may be the words of a link to a page."""
 _PATH = r"""(?x)
@@ -44,7 +44,9 @@ def is_masked(text: str, link: Link) -> bool:
     if link.target.lower().startswith(("mailto:", "tel:")) and _BLANK.search(text):
         return True
     start = text[:_LONGEST_ALT]
-    mask = _SIGNS.search(start.casefold()) and re.search(_MASK, start)
+    if start.isascii() and not _SIGNS.search(start.lower()):
+        return False
+    mask = re.search(_MASK, start)
     return mask is not None and mask[0].lower() not in link.target.lower()
 
 
