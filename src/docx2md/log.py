@@ -9,6 +9,7 @@ it would have held had it been the only view.
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from docx2md.errors import Error
 from docx2md.limits import Limits
 
 _T = TypeVar("_T")
@@ -67,13 +68,16 @@ class Log:
         if key not in self._memo:
             log = Log(self.limits, self._memo)
             try:
-                self._memo[key] = work(log), log._pages
-            finally:  # A failure has costs too.
-                log._pages[id(log._own)] = log._own
-                self._include(log._pages)
+                self._memo[key] = work(log), log._closed()
+            except Error:  # A failure has costs too. Work that is given up leaves none.
+                self._include(log._closed())
+                raise
         result: _T = self._memo[key][0]
         self._include(self._memo[key][1])
         return result
+
+    def _closed(self) -> dict[int, _Page]:
+        return self._pages | {id(self._own): self._own}
 
     def _include(self, pages: dict[int, _Page]) -> None:
         if next(reversed(pages)) in self._pages:  # Its own page is last, so we have the rest.

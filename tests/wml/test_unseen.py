@@ -333,6 +333,16 @@ def test_a_shape_covers_lines_above_it_in_a_body_that_is_read_piece_by_piece():
     assert "secret" not in docx2md.to_markdown(docx(gap.join(body)))
 
 
+def test_a_long_body_with_a_shape_has_its_costs_and_faults_counted_once():
+    body = tbl(["a", "b"]) + "<w:odd>c</w:odd>" + p(floating(shape(), y=-28, size=(200, 14)))
+    short, long = (
+        docx2md.open(docx(body + gap), limits=docx2md.Limits(grid_positions=2)).audit()
+        for gap in ("", " " * (1 << 20))
+    )
+    assert long.declined is None
+    assert long.findings == short.findings != []
+
+
 @pytest.mark.parametrize("words", ["[OMITTED]", "[OMİTTED]", "[omıtted]", "XXXX", "(B)(6)", "███"])
 def test_a_masked_link_has_no_address_in_any_case(words):
     assert "secret" not in md(p(link(r(words))), **ADDRESS)

@@ -60,6 +60,8 @@ def _cell(inline: InlineWriter, nodes: list[Node]) -> str:
         if node.runs or node.label:
             is_plain = not (node.label or node.level)
             written.append(inline.line(node, guard=False) if is_plain else _marked(inline, node))
+    if len(written) == 1:
+        return anchors + written[0]
     between = inline.dialect.line_break * (1 + inline.dialect.cell_markers)
     return anchors + between.join(filter(None, written))
 

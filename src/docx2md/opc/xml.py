@@ -74,7 +74,7 @@ def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
         except etree.XMLSyntaxError as error:
             fault = _refusal(error, name)
         # At an undefined entity lxml raises nothing, and takes the next piece for a new document.
-        if not fault and (fatal := [*parser.feed_error_log.filter_from_fatals()]):
+        if not fault and (log := parser.feed_error_log) and (fatal := [*log.filter_from_fatals()]):
             fault = InvalidXmlStructure(f"{name} is not well-formed XML: {fatal[0].message}")
         for _, element in parser.read_events():
             root = element if root is None else root

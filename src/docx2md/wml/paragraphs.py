@@ -78,6 +78,7 @@ class BlockReader:
                 self.read(element, blocks, table, last=False)
             else:
                 self._other(element, tag, blocks, table)
+            del element  # lxml is slow to drop a block that is still referred to.
         if last and (self._joining or draft.runs or draft.attachments):
             self._settle(blocks, table)
 

@@ -36,7 +36,11 @@ from docx2md.wml.vocabulary import (
 _T = TypeVar("_T")
 
 # A tree takes about ten times its XML, so a larger main part is read and dropped block by block.
-_WHOLE = 1 << 21
+_WHOLE = 1 << 17
+
+
+class _HasCover(Exception):
+    """A black shape may lie over blocks that were dropped before it was met."""
 
 
 class StoryPart(NamedTuple):
@@ -159,7 +163,7 @@ class Reader:
             log.spend("repeated_bytes", size, "parts that are shown again")
         inner.conformance()  # It declines what is no Word document.
         log.add(where)
-        return Scope(inner, inner.main_part.name), inner._body()
+        return Scope(inner, inner.main_part.name), inner._body(COVER_REACH)
 
     def _inner(self, where: Import) -> "Reader":
         package = inner_package(self.package, where)
@@ -201,15 +205,28 @@ class Reader:
         return self._once("main", Reader._main)
 
     def _main(self) -> Story:
+        # Keeping blocks for a black shape slows reading by a twentieth, and few bodies have one.
+        with suppress(_HasCover):
+            return self._once("main without covers", lambda own: own._read_main(reach=0))
+        return self._read_main(COVER_REACH)
+
+    def _read_main(self, reach: int) -> Story:
         scope = Scope(self, self.main_part.name)
         draft = Draft(Story("main", scope.name), scope)
-        BlockReader(draft).read_all(self._body())
+        BlockReader(draft).read_all(self._body(reach))
+        if draft.covers and self._drops_blocks and not reach:
+            raise _HasCover
         draft.annotations.page_colour = self.page_colour
         return draft.story
 
-    def _body(self) -> Iterator[Element]:
+    @property
+    def _drops_blocks(self) -> bool:
+        return self.main_part.size > _WHOLE and self.spans is None
+
+    def _body(self, reach: int) -> Iterator[Element]:
+        """Each block has at least `reach` of those before it still beside it."""
         member, outside, kept = self.main_part, 0, 0
-        if member.size <= _WHOLE or self.spans is not None:
+        if not self._drops_blocks:
             root = self.parse(member)
             self._begin(root)
         else:
@@ -219,7 +236,7 @@ class Reader:
                 if len(root) < 3 and transitional_name(tag_of(last)) == W + "body":
                     finished = max(len(last) - 1, kept)
                     yield from map(transitional, last[kept:finished])
-                    kept = min(finished, COVER_REACH)  # A black shape may lie over those.
+                    kept = min(finished, reach)
                     del last[: finished - kept]
             transitional(root)
         for element in root:

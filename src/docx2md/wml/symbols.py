@@ -109,6 +109,7 @@ def _table(font: str) -> dict[int, int]:
     return codes | windows | {0xF000 + code: point for code, point in codes.items()} | {0xA0: 0xA0}
 
 
+@lru_cache(maxsize=256)
 def symbol_font(name: str | None) -> str | None:
     """The name of a font of symbols, or None for any other."""
     folded = (name or "").strip().lower()

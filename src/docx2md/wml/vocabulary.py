@@ -52,13 +52,9 @@ def transitional_name(name: str) -> str:
     return _OOXML + name[len(STRICT) :].replace("/", "/2006/", 1)
 
 
-def is_strict(element: Element) -> bool:
-    return tag_of(element).startswith(STRICT)
-
-
 def transitional(top: Element) -> Element:
     """`top`, with every Strict name in it renamed if it is Strict itself."""
-    if is_strict(top):
+    if str(top.tag).startswith(STRICT):
         for element in top.iter():
             element.tag = transitional_name(tag_of(element))
             for name, value in element.items():

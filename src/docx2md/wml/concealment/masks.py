@@ -10,7 +10,7 @@ from docx2md.wml.draft import Draft
 
 # Patterns are compiled when they are first needed, which spares most commands their time.
 _REMOVED = (
-    "redacted|redaction|withheld|removed|deleted|omitted|expunged|anonymi[sz]ed|censored"
+    "redacted|redaction|withheld|removed|deleted|omitted|expunged|anonymised|anonymized|censored"
     "|geschwärzt|entfernt|anonymisiert|caviardé|supprimé|expurgé|suprimido|omissis|gelakt"
 )
 _MASK = rf"""(?ix) [\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\]>]
@@ -20,7 +20,7 @@ _MASK = rf"""(?ix) [\[<] [^\][<>]{{0,40}} \b(?:{_REMOVED})\b [^\][<>]{{0,40}} [\
     | \A\s* \(b\)\s*\(\d\)\S* \s*\Z
     | \A\W* x{{3}} (?:\W+x+)* \W*\Z
     | [█▇▆] | [■▓●]{{2,}} | (?<![\dx])x{{4,}} | (?<![a-z])x{{3}}(?=@)"""
-_SIGNS = pattern(rf"{_REMOVED}|\(b\)|xxx")
+_SIGNS = (*_REMOVED.split("|"), "(b)", "xxx")
 """Every mask in ASCII has one of these in lower case, and they are quicker to look for."""
 _BLANK = pattern(r"(?i)\*\*\*|###|___|\[(name|e-?mail|address|\.\.\.|…)\]")
 """These mask a person's address, but may be the words of a link to a page."""
@@ -44,7 +44,7 @@ def is_masked(text: str, link: Link) -> bool:
     if link.target.lower().startswith(("mailto:", "tel:")) and _BLANK.search(text):
         return True
     start = text[:_LONGEST_ALT]
-    if start.isascii() and not _SIGNS.search(start.lower()):
+    if start.isascii() and not any(map(start.lower().__contains__, _SIGNS)):
         return False
     mask = re.search(_MASK, start)
     return mask is not None and mask[0].lower() not in link.target.lower()

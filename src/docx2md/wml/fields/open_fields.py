@@ -83,12 +83,12 @@ class Fields:
         if not self._open or (field := self._open[-1]).code is not None:
             return
         runs = self._runs[field.start :]
-        start = values.drawn_from("".join(run.text for run in runs))
+        start = values.drawn_from("".join([run.text for run in runs]))
         if start:
             self._cut_hidden(runs, start)
         pieces = [_Piece(r.text, r.marks, r.literal, r.font) for r in runs if r.text]
         field.pieces = [piece for piece in pieces if "deleted" not in piece.marks] or pieces
-        field.code = "".join(piece.text for piece in field.pieces)
+        field.code = "".join([piece.text for piece in field.pieces])
         self._empty(field, "field_code")
         if self._draft.profile.fields != "result" and not field.hidden:
             marks, font = field.look.marks, field.look.font
