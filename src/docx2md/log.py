@@ -9,7 +9,6 @@ it would have held had it been the only view.
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from docx2md.errors import Error
 from docx2md.limits import Limits
 
 _T = TypeVar("_T")
@@ -24,6 +23,10 @@ class Cost(NamedTuple):
     subject: str
     member: Hashable = None
     """If given, only its first use counts; or for `repeated_bytes`, all but the first."""
+
+
+class Abandoned(Exception):
+    """Raised by work that will be done another way, so that nothing of it is counted twice."""
 
 
 class Log:
@@ -68,16 +71,16 @@ class Log:
         if key not in self._memo:
             log = Log(self.limits, self._memo)
             try:
-                self._memo[key] = work(log), log._closed()
-            except Error:  # A failure has costs too. Work that is given up leaves none.
-                self._include(log._closed())
+                self._memo[key] = work(log), log._pages
+            except Abandoned:
+                log._pages, log._own = {}, {}
                 raise
+            finally:  # A failure has costs too.
+                log._pages[id(log._own)] = log._own
+                self._include(log._pages)
         result: _T = self._memo[key][0]
         self._include(self._memo[key][1])
         return result
-
-    def _closed(self) -> dict[int, _Page]:
-        return self._pages | {id(self._own): self._own}
 
     def _include(self, pages: dict[int, _Page]) -> None:
         if next(reversed(pages)) in self._pages:  # Its own page is last, so we have the rest.

@@ -150,10 +150,26 @@ def test_a_damaged_or_ambiguous_image_is_a_warning(tmp_path):
 def test_an_undefined_entity_in_a_long_part_is_an_error_and_not_its_end():
     members = parts(p("before") + "<w:p>&nbsp;</w:p>")
     start = members["word/document.xml"].partition("</w:body>")[0]
-    with pytest.raises(docx2md.InvalidXmlStructure, match="nbsp"):
+    with pytest.raises(docx2md.InvalidXmlStructure, match=r"nbsp.*line 1, column"):
         docx2md.to_markdown(zipped(members | {"word/document.xml": start.ljust(1 << 22) + "<z/>"}))
 
 
 def test_a_strict_paragraph_in_a_transitional_body_is_read():
     strict = '<w:p xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main"><w:r><w:t>b</w:t></w:r></w:p>'
     assert docx2md.to_markdown(zipped(parts(p("a") + strict + p("c")))) == "a\n\nb\n\nc\n"
+
+
+def long_strict(block):
+    members = dict(ALIKE["strict"])
+    body = "<w:body>" + block + p("next") + " " * (1 << 22)
+    return zipped(members | {MAIN: members[MAIN].replace("<w:body>", body)})
+
+
+def test_a_long_strict_body_keeps_a_paragraph_in_alternate_content():
+    block = f"<mc:AlternateContent><mc:Fallback>{p('kept')}</mc:Fallback></mc:AlternateContent>"
+    assert docx2md.to_markdown(long_strict(block)) == "kept\n\nnext\n\n" + EXPECTED
+
+
+def test_an_undeclared_prefix_in_a_long_strict_body_is_a_typed_error():
+    with pytest.raises(docx2md.InvalidXmlStructure, match="prefix q"):
+        docx2md.to_markdown(long_strict("<w:p><w:r><q:t>a</q:t></w:r></w:p>"))

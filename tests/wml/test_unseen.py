@@ -328,9 +328,16 @@ def test_exactly_the_visible_words_are_written(runs):
 
 def test_a_shape_covers_lines_above_it_in_a_body_that_is_read_piece_by_piece():
     gap = " " * (1 << 20)
-    body = [p("open"), p(""), p("secret"), p(""), p(floating(shape(), y=-28, size=(200, 14)))]
-    assert docx2md.to_markdown(docx(gap.join(body))).split()[0] == "open"
-    assert "secret" not in docx2md.to_markdown(docx(gap.join(body)))
+    marks = "".join(bookmark(f"b{n}") for n in range(40))
+    bar = p(floating(shape(), y=-28, size=(200, 14)))
+    said = docx2md.to_markdown(docx(gap.join([p("open"), p(""), p("secret"), p("") + marks, bar])))
+    assert "open" in said
+    assert "secret" not in said
+
+
+def test_nothing_is_written_of_a_long_embedded_document_that_is_damaged():
+    damaged = docx(p("secret") + p("more") + " " * (1 << 22) + "<w:p></w:x>")
+    assert "secret" not in docx2md.to_markdown(docx(**embedding("Word.Document.12", damaged)))
 
 
 def test_a_long_body_with_a_shape_has_its_costs_and_faults_counted_once():

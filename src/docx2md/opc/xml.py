@@ -75,7 +75,8 @@ def grow(pieces: Iterable[bytes], name: str) -> Iterator[Element]:
             fault = _refusal(error, name)
         # At an undefined entity lxml raises nothing, and takes the next piece for a new document.
         if not fault and (log := parser.feed_error_log) and (fatal := [*log.filter_from_fatals()]):
-            fault = InvalidXmlStructure(f"{name} is not well-formed XML: {fatal[0].message}")
+            cause = f"{fatal[0].message}, line {fatal[0].line}, column {fatal[0].column}"
+            fault = InvalidXmlStructure(f"{name} is not well-formed XML: {cause}")
         for _, element in parser.read_events():
             root = element if root is None else root
         if root is not None:

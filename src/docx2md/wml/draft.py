@@ -37,8 +37,6 @@ from docx2md.wml.vocabulary import R, count_text, identifier, xml_safe
 
 PENDING = "\ufffc"
 """Holds the place of a REF until the story has ended, since its bookmark may come after it."""
-COVER_REACH = 30
-"""How many paragraphs above and below its own a black rectangle is followed over."""
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ from docx2md import style_map
 from docx2md.cover.records import Member
 from docx2md.errors import InvalidPackageStructure
 from docx2md.lazy import lazy
+from docx2md.log import Abandoned
 from docx2md.model.annotations import Annotations, Diagnostic
 from docx2md.model.blocks import NoteMark, Story, XmlSpan
 from docx2md.model.references import Import
@@ -18,7 +19,7 @@ from docx2md.profile import Profile, rules_of
 from docx2md.wml import colours, main_part, notes
 from docx2md.wml.cascade import Formats
 from docx2md.wml.containers import inner_package
-from docx2md.wml.draft import COVER_REACH, Draft, Scope, Tally, Watcher
+from docx2md.wml.draft import Draft, Scope, Tally, Watcher
 from docx2md.wml.numbering import Numbering
 from docx2md.wml.paragraphs import BlockReader, read_story
 from docx2md.wml.runs import InlineReader
@@ -28,6 +29,7 @@ from docx2md.wml.vocabulary import (
     W,
     child,
     count_text,
+    from_strict,
     switched_on,
     transitional,
     transitional_name,
@@ -37,10 +39,6 @@ _T = TypeVar("_T")
 
 # A tree takes about ten times its XML, so a larger main part is read and dropped block by block.
 _WHOLE = 1 << 17
-
-
-class _HasCover(Exception):
-    """A black shape may lie over blocks that were dropped before it was met."""
 
 
 class StoryPart(NamedTuple):
@@ -163,7 +161,7 @@ class Reader:
             log.spend("repeated_bytes", size, "parts that are shown again")
         inner.conformance()  # It declines what is no Word document.
         log.add(where)
-        return Scope(inner, inner.main_part.name), inner._body(COVER_REACH)
+        return Scope(inner, inner.main_part.name), inner._body(streamed=False)
 
     def _inner(self, where: Import) -> "Reader":
         package = inner_package(self.package, where)
@@ -205,44 +203,38 @@ class Reader:
         return self._once("main", Reader._main)
 
     def _main(self) -> Story:
-        # Keeping blocks for a black shape slows reading by a twentieth, and few bodies have one.
-        with suppress(_HasCover):
-            return self._once("main without covers", lambda own: own._read_main(reach=0))
-        return self._read_main(COVER_REACH)
+        """A long body with a black shape is read twice, since what it covers may be dropped."""
+        if self.main_part.size > _WHOLE and self.spans is None:
+            with suppress(Abandoned):
+                return self._once("streamed main", lambda own: own._read_main(streamed=True))
+        return self._read_main(streamed=False)
 
-    def _read_main(self, reach: int) -> Story:
+    def _read_main(self, *, streamed: bool) -> Story:
         scope = Scope(self, self.main_part.name)
         draft = Draft(Story("main", scope.name), scope)
-        BlockReader(draft).read_all(self._body(reach))
-        if draft.covers and self._drops_blocks and not reach:
-            raise _HasCover
+        BlockReader(draft).read_all(self._body(streamed=streamed))
+        if streamed and draft.covers:
+            raise Abandoned
         draft.annotations.page_colour = self.page_colour
         return draft.story
 
-    @property
-    def _drops_blocks(self) -> bool:
-        return self.main_part.size > _WHOLE and self.spans is None
-
-    def _body(self, reach: int) -> Iterator[Element]:
-        """Each block has at least `reach` of those before it still beside it."""
-        member, outside, kept = self.main_part, 0, 0
-        if not self._drops_blocks:
-            root = self.parse(member)
-            self._begin(root)
-        else:
+    def _body(self, *, streamed: bool) -> Iterator[Element]:
+        member, outside = self.main_part, 0
+        if streamed:
             for root in self.package.grow(member):
                 self._begin(root)
                 last = root[-1] if len(root) else root
                 if len(root) < 3 and transitional_name(tag_of(last)) == W + "body":
-                    finished = max(len(last) - 1, kept)
-                    yield from map(transitional, last[kept:finished])
-                    kept = min(finished, reach)
-                    del last[: finished - kept]
+                    rename = from_strict if tag_of(root).startswith(STRICT) else transitional
+                    yield from map(rename, last[:-1])
+                    del last[:-1]
             transitional(root)
+        else:
+            root = self.parse(member)
+            self._begin(root)
         for element in root:
             if element.tag == W + "body":
-                yield from map(transitional, element[kept:])
-                kept = 0
+                yield from map(transitional, element[:])
             elif element.tag == W + "background":
                 outside += count_text(element)
             else:
@@ -250,7 +242,7 @@ class Reader:
         self.package.log.add(StoryPart(self.package.within, member, outside))
         # The pull parser is in a cycle, and would hold the tree until a collection. The last block
         # stays, since lxml takes quadratic time to detach an element that is still referred to.
-        was_pulled = member.size > _WHOLE or self.package.salvage
+        was_pulled = streamed or self.package.salvage
         for element in root if was_pulled and self.spans is None else ():
             del element[:-1]
 

@@ -54,12 +54,16 @@ def transitional_name(name: str) -> str:
 
 def transitional(top: Element) -> Element:
     """`top`, with every Strict name in it renamed if it is Strict itself."""
-    if str(top.tag).startswith(STRICT):
-        for element in top.iter():
-            element.tag = transitional_name(tag_of(element))
-            for name, value in element.items():
-                if name.startswith(STRICT):
-                    element.set(transitional_name(name), value)
+    return from_strict(top) if str(top.tag).startswith(STRICT) else top
+
+
+def from_strict(top: Element) -> Element:
+    for element in top.iter():
+        if (tag := tag_of(element)).startswith(STRICT):
+            element.tag = transitional_name(tag)
+        for name, value in element.items():
+            if name.startswith(STRICT):
+                element.set(transitional_name(name), value)
     return top
 
 

@@ -15,11 +15,12 @@ from docx2md.opc.xml import Element
 from docx2md.wml import colours, properties
 from docx2md.wml.concealment.places import section_of
 from docx2md.wml.concealment.withholding import whole
-from docx2md.wml.draft import COVER_REACH, Cover, Draft, Placed
+from docx2md.wml.draft import Cover, Draft, Placed
 from docx2md.wml.drawing.anchors import EMU_PER_POINT, Anchor, Axis
 from docx2md.wml.vocabulary import W, child, integer, value
 
 UNDER_A_SHAPE = "under a black shape"
+_REACH = 30  # How many paragraphs above and below its own a black rectangle is followed over.
 
 # All lengths are in points.
 _THINNEST = 6  # Anything thinner is a rule, and the letters show above and below it.
@@ -58,7 +59,7 @@ def follow(draft: Draft, placed: Placed) -> None:
     """Called as each paragraph ends, once the story has a cover."""
     before = None
     for cover in reversed(draft.covers):
-        if draft.block - cover.block > COVER_REACH:
+        if draft.block - cover.block > _REACH:
             break
         if not cover.around:
             cover.around.extend(before := before or _before(draft, placed))
@@ -70,7 +71,7 @@ def _before(draft: Draft, own: Placed) -> list[Placed]:
     siblings = own.element.itersiblings(preceding=True)
     elements = (each for sibling in siblings for each in reversed([*sibling.iter(W + "p")]))
     unboxed = (each for each in elements if _box_of(each) is _box_of(own.element))
-    earlier = reversed(paragraphs(own.blocks[-COVER_REACH:-1])[-COVER_REACH:])
+    earlier = reversed(paragraphs(own.blocks[-_REACH:-1])[-_REACH:])
     found = []
     for paragraph, element in zip(earlier, unboxed, strict=False):
         style = value(child(child(element, W + "pPr"), W + "pStyle"))
